@@ -1,0 +1,44 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+/** Forbids the files to import from these folders of `src/`, or these packages. */
+function keptFrom(files, folders, packages = []) {
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${folders.join("|")})(/|$)|^\\./(${folders.join("|")})/`,
+      message: "Imports run one way: see docs/architecture.md.",
+    },
+    ...packages.map((name) => ({ regex: `^${name}(/|$)`, message: `This layer knows nothing of ${name}.` })),
+  ];
+  return { files, rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ["dist", "coverage"] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    files: ["src/**/*.ts"],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { project: "tsconfig.build.json" } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true, allowBoolean: true }],
+    },
+  },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
+  {
+    files: ["**/*.{js,cjs,mjs}"],
+    languageOptions: { globals: globals.node },
+    rules: { "@typescript-eslint/no-require-imports": "off" },
+  },
+  keptFrom(["src/diff/**"], ["api", "resources", "providers", "emulator", "cli"], ["@pulumi", "undici", "node:fs"]),
+  keptFrom(["src/api/**"], ["diff", "resources", "providers", "emulator", "cli"], ["@pulumi"]),
+  keptFrom(["src/resources/**"], ["api", "providers", "emulator", "cli"]),
+  keptFrom(["src/resources/lookups/**"], ["providers", "emulator", "cli"]),
+  keptFrom(["src/providers/**"], ["emulator", "cli"]),
+  keptFrom(["src/emulator/**"], ["diff", "api", "resources", "providers", "cli"], ["@pulumi"]),
+);
