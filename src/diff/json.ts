@@ -1,0 +1,42 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+/** A value, or its absence. Absent means "not mine"; `0`, `false` and `""` are values. */
+export type Value = Json | undefined;
+
+/** Stands, at any depth, for a value that is not known until the deploy runs. */
+export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function holdsUnknown(value: unknown): boolean {
+  return typeof value === "object" && value !== null ? Object.values(value).some(holdsUnknown) : value === UNKNOWN;
+}
+
+/** An own member, so that a map key such as `constructor` is only ever a key. `null` reads as absent. */
+export function member(value: Value, key: string): Value {
+  return isObject(value) && Object.hasOwn(value, key) ? (value[key] ?? undefined) : undefined;
+}
+
+/** Drops `null` and `undefined` at every depth: to a declaration, both mean absent. */
+export function compact(value: JsonObject): JsonObject;
+export function compact(value: Json): Json;
+export function compact(value: Json): Json {
+  if (Array.isArray(value)) return value.flatMap((item) => (item == null ? [] : [compact(item)]));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, compact(item)]])),
+  );
+}
+
+/** JSON text in which the order of keys does not show. */
+export function stableText(value: Value): string {
+  return JSON.stringify(value ?? null, (_key, item: Json) =>
+    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
+}

@@ -1,0 +1,98 @@
+import { isObject, type Json, member, type Value } from "./json";
+import { descend, endsHere, type Path } from "./path";
+import type { Effect, Rules } from "./rules";
+
+/** What a change does, and why. */
+export interface Verdict {
+  readonly effect: Effect;
+  readonly reason?: string;
+  readonly refusal?: string;
+}
+
+/** Where a walk over values stands. */
+export interface Place {
+  readonly path: Path;
+  readonly rules: Rules;
+  /** What is left of the ignored patterns that lead through here. */
+  readonly ignored: readonly Path[];
+  /** The verdict on a change here, unless a rule further down has its own. */
+  readonly verdict: () => Verdict;
+}
+
+export function rootOf(rules: Rules, ignored: readonly Path[] = []): Place {
+  return { path: [], rules, ignored, verdict: () => ({ effect: rules.rule.effect }) };
+}
+
+/** Whether the values are owned part by part. If not, they are compared and written whole. */
+export function hasParts(rules: Rules, ...values: Value[]): boolean {
+  const kind = rules.rule.as?.kind;
+  const present = values.filter((value) => value != null);
+  if (kind === "keyed") return present.every((value) => Array.isArray(value));
+  return (kind === undefined || kind === "map") && present.length > 0 && present.every(isObject);
+}
+
+export interface Part {
+  /** The key as it is spelt in this value. */
+  readonly name: string;
+  readonly value: Json;
+}
+
+/** The fields of an object, or the entries of a keyed list, by the key that identifies them. */
+export function partsOf(rules: Rules, value: Value): Map<string, Part> {
+  const { as } = rules.rule;
+  const parts = new Map<string, Part>();
+  const named: [string, Value][] =
+    as?.kind === "keyed" && Array.isArray(value)
+      ? value.map((entry) => [as.key(entry), entry])
+      : Object.entries(isObject(value) ? value : {});
+  for (const [name, item] of named) {
+    const key = keyOf(rules, name);
+    if (item != null && !parts.has(key)) parts.set(key, { name, value: item });
+  }
+  return parts;
+}
+
+export function keyOf(rules: Rules, name: string): string {
+  const { as } = rules.rule;
+  return as?.kind === "map" && as.key ? as.key(name) : name;
+}
+
+export function rulesOfPart(rules: Rules, name: string): Rules {
+  return rules.rule.as?.kind === "keyed" ? rules.entry : rules.field(name);
+}
+
+/** Steps down to a part that goes from one value to another. `position` is its index in the declared list. */
+export function enter(place: Place, name: string, from: Value, to: Value, position?: number): Place {
+  const rules = rulesOfPart(place.rules, name);
+  const { effect, effectOf, reason, refusal } = rules.rule;
+  const names = position !== undefined && place.rules.rule.as?.kind === "keyed" ? [name, String(position)] : [name];
+  return {
+    path: [...place.path, name],
+    rules,
+    ignored: descend(place.ignored, ...names),
+    verdict: rules.isOwn ? () => ({ effect: effectOf?.(from, to) ?? effect, reason, refusal }) : place.verdict,
+  };
+}
+
+/** A value that is owned whole, with its ignored parts taken from `kept`. */
+export function keepingIgnored(value: Value, kept: Value, ignored: readonly Path[]): Value {
+  if (ignored.length === 0) return value;
+  if (endsHere(ignored)) return kept;
+  if (Array.isArray(value)) {
+    const keptAt = (index: number): Value => (Array.isArray(kept) ? kept[index] : undefined);
+    return value.map((entry, index) => keepingIgnored(entry, keptAt(index), descend(ignored, String(index))) ?? entry);
+  }
+  if (!isObject(value)) return value;
+  const keys = new Set([...Object.keys(value), ...Object.keys(isObject(kept) ? kept : {})]);
+  return Object.fromEntries(
+    [...keys].map((key) => [key, keepingIgnored(member(value, key), member(kept, key), descend(ignored, key))]),
+  );
+}
+
+/** Whether the keys that both lists hold come in another order. */
+export function isReordered(before: readonly string[], after: readonly string[]): boolean {
+  const inBefore = new Set(before);
+  const inAfter = new Set(after);
+  const kept = after.filter((key) => inBefore.has(key));
+  return before.filter((key) => inAfter.has(key)).some((key, index) => key !== kept[index]);
+}

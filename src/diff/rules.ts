@@ -1,0 +1,123 @@
+import type { Json, Value } from "./json";
+import { ownedByKey, type Sameness } from "./sameness";
+
+const EFFECTS = ["none", "inPlace", "restart", "roll", "replace"] as const;
+
+/** What a change does to the object, from the least disruptive to the most. */
+export type Effect = (typeof EFFECTS)[number];
+
+export function strongest(effects: readonly Effect[]): Effect {
+  return EFFECTS.findLast((effect) => effects.includes(effect)) ?? "none";
+}
+
+export interface RuleOptions {
+  /** How values are compared. Without it, objects go field by field, and lists and plain values are owned whole. */
+  readonly as?: Sameness;
+  /** A server rewrite: the declared value is satisfied by this other live one. */
+  readonly satisfiedBy?: (declared: Json, live: Json) => boolean;
+  /** The value that a read means when it leaves the field out. */
+  readonly absent?: Json;
+  /** Refuses a change that would replace the object, whatever the program allows, with this advice. */
+  readonly refusal?: string;
+}
+
+export interface Rule extends RuleOptions {
+  /** The effect of a change; for a conditional rule, the worst that it can be. */
+  readonly effect: Effect;
+  /** Picks the effect of a one-way change from the field's old and new values. */
+  readonly effectOf?: (from: Value, to: Value) => Effect;
+  /** One phrase, shown in preview and in the reference. */
+  readonly reason?: string;
+  /** The field steers this library, and the service never sees it. */
+  readonly isOption?: boolean;
+}
+
+/** An option of this library. Changing it is an update with no write. */
+export function option(): Rule {
+  return { effect: "none", isOption: true, as: { kind: "whole" } };
+}
+
+export function inPlace(options: RuleOptions & { reason?: string } = {}): Rule {
+  return { effect: "inPlace", ...options };
+}
+
+export function restart(reason: string, options: RuleOptions = {}): Rule {
+  return { effect: "restart", reason, ...options };
+}
+
+export function roll(reason: string, options: RuleOptions = {}): Rule {
+  return { effect: "roll", reason, ...options };
+}
+
+export function replace(reason: string, options: RuleOptions = {}): Rule {
+  return { effect: "replace", reason, ...options };
+}
+
+/** A change whose effect depends on its direction. `effectOf` never sees an unknown value. */
+export function conditional(
+  reason: string,
+  effectOf: (from: Value, to: Value) => Effect,
+  { atWorst = "replace", ...options }: RuleOptions & { atWorst?: Effect } = {},
+): Rule {
+  return { effect: atWorst, effectOf, reason, ...options };
+}
+
+/**
+ * Rules by dotted path. A path passes through lists (`tasks.dependsOn`), `*` stands for every key that has no rule of
+ * its own, and a field with no rule takes the effect of the one above it.
+ */
+export type RuleTable = Readonly<Record<string, Rule>>;
+
+/** A table as a tree, which is walked beside the values. */
+export class Rules {
+  private readonly children = new Map<string, Rules>();
+  private heir: Rules | undefined;
+
+  private constructor(
+    readonly rule: Rule,
+    /** False where the effect comes from the rule above. */
+    readonly isOwn: boolean,
+  ) {}
+
+  static of(table: RuleTable): Rules {
+    const root = new Rules({ effect: "inPlace", as: ownedByKey }, true);
+    const parentsFirst = Object.entries(table).sort(([a], [b]) => a.length - b.length);
+    for (const [path, rule] of parentsFirst) root.add(path.split("."), rule);
+    return root;
+  }
+
+  /** The rules of a field of this object, or of a field of this list's entries. */
+  field(key: string): Rules {
+    return this.children.get(key) ?? this.children.get("*") ?? (this.heir ??= this.inherited());
+  }
+
+  /** The rules of an entry of this list. */
+  get entry(): Rules {
+    const entry = new Rules({ effect: this.rule.effect, reason: this.rule.reason }, false);
+    for (const [key, child] of this.children) entry.children.set(key, child);
+    Object.defineProperty(this, "entry", { value: entry });
+    return entry;
+  }
+
+  /** The rule with the most disruptive effect at or below this field. */
+  get worst(): Rule {
+    const rules = [this.rule, ...[...this.children.values()].map((child) => child.worst)];
+    const effect = strongest(rules.map((rule) => rule.effect));
+    return rules.find((rule) => rule.effect === effect) ?? this.rule;
+  }
+
+  private add([key = "", ...rest]: string[], rule: Rule): void {
+    if (rest.length === 0) {
+      this.children.set(key, new Rules(rule, true));
+      return;
+    }
+    const child = this.children.get(key) ?? this.inherited();
+    this.children.set(key, child);
+    child.add(rest, rule);
+  }
+
+  private inherited(): Rules {
+    const { effect, reason, refusal, as } = this.rule;
+    return new Rules({ effect, reason, refusal, as: as?.kind === "map" ? ownedByKey : undefined }, false);
+  }
+}
