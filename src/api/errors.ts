@@ -1,0 +1,104 @@
+import { z } from "zod";
+
+export interface Refusal {
+  /** Every code that the answer gave, the main one first. */
+  readonly codes: readonly string[];
+  /** The service's own words. */
+  readonly detail: string;
+}
+
+/** The service answered, and said no. */
+export class ServiceError extends Error implements Refusal {
+  readonly codes: readonly string[];
+  readonly detail: string;
+
+  constructor(
+    call: string,
+    readonly status: number,
+    { codes, detail }: Refusal,
+    /** How long the service asked to be left alone, in milliseconds. */
+    readonly retryAfter?: number,
+  ) {
+    super(`${call} answered ${[status, ...codes.slice(0, 1)].join(" ")}: ${detail || "no reason given"}`);
+    this.codes = codes;
+    this.detail = detail;
+  }
+
+  get code(): string | undefined {
+    return this.codes[0];
+  }
+}
+
+/** No whole answer came. */
+export class NetworkError extends Error {
+  constructor(
+    message: string,
+    /** The system's or the HTTP client's code, such as `ENOTFOUND`. */
+    readonly code: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A call that must not be made twice may or may not have been carried out. Look before repeating it. */
+export class LostAnswer extends Error {
+  constructor(cause: Error) {
+    super(`${cause.message} It is not known whether the call was carried out.`, { cause });
+  }
+}
+
+/** No credentials were found for a host, or it would not take them. */
+export class SignInError extends Error {}
+
+const text = z
+  .union([z.string(), z.number().transform(String)])
+  .nullish()
+  .catch(undefined);
+const entry = z.object({ code: text, message: text, field: text });
+const entries = z.array(entry).nullish().catch(undefined);
+
+const ErrorBody = z.object({
+  error_code: text,
+  message: text,
+  detail: text,
+  scimType: text,
+  error_description: text,
+  error: z
+    .union([z.string(), entry.extend({ details: entries })])
+    .nullish()
+    .catch(undefined),
+  response: z.object({ errors: entries, data: text, status: entry.nullish() }).nullish().catch(undefined),
+});
+
+const MAX_DETAIL = 20_000;
+
+/** Reads the codes and the message from any of the forms in which the services and their gateways report errors. */
+export function readRefusal(body: unknown, raw: string): Refusal {
+  const parsed = ErrorBody.safeParse(body);
+  const found = parsed.success ? fromJson(parsed.data) : fromText(raw);
+  const codes = found.flatMap(({ code }) => (code ? [code] : []));
+  const details = found.flatMap(({ message, field }) => (message ? [field ? `${field}: ${message}` : message] : []));
+  const detail = details.join("; ").trim();
+  // Cutting a long message could leave half of a secret, which no scrubbing would recognise.
+  return { codes, detail: detail.length > MAX_DETAIL ? `a message of ${detail.length} characters` : detail };
+}
+
+type Entry = z.infer<typeof entry>;
+
+function fromJson(body: z.infer<typeof ErrorBody>): Entry[] {
+  const { error, response } = body;
+  if (response)
+    return response.errors?.length ? response.errors : [{ message: response.data ?? response.status?.message }];
+  if (typeof error === "string") {
+    return [body.error_description ? { code: error, message: body.error_description } : { message: error }];
+  }
+  if (error) return [error, ...(error.details ?? [])];
+  return [{ code: body.error_code ?? body.scimType, message: body.message ?? body.detail }];
+}
+
+function fromText(raw: string): Entry[] {
+  const isPage = /^\s*</.test(raw);
+  const words = isPage ? (/<pre>([^<]*)/i.exec(raw) ?? /<title>([^<]*)/i.exec(raw))?.[1] : raw;
+  const [, code, message] = /^(?:([A-Z][A-Z_]+): )?(.*)$/s.exec((words ?? "an HTML page").trim()) ?? [];
+  return [{ code, message }];
+}

@@ -1,0 +1,129 @@
+import { isInteger, isSafeNumber, parse, stringify } from "lossless-json";
+import type { Dispatcher } from "undici";
+import { NetworkError, readRefusal, ServiceError } from "./errors";
+import { limit, MAX_ANSWER_BYTES } from "./limits";
+import type { Runtime } from "./runtime";
+import { USER_AGENT } from "./user-agent";
+
+export interface Exchange {
+  readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  readonly url: URL;
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Sent as JSON, a `bigint` as a number with all its digits; or as a form, if it is one. */
+  readonly body?: unknown;
+  /** `bytes` takes a successful answer as it comes, in a `Buffer`. */
+  readonly expect?: "json" | "bytes";
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly headers: Headers;
+  /** Integers too large for a number arrive as their digits. An empty answer is `{}`. */
+  readonly body: unknown;
+}
+
+/** Names a call in messages. The query is left out: it may hold a signature or a secret. */
+export function nameOf({ method, url }: Pick<Exchange, "method" | "url">): string {
+  return `${method} ${url.origin}${url.pathname}`;
+}
+
+/** One request and its answer, with no retry. A redirect is never followed, so no token can leave for another host. */
+export async function exchange(runtime: Runtime, request: Exchange): Promise<Answer> {
+  const { response, bytes } = await transfer(runtime, request);
+  const { status, headers } = response;
+  const call = nameOf(request);
+  if (response.ok && request.expect === "bytes") return { status, headers, body: bytes };
+  if (status >= 300 && status < 400) {
+    throw new ServiceError(call, status, { codes: [], detail: describeRedirect(headers.get("location") ?? "") });
+  }
+
+  const raw = new TextDecoder().decode(bytes);
+  const body = raw.trim() === "" ? {} : parseJson(raw);
+  if (!response.ok) throw new ServiceError(call, status, readRefusal(body, raw), retryAfter(runtime, headers));
+  if (body !== undefined) return { status, headers, body };
+  if (!/^\s*</.test(raw)) throw new NetworkError(`${call} got an answer that was cut off or is not JSON.`, "CUT_OFF");
+  const detail =
+    "a web page came instead of JSON. Check that the host is the right kind: a workspace's, or an account's.";
+  throw new ServiceError(call, status, { codes: ["NOT_JSON"], detail });
+}
+
+async function transfer(runtime: Runtime, request: Exchange): Promise<{ response: Response; bytes: Buffer }> {
+  const { method, url, body } = request;
+  const isForm = body instanceof URLSearchParams || body instanceof FormData;
+  const seconds = limit(runtime, "httpTimeoutSeconds");
+  const init = {
+    method,
+    headers: {
+      accept: "application/json",
+      "user-agent": USER_AGENT,
+      ...(body !== undefined && !isForm && { "content-type": "application/json" }),
+      ...request.headers,
+    },
+    body: isForm ? body : stringify(body),
+    redirect: "manual",
+    dispatcher: await dispatcherOf(runtime),
+    signal: AbortSignal.timeout(Math.ceil(seconds * 1000)),
+  };
+  // The error of fetch would quote the value, which may be a token.
+  const unfit = Object.entries(init.headers).find(([, value]) => /[^\x20-\x7e]/.test(value));
+  if (unfit)
+    throw new Error(
+      `The ${unfit[0]} header would hold a line break or another stray character. Check the setting that it comes from.`,
+    );
+  try {
+    const response = await fetch(url, init as unknown as RequestInit);
+    return { response, bytes: Buffer.from(await response.arrayBuffer()) };
+  } catch (error) {
+    if (init.signal.aborted) throw new NetworkError(`${nameOf(request)} got no answer in ${seconds} s.`, "ETIMEDOUT");
+    const { code = "UNKNOWN", message } = rootCause(error as Error);
+    const why =
+      code === "UND_ERR_RES_EXCEEDED_MAX_SIZE"
+        ? `the answer is over the limit of ${MAX_ANSWER_BYTES >> 20} MiB`
+        : message;
+    throw new NetworkError(`${nameOf(request)} failed: ${why || code}.`, code);
+  }
+}
+
+function dispatcherOf(runtime: Runtime): Promise<Dispatcher> {
+  const setting = (name: string): string => runtime.env[name.toLowerCase()] ?? runtime.env[name] ?? "";
+  const proxies = {
+    httpProxy: setting("HTTP_PROXY"),
+    httpsProxy: setting("HTTPS_PROXY"),
+    noProxy: setting("NO_PROXY"),
+  };
+  return runtime.shared(["dispatcher", proxies], async () => {
+    const { EnvHttpProxyAgent } = await import("undici");
+    return new EnvHttpProxyAgent({
+      ...proxies,
+      // A proxy would take a loopback address for its own, and would see the token of a plain HTTP call.
+      noProxy: proxies.noProxy.trim() === "*" ? "*" : `${proxies.noProxy},localhost,127.0.0.1,[::1]`,
+      maxResponseSize: MAX_ANSWER_BYTES,
+    });
+  });
+}
+
+function rootCause(error: Error): Error & { code?: string } {
+  return error.cause instanceof Error ? rootCause(error.cause) : error;
+}
+
+function parseJson(raw: string): unknown {
+  try {
+    return parse(raw, null, (digits) => (isInteger(digits) && !isSafeNumber(digits) ? digits : Number(digits)));
+  } catch {
+    return undefined;
+  }
+}
+
+function retryAfter(runtime: Runtime, headers: Headers): number | undefined {
+  const isBlocked = headers.get("x-ratelimit-remaining") === "0";
+  const value = headers.get("retry-after") ?? (isBlocked ? headers.get("x-ratelimit-reset") : null);
+  if (!value) return undefined;
+  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - runtime.clock.now() : Number(value) * 1000;
+  return wait >= 0 ? wait : undefined;
+}
+
+function describeRedirect(location: string): string {
+  return location.includes("private-link-validation-error")
+    ? "the workspace takes calls only over Private Link. Deploy from inside its network."
+    : `a redirect to ${location.split("?")[0]}, which is not followed. Check the host.`;
+}

@@ -1,0 +1,157 @@
+import type { z } from "zod";
+import { LostAnswer, NetworkError, ServiceError } from "./errors";
+import { type Answer, type Exchange, exchange, nameOf } from "./exchange";
+import { Limiter, type Rate } from "./limiter";
+import { limit } from "./limits";
+import type { Runtime } from "./runtime";
+
+export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
+
+export interface Call extends Omit<Exchange, "url"> {
+  /** From the origin on. Build it with {@link path} if any of it comes from a user. */
+  readonly path: string;
+  readonly query?: Query;
+  /** Making the call twice does harm. It is repeated only if surely not carried out, and else throws `LostAnswer`. */
+  readonly once?: boolean;
+  /** Goes ahead of queued calls, as a poll must. */
+  readonly urgent?: boolean;
+  /** More refusals that mean "not yet" for this call, and for how long to bear with them. */
+  readonly notYet?: { readonly when: (error: ServiceError) => boolean; readonly forSeconds?: number };
+  /** A documented limit that this call shares with others of its name, on top of the host's. */
+  readonly quota?: Rate & { readonly name: string };
+}
+
+export interface Credential {
+  headers(): Promise<Record<string, string>>;
+  /** The host refused these headers. Says whether asking again can give others. */
+  renew(refused: Record<string, string>): boolean;
+}
+
+export interface Service {
+  readonly origin: string;
+  readonly credential?: Credential;
+  /** Refusals, beyond 429, of calls that were not carried out and may succeed later. */
+  readonly isNotYet?: (error: ServiceError) => boolean;
+  /** Errors, beyond 503, that pass, but after which a call may have been carried out all the same. */
+  readonly isPassing?: (error: ServiceError) => boolean;
+}
+
+const NEVER_SENT = new Set(["ECONNREFUSED", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
+const BROKEN_OFF = new Set([
+  "ECONNRESET",
+  "EPIPE",
+  "ETIMEDOUT",
+  "CUT_OFF",
+  "UND_ERR_SOCKET",
+  "UND_ERR_HEADERS_TIMEOUT",
+  "UND_ERR_BODY_TIMEOUT",
+  "UND_ERR_RES_CONTENT_LENGTH_MISMATCH",
+]);
+
+/** A host that takes no connection is more often wrong or gone than busy, so it is given up on early. */
+const CONNECT_ATTEMPTS = 4;
+
+/** Calls to one service: signed, within its rate limits, and retried where that is safe. */
+export class Http {
+  constructor(
+    readonly runtime: Runtime,
+    private readonly service: Service,
+  ) {}
+
+  /** Makes a call, and reads from its answer the parts that the schema names. */
+  async json<T>(call: Call, schema: z.ZodType<T>): Promise<T> {
+    const parsed = schema.safeParse((await this.send(call)).body);
+    if (parsed.success) return parsed.data;
+    const faults = parsed.error.issues.slice(0, 3).map((issue) => `${issue.path.join(".")}: ${issue.message}`);
+    const error = new Error(
+      `${nameOf({ ...call, url: this.urlOf(call) })} gave an unexpected answer (${faults.join("; ")}).`,
+    );
+    throw call.once ? new LostAnswer(error) : error;
+  }
+
+  async send(call: Call): Promise<Answer> {
+    const { runtime, service } = this;
+    const url = this.urlOf(call);
+    const limiters = this.limitersOf(call);
+    let firstFailure: number | undefined;
+    let hasRenewed = false;
+
+    for (let attempt = 1; ; attempt++) {
+      for (const limiter of limiters) await limiter.turn(call);
+      const signed = (await service.credential?.headers()) ?? {};
+      try {
+        return await exchange(runtime, { ...call, url, headers: { ...call.headers, ...signed } });
+      } catch (error) {
+        if (!hasRenewed && isTokenRefused(error) && service.credential?.renew(signed)) {
+          hasRenewed = true;
+          continue;
+        }
+        const patience = this.patienceWith(error, call, attempt);
+        const asked = error instanceof ServiceError ? error.retryAfter : undefined;
+        const pause = asked ?? backOff(runtime, attempt);
+        firstFailure ??= runtime.clock.now();
+        if (patience === 0 || runtime.clock.now() + pause > firstFailure + patience * 1000) throw error;
+        if (asked !== undefined) limiters[0]?.pause(asked);
+        // With no pause at all, a service that always says "retry after 0" would be called without end.
+        await runtime.clock.sleep(Math.max(pause, attempt * 10));
+      }
+    }
+  }
+
+  /** For how many seconds an error is worth retrying. */
+  private patienceWith(error: unknown, call: Call, attempt: number): number {
+    const usual = limit(this.runtime, "retryTimeoutSeconds");
+    if (error instanceof NetworkError) {
+      if (NEVER_SENT.has(error.code)) return attempt < CONNECT_ATTEMPTS ? usual : 0;
+      if (!BROKEN_OFF.has(error.code)) return 0;
+      if (call.once) throw new LostAnswer(error);
+      return usual;
+    }
+    if (!(error instanceof ServiceError)) return 0;
+    if (error.status === 429 || this.service.isNotYet?.(error)) return usual;
+    if (call.notYet?.when(error)) return Math.min(usual, call.notYet.forSeconds ?? usual);
+    const isPassing = error.status === 503 || this.service.isPassing?.(error) === true;
+    if (call.once && (isPassing || error.status >= 500 || error.code === "NOT_JSON")) throw new LostAnswer(error);
+    return isPassing ? usual : 0;
+  }
+
+  /** The narrowest first. */
+  private limitersOf({ quota }: Call): Limiter[] {
+    const { runtime, service } = this;
+    const rates = [...(quota ? [quota] : []), { name: "host", calls: limit(runtime, "rateLimit"), perSeconds: 1 }];
+    return rates.map((rate) =>
+      runtime.shared(["limiter", service.origin, rate], () => new Limiter(runtime.clock, rate)),
+    );
+  }
+
+  private urlOf(call: Call): URL {
+    const url = new URL(this.service.origin + call.path);
+    for (const [name, value] of Object.entries(call.query ?? {})) {
+      for (const item of value === undefined ? [] : [value].flat()) url.searchParams.append(name, String(item));
+    }
+    return url;
+  }
+}
+
+/** A template tag for paths, in which each value stays one segment of text. */
+export function path(literals: TemplateStringsArray, ...values: (string | number)[]): string {
+  const segments = values.map((value) => {
+    if (/^\.{0,2}$/.test(String(value)))
+      throw new Error(`"${value}" cannot serve as an id or a name. Give the real one.`);
+    return encodeURIComponent(value);
+  });
+  return String.raw({ raw: literals }, ...segments);
+}
+
+/** Milliseconds to pause before a retry. */
+export function backOff(runtime: Runtime, attempt: number): number {
+  return (Math.min(attempt, 10) + 0.05 + Math.random() * 0.7) * limit(runtime, "retryPauseSeconds") * 1000;
+}
+
+function isTokenRefused(error: unknown): boolean {
+  if (!(error instanceof ServiceError)) return false;
+  return (
+    error.status === 401 ||
+    (error.status === 403 && /token/i.test(error.detail) && /expired|invalid/i.test(error.detail))
+  );
+}
