@@ -1,3 +1,4 @@
+import escapeRegExp from "lodash/escapeRegExp";
 import { z } from "zod";
 
 export interface Refusal {
@@ -5,23 +6,27 @@ export interface Refusal {
   readonly codes: readonly string[];
   /** The service's own words. */
   readonly detail: string;
+  /** The answer is in none of the APIs' forms: a web page, a redirect, bare text or nothing. */
+  readonly isFromGateway?: boolean;
 }
 
 /** The service answered, and said no. */
 export class ServiceError extends Error implements Refusal {
   readonly codes: readonly string[];
   readonly detail: string;
+  readonly isFromGateway: boolean;
 
   constructor(
     call: string,
     readonly status: number,
-    { codes, detail }: Refusal,
+    { codes, detail, isFromGateway = false }: Refusal,
     /** How long the service asked to be left alone, in milliseconds. */
     readonly retryAfter?: number,
   ) {
     super(`${call} answered ${[status, ...codes.slice(0, 1)].join(" ")}: ${detail || "no reason given"}`);
     this.codes = codes;
     this.detail = detail;
+    this.isFromGateway = isFromGateway;
   }
 
   get code(): string | undefined {
@@ -49,6 +54,14 @@ export class LostAnswer extends Error {
 
 /** No credentials were found for a host, or it would not take them. */
 export class SignInError extends Error {}
+
+/** A message less the secrets that a service may have echoed in it. */
+export function without(secrets: readonly (string | undefined)[], message: string): string {
+  const forms = secrets.flatMap((secret) => (secret ? [secret, encodeURIComponent(secret)] : []));
+  // Whole words only, or a very short secret would garble the message and could be read from the gaps.
+  const patterns = forms.map((form) => (form.length < 8 ? `(?<!\\w)${escapeRegExp(form)}(?!\\w)` : escapeRegExp(form)));
+  return patterns.reduce((rest, pattern) => rest.replace(new RegExp(pattern, "g"), "[secret]"), message);
+}
 
 const text = z
   .union([z.string(), z.number().transform(String)])
@@ -80,7 +93,8 @@ export function readRefusal(body: unknown, raw: string): Refusal {
   const details = found.flatMap(({ message, field }) => (message ? [field ? `${field}: ${message}` : message] : []));
   const detail = details.join("; ").trim();
   // Cutting a long message could leave half of a secret, which no scrubbing would recognise.
-  return { codes, detail: detail.length > MAX_DETAIL ? `a message of ${detail.length} characters` : detail };
+  const shown = detail.length > MAX_DETAIL ? `a message of ${detail.length} characters` : detail;
+  return { codes, detail: shown, isFromGateway: !parsed.success && codes.length === 0 };
 }
 
 type Entry = z.infer<typeof entry>;

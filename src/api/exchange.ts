@@ -34,17 +34,22 @@ export async function exchange(runtime: Runtime, request: Exchange): Promise<Ans
   const call = nameOf(request);
   if (response.ok && request.expect === "bytes") return { status, headers, body: bytes };
   if (status >= 300 && status < 400) {
-    throw new ServiceError(call, status, { codes: [], detail: describeRedirect(headers.get("location") ?? "") });
+    throw new ServiceError(call, status, {
+      codes: [],
+      detail: describeRedirect(headers.get("location") ?? ""),
+      isFromGateway: true,
+    });
   }
 
   const raw = new TextDecoder().decode(bytes);
-  const body = raw.trim() === "" ? {} : parseJson(raw);
+  const body = parseJson(raw);
   if (!response.ok) throw new ServiceError(call, status, readRefusal(body, raw), retryAfter(runtime, headers));
+  if (raw.trim() === "") return { status, headers, body: {} };
   if (body !== undefined) return { status, headers, body };
   if (!/^\s*</.test(raw)) throw new NetworkError(`${call} got an answer that was cut off or is not JSON.`, "CUT_OFF");
   const detail =
     "a web page came instead of JSON. Check that the host is the right kind: a workspace's, or an account's.";
-  throw new ServiceError(call, status, { codes: ["NOT_JSON"], detail });
+  throw new ServiceError(call, status, { codes: ["NOT_JSON"], detail, isFromGateway: true });
 }
 
 async function transfer(runtime: Runtime, request: Exchange): Promise<{ response: Response; bytes: Buffer }> {

@@ -25,6 +25,8 @@ export interface Credential {
   headers(): Promise<Record<string, string>>;
   /** The host refused these headers. Says whether asking again can give others. */
   renew(refused: Record<string, string>): boolean;
+  /** The error to throw when the host has refused these headers for good. */
+  explain?(refusal: ServiceError, refused: Record<string, string>): Error;
 }
 
 export interface Service {
@@ -34,6 +36,8 @@ export interface Service {
   readonly isNotYet?: (error: ServiceError) => boolean;
   /** Errors, beyond 503, that pass, but after which a call may have been carried out all the same. */
   readonly isPassing?: (error: ServiceError) => boolean;
+  /** Retries a call for no longer than this, if the usual time is longer. */
+  readonly retrySeconds?: number;
 }
 
 const NEVER_SENT = new Set(["ECONNREFUSED", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
@@ -90,7 +94,9 @@ export class Http {
         const asked = error instanceof ServiceError ? error.retryAfter : undefined;
         const pause = asked ?? backOff(runtime, attempt);
         firstFailure ??= runtime.clock.now();
-        if (patience === 0 || runtime.clock.now() + pause > firstFailure + patience * 1000) throw error;
+        if (patience === 0 || runtime.clock.now() + pause > firstFailure + patience * 1000) {
+          throw (isTokenRefused(error) && service.credential?.explain?.(error as ServiceError, signed)) || error;
+        }
         if (asked !== undefined) limiters[0]?.pause(asked);
         // With no pause at all, a service that always says "retry after 0" would be called without end.
         await runtime.clock.sleep(Math.max(pause, attempt * 10));
@@ -100,7 +106,7 @@ export class Http {
 
   /** For how many seconds an error is worth retrying. */
   private patienceWith(error: unknown, call: Call, attempt: number): number {
-    const usual = limit(this.runtime, "retryTimeoutSeconds");
+    const usual = Math.min(limit(this.runtime, "retryTimeoutSeconds"), this.service.retrySeconds ?? Infinity);
     if (error instanceof NetworkError) {
       if (NEVER_SENT.has(error.code)) return attempt < CONNECT_ATTEMPTS ? usual : 0;
       if (!BROKEN_OFF.has(error.code)) return 0;

@@ -1,0 +1,57 @@
+import { NetworkError, ServiceError, SignInError } from "./errors";
+import { Http } from "./http";
+import type { Runtime } from "./runtime";
+import { type AccountAddress, parseHost, type Target, type WorkspaceAddress } from "./sign-in/address";
+import { ambientAccountHost, ambientWorkspace, noWorkspace } from "./sign-in/ambient";
+import { AWS_ACCOUNTS } from "./sign-in/clouds";
+import { TargetCredential } from "./sign-in/credential";
+import { connectionSource } from "./sign-in/settings";
+
+const THROTTLED = ["RESOURCE_EXHAUSTED", "REQUEST_LIMIT_EXCEEDED"];
+/** A new workspace sends those about its worker environment with status 400. */
+const NOT_YET =
+  /UnknownWorkerEnvironmentException|does not have any associated worker environments|There is no worker environment with id|Unknown worker environment|worker env .{0,200} not found|ClusterNotReadyException|REQUEST_LIMIT_EXCEEDED|RPC token bucket limit has been exceeded/;
+const PASSING = /Timed out after |deadline exceeded/i;
+
+/** Calls to a workspace: the given one, or else that of Pulumi config, the environment or the profile. */
+export function workspaceClient(runtime: Runtime, address: WorkspaceAddress | undefined): Http {
+  const workspace = address ?? ambientWorkspace(runtime);
+  if (!workspace) throw noWorkspace(runtime);
+  const parsed = parseHost(workspace.host);
+  return clientOf(runtime, {
+    ...workspace,
+    kind: "workspace",
+    host: parsed.host,
+    workspaceId: workspace.workspaceId ?? parsed.workspaceId,
+    accountId: workspace.accountId ?? parsed.accountId,
+  });
+}
+
+/** Calls to an account. Paths start with `/api/2.0/accounts/{id}`. */
+export function accountClient(runtime: Runtime, { accountId, host, auth }: AccountAddress): Http {
+  const origin = host ? parseHost(host).host : ambientAccountHost(runtime, accountId, connectionSource(auth));
+  return clientOf(runtime, { kind: "account", host: origin ?? AWS_ACCOUNTS, accountId, auth });
+}
+
+/** Whether the API says that the object is not there. A gateway's 404, or an unknown endpoint's, says nothing of it. */
+export function isMissing(error: unknown): boolean {
+  if (!(error instanceof ServiceError) || error.isFromGateway) return false;
+  if (error.code === "RESOURCE_DOES_NOT_EXIST" || error.code === "NOT_FOUND") return true;
+  return error.status === 404 && error.code !== "ENDPOINT_NOT_FOUND" && error.code !== "FEATURE_DISABLED";
+}
+
+/** Whether the host cannot be reached or will not let us in, which is also how a deleted workspace looks. */
+export function isShutOut(error: unknown): boolean {
+  if (error instanceof SignInError || error instanceof NetworkError) return true;
+  if (!(error instanceof ServiceError)) return false;
+  return error.isFromGateway || error.status === 401 || /Unauthorized access to (Org|workspace)/i.test(error.detail);
+}
+
+function clientOf(runtime: Runtime, target: Target): Http {
+  return new Http(runtime, {
+    origin: target.host,
+    credential: new TargetCredential(runtime, target),
+    isNotYet: ({ codes, detail }) => codes.some((code) => THROTTLED.includes(code)) || NOT_YET.test(detail),
+    isPassing: ({ detail }) => PASSING.test(detail),
+  });
+}

@@ -1,0 +1,152 @@
+import omit from "lodash/omit";
+import { SignInError } from "../errors";
+import type { Runtime } from "../runtime";
+import type { Target } from "./address";
+import type { Method, Pass } from "./method";
+import { METHODS, TOOLS } from "./methods";
+import { namedSources, type ProfileFile } from "./profiles";
+import { type Home, isHomeOf, sharesAccount, withinReach } from "./reach";
+import { connectionSource, firstOf, type Settings, type Source } from "./settings";
+
+export interface Candidate {
+  /** The method's `auth_type`. */
+  readonly type: string;
+  /** The setting that asked for it, such as `DATABRICKS_TOKEN`. A tool that was tried unasked has none. */
+  readonly from?: string;
+  readonly pass: Pass;
+}
+
+export interface Choice {
+  /** The one method that a source asks for; else the tools to try. */
+  readonly candidates: readonly Candidate[];
+  /** What was looked at before, and why each was no good. */
+  readonly passedOver: readonly string[];
+}
+
+interface Place {
+  readonly source: Source;
+  readonly reasons: readonly string[];
+}
+
+/** Works out how to sign in, from settings alone. */
+export function choose(runtime: Runtime, target: Target): Choice {
+  const connection = connectionSource(target.auth);
+  const { token, authType = "pat" } = connection.values;
+  if (token && authType === "pat" && target.kind === "workspace") {
+    return { candidates: [{ type: "pat", from: connection.spell("token"), pass: { bearer: token } }], passedOver: [] };
+  }
+
+  const { places, notes, isFileFaulty } = placesFor(runtime, target, connection);
+  const sources = places.map(({ source }) => source);
+  const passedOver: string[] = [];
+  const attempt = (method: Method, source: Source, from?: string): Candidate[] => {
+    const pass = method.prepare({ runtime, target, source, settings: filled(source, sources) });
+    if (!("lacks" in pass)) return [{ type: method.type, from, pass }];
+    if (from) passedOver.push(`${method.type}, from ${from}: ${pass.lacks}`);
+    return [];
+  };
+  const tools = (source: Source): Candidate[] => TOOLS.flatMap((tool) => attempt(tool, source));
+
+  for (const { source, reasons } of places) {
+    const asked = methodsAskedBy(source);
+    passedOver.push(...reasons);
+    for (const { method, from } of asked) {
+      const candidates = attempt(method, source, from);
+      if (candidates.length > 0) return { candidates, passedOver };
+    }
+    const isSilent = asked.length + reasons.length === 0;
+    if (isSilent) passedOver.push(`${source.name} has no credentials`);
+    // Whoever names an identity gets that one or an error, and never another.
+    if (source.values.authType || (source === sources[0] && asked.length > 0)) return { candidates: [], passedOver };
+    if (source.profile && source.profile.name === connection.values.profile) {
+      return { candidates: isSilent ? tools(source) : [], passedOver };
+    }
+  }
+  const candidates = isFileFaulty ? [] : tools(sources.find(({ profile }) => profile) ?? connection);
+  return { candidates, passedOver: [...passedOver, ...notes] };
+}
+
+function placesFor(
+  runtime: Runtime,
+  target: Target,
+  connection: Source,
+): { places: Place[]; notes: string[]; isFileFaulty: boolean } {
+  const { sources, file } = namedSources(runtime, connection);
+  // A token with no host beside it was set for the host that the other sources give.
+  const shared: Home = { ...sources.find(({ values }) => values.host)?.values };
+  const places = sources.map((source) => {
+    const home = source === connection ? {} : source.values.host ? source.values : { ...shared, ...source.values };
+    return withinReach(source, home, target);
+  });
+  const notes: string[] = [];
+  try {
+    const profile = connection.values.profile ? undefined : profileFor(target, file, notes);
+    const isNew = profile && !sources.some(({ name }) => name === profile.name);
+    return {
+      places: isNew ? [...places, withinReach(profile, profile.values, target)] : places,
+      notes,
+      isFileFaulty: false,
+    };
+  } catch (error) {
+    if (!(error instanceof SignInError)) throw error;
+    return { places, notes: [error.message], isFileFaulty: true };
+  }
+}
+
+/** The profile that fits a target best, though nobody named it. */
+function profileFor(target: Target, file: ProfileFile, notes: string[]): Source | undefined {
+  const all = file.all((fault) => notes.push(fault));
+  const preferred = file.defaultProfile()?.name;
+  const fits: ((profile: Source) => boolean)[] = [
+    ({ values }) => isHomeOf(values, target),
+    ({ values }) => !values.token && sharesAccount(values, target),
+    ({ values, name }) => name === preferred && (!values.host || target.kind === "arm") && !values.token,
+  ];
+  for (const fit of fits) {
+    const found = all.filter(
+      (profile) =>
+        fit(profile) &&
+        (!target.auth?.clientId ||
+          [profile.values.clientId, profile.values.azureClientId].includes(target.auth.clientId)),
+    );
+    const best = found.find(({ name }) => name === preferred) ?? (found.length === 1 ? found[0] : undefined);
+    if (best) return best;
+    if (found.length > 1) {
+      const names = found.map(({ profile }) => profile?.name).join(", ");
+      throw new SignInError(
+        `Several profiles of ${file.path} fit: ${names}. Name one in DATABRICKS_CONFIG_PROFILE or auth.profile`,
+      );
+    }
+  }
+  notes.push(`${file.path} has no profile for this host`);
+  return undefined;
+}
+
+function methodsAskedBy({ values, spell }: Source): { method: Method; from: string }[] {
+  if (!values.authType) {
+    return METHODS.flatMap((method) => {
+      const setting = method.askedBy.find((each) => values[each]);
+      return setting ? [{ method, from: spell(setting) }] : [];
+    });
+  }
+  const known = [...METHODS, ...TOOLS];
+  const method = known.find(({ type }) => type === values.authType?.toLowerCase());
+  if (method) return [{ method, from: spell("authType") }];
+  throw new SignInError(
+    `Cannot use ${spell("authType")}. It must be one of: ${known.map(({ type }) => type).join(", ")}.`,
+  );
+}
+
+/** A source's values, with gaps filled from the others. One client's id never gets another's secret. */
+function filled(source: Source, all: readonly Source[]): Settings {
+  const ordered = [...all.slice(0, 1), source, ...all];
+  const clientId = firstOf(ordered, "clientId");
+  const azureClientId = firstOf(ordered, "azureClientId");
+  return ordered.reduceRight<Settings>((settings, { values }) => {
+    const foreign = [
+      ...((values.clientId ?? clientId) === clientId ? [] : ["clientSecret"]),
+      ...((values.azureClientId ?? azureClientId) === azureClientId ? [] : ["azureClientSecret"]),
+    ];
+    return { ...settings, ...omit(values, foreign) };
+  }, {});
+}
