@@ -30,10 +30,16 @@ function signalPrograms(signal) {
   for (const program of programs) program.kill(signal);
 }
 
+/** Splits at spaces, but not between quotes. */
+function words(text) {
+  return (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/(["'])(.*?)\1/g, "$2"));
+}
+
 function startProgram(request) {
   const info = request.getInfo();
   const { typescript = true, tsconfig, nodeargs = "" } = info.getOptions()?.toJavaScript() ?? {};
   const args = [
+    ...words(nodeargs),
     runner,
     `--monitor=${request.getMonitorAddress()}`,
     `--engine=${engineAddress}`,
@@ -49,7 +55,6 @@ function startProgram(request) {
   ];
   const env = {
     ...process.env,
-    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} ${nodeargs}`.trim(),
     PULUMI_NODEJS_TYPESCRIPT: String(typescript),
     PULUMI_NODEJS_TSCONFIG_PATH: tsconfig,
     PULUMI_CONFIG: JSON.stringify(Object.fromEntries(request.getConfigMap().toArray())),
