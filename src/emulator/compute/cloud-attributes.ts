@@ -1,0 +1,48 @@
+import _ from "lodash";
+import { invalidParameter } from "../kernel/reply";
+import type { Wire } from "../kernel/wire";
+import { type Cloud, CLOUDS } from "../kernel/workspace";
+import type { Compute } from "./compute";
+import { nodeType, ZONES } from "./node-types";
+import type { ClusterSpec } from "./spec-fields";
+
+const DEFAULTS: Record<Cloud, Wire> = {
+  aws: {
+    availability: "SPOT_WITH_FALLBACK",
+    first_on_demand: 0,
+    zone_id: "auto",
+    spot_bid_price_percent: 100,
+    ebs_volume_count: 0,
+  },
+  azure: { availability: "ON_DEMAND_AZURE", first_on_demand: 1, spot_bid_max_price: -1 },
+  gcp: { availability: "ON_DEMAND_GCP", zone_id: "HA", first_on_demand: 1, use_preemptible_executors: false },
+};
+
+export function refuseOtherClouds(cloud: Cloud, sent: Wire): void {
+  const other = CLOUDS.find((each) => each !== cloud && sent[`${each}_attributes`] !== undefined);
+  if (other) throw invalidParameter(`The field '${other}_attributes' cannot be supplied in a workspace on ${cloud}.`);
+}
+
+function checkVolumes(spec: ClusterSpec, nodeTypeId: string): void {
+  const { ebs_volume_count = 0, ebs_volume_size = 0, ebs_volume_type } = spec.aws_attributes ?? {};
+  const smallest = ebs_volume_type === "THROUGHPUT_OPTIMIZED_HDD" ? 500 : 100;
+  if (ebs_volume_count > 0 && ebs_volume_size < smallest) {
+    throw invalidParameter(`EBS volume size must be between ${smallest} and 4096 GiB.`);
+  }
+  const hasDisk = ebs_volume_count > 0 || spec.enable_elastic_disk === true || nodeType("aws", nodeTypeId).hasLocalDisk;
+  if (!hasDisk && spec.instance_pool_id === undefined) {
+    throw invalidParameter(
+      `At least one EBS volume must be attached for clusters created with node type ${nodeTypeId}.`,
+    );
+  }
+}
+
+/** The block of the workspace's cloud always comes back, and complete. */
+export function fillCloudAttributes({ workspace, switches }: Compute, spec: ClusterSpec, nodeTypeId: string): void {
+  const { cloud } = workspace;
+  refuseOtherClouds(cloud, spec);
+  if (cloud === "aws") checkVolumes(spec, nodeTypeId);
+  _.defaultsDeep(spec, { [`${cloud}_attributes`]: DEFAULTS[cloud], enable_elastic_disk: cloud === "azure" });
+  if (switches.autoZoneResolved && spec.aws_attributes?.zone_id === "auto") spec.aws_attributes.zone_id = ZONES.aws[0];
+  if (switches.azureForcesElasticDisk && cloud === "azure") spec.enable_elastic_disk = true;
+}

@@ -1,0 +1,107 @@
+import { STATUS_CODES } from "node:http";
+import { type ErrorForm, errorReply, type Reply } from "./reply";
+import type { Request } from "./request";
+
+export interface StatusFault {
+  status: number;
+  code?: string;
+  message?: string;
+  form?: ErrorForm;
+  /** Seconds, sent as `Retry-After`. */
+  retryAfter?: number;
+  /** Carry the request out before failing. */
+  carriedOut?: boolean;
+}
+
+export interface RedirectFault {
+  redirect: string;
+  /** 302 by default. */
+  status?: number;
+}
+
+/** Stages a race: the request is served as usual, between the two callbacks. */
+export interface Hook {
+  before?: (request: Request) => unknown;
+  after?: (request: Request) => unknown;
+}
+
+export type Fault =
+  /** The connection drops before the request is carried out. */
+  | "reset"
+  /** The request is carried out, and then the connection drops. */
+  | "lostAnswer"
+  /** The request is neither carried out nor answered. */
+  | "hangBefore"
+  /** The request is carried out and never answered. */
+  | "hangAfter"
+  /** `200` with a sign-in page. The request is not carried out. */
+  | "htmlPage"
+  /** The request is carried out, and the connection drops half-way through the answer. */
+  | "cutOff"
+  /** Every token with a limited life expires, and the request gets a 401. */
+  | "expiredToken"
+  | StatusFault
+  | RedirectFault
+  | Hook;
+
+export interface Injection {
+  /** Any method by default. */
+  method?: string;
+  /** The whole path without its query, or an expression to find in it. */
+  path: string | RegExp;
+  /** How many requests it strikes: 1 by default, `Infinity` for all. */
+  times?: number;
+  /** How many matching requests pass first. */
+  skip?: number;
+  fault: Fault;
+}
+
+function matches({ method, path }: Injection, request: Request): boolean {
+  if (method !== undefined && method.toUpperCase() !== request.method) return false;
+  return typeof path === "string" ? path === request.path : request.path.search(path) >= 0;
+}
+
+export class Faults {
+  #waiting: (Injection & { times: number; skip: number })[] = [];
+
+  inject(injection: Injection): void {
+    if (typeof injection.path === "string" && !injection.path.startsWith("/")) {
+      throw new Error(`"${injection.path}" matches no request. Give the whole path, from "/", or a RegExp.`);
+    }
+    this.#waiting.push({ ...injection, times: injection.times ?? 1, skip: injection.skip ?? 0 });
+  }
+
+  clear(): void {
+    this.#waiting = [];
+  }
+
+  /** The fault that strikes this request: the first injected of those that are due. */
+  take(request: Request): Fault | undefined {
+    for (const injection of this.#waiting) {
+      if (injection.times <= 0 || !matches(injection, request) || injection.skip-- > 0) continue;
+      injection.times--;
+      return injection.fault;
+    }
+    return undefined;
+  }
+}
+
+const USUAL_CODES: Record<number, string> = {
+  400: "INVALID_PARAMETER_VALUE",
+  401: "UNAUTHENTICATED",
+  403: "PERMISSION_DENIED",
+  404: "RESOURCE_DOES_NOT_EXIST",
+  409: "ABORTED",
+  429: "REQUEST_LIMIT_EXCEEDED",
+  503: "TEMPORARILY_UNAVAILABLE",
+};
+
+export function statusReply({ status, code, message, form, retryAfter }: StatusFault): Reply {
+  return errorReply(
+    status,
+    code ?? USUAL_CODES[status] ?? "UNKNOWN",
+    message ?? STATUS_CODES[status] ?? "Error",
+    form,
+    retryAfter === undefined ? {} : { "retry-after": String(retryAfter) },
+  );
+}

@@ -1,0 +1,111 @@
+import { type Clock, type ClockMode, createClock } from "./clock";
+import { Ids } from "./ids";
+import { type Refusal, refusal } from "./reply";
+import { bearerToken, namedWorkspaceId, type Request } from "./request";
+import { type Handler, type RoutedRequest, type RouteOptions, Router } from "./router";
+import { type Grant, type Principal, Tokens } from "./tokens";
+import type { Cloud, Workspace } from "./workspace";
+
+export interface AccountCall extends RoutedRequest {
+  principal: Principal;
+}
+
+export interface WorkspaceCall extends AccountCall {
+  workspace: Workspace;
+}
+
+export interface KernelSettings {
+  url: string;
+  cloud: Cloud;
+  clock: ClockMode;
+  switches: Record<string, boolean>;
+  durations: Record<string, number>;
+}
+
+export const expiredToken = (): Refusal => refusal(401, "UNAUTHENTICATED", "Token is expired");
+
+/** What the services share: time, identities, workspaces and routes. */
+export class Kernel {
+  readonly url: string;
+  readonly clock: Clock;
+  readonly ids: Ids;
+  readonly tokens: Tokens;
+  readonly accountId: string;
+  readonly router = new Router();
+  /** By id. A service removes a workspace by deleting it here. */
+  readonly workspaces = new Map<string, Workspace>();
+  readonly defaultWorkspace: Workspace;
+  /** Run before every signed-in workspace call, and may refuse it: rate limits, a workspace that is not ready. */
+  readonly guards: ((call: WorkspaceCall) => void)[] = [];
+  /** The owner of the personal token. */
+  readonly user: Principal = { name: "deployer@example.com", kind: "user", isAdmin: true };
+  /** On whose behalf the handles act. */
+  readonly someoneElse: Principal = { name: "colleague@example.com", kind: "user", isAdmin: true };
+
+  constructor(private readonly settings: KernelSettings) {
+    this.url = settings.url;
+    this.clock = createClock(settings.clock);
+    this.ids = new Ids(settings.url);
+    this.tokens = new Tokens(this.clock);
+    this.accountId = this.ids.uuid();
+    this.defaultWorkspace = this.addWorkspace(settings.cloud);
+  }
+
+  /** The live settings of the switches, typed by a service's own table. */
+  switches<Name extends string>(_table: Record<Name, string>): Readonly<Record<Name, boolean>> {
+    return this.settings.switches as Record<Name, boolean>;
+  }
+
+  /** The live durations, typed by a service's own table. */
+  durations<Name extends string>(_table: Record<Name, number>): Readonly<Record<Name, number>> {
+    return this.settings.durations as Record<Name, number>;
+  }
+
+  addWorkspace(cloud: Cloud, id = this.ids.digits(16)): Workspace {
+    const workspace = { kernel: this, id, cloud, defaultTags: {}, admits: () => true };
+    this.workspaces.set(id, workspace);
+    return workspace;
+  }
+
+  workspaceIdOf(request: Request): string {
+    return namedWorkspaceId(request) ?? this.defaultWorkspace.id;
+  }
+
+  /** A route that does its own sign-in, or needs none. */
+  openRoute(pattern: string, handle: Handler<RoutedRequest>, options?: RouteOptions): void {
+    this.router.add({ ...options, pattern, inWorkspace: false, handle });
+  }
+
+  accountRoute(pattern: string, handle: Handler<AccountCall>, options?: RouteOptions): void {
+    const signedIn: Handler<RoutedRequest> = (request) =>
+      handle({ ...request, principal: this.#grantOf(request, "account").principal });
+    this.openRoute(pattern, signedIn, options);
+  }
+
+  workspaceRoute(pattern: string, handle: Handler<WorkspaceCall>, options?: RouteOptions): void {
+    this.router.add({ ...options, pattern, inWorkspace: true, handle: (request) => handle(this.#enter(request)) });
+  }
+
+  #grantOf(request: Request, audience: string): Grant {
+    const grant = this.tokens.verify(bearerToken(request), audience);
+    if (grant === "expired") throw expiredToken();
+    if (grant !== "unknown") return grant;
+    if (bearerToken(request)) throw refusal(403, "PERMISSION_DENIED", "Invalid access token.", "numericCode");
+    const message = "Credential was not sent or was of an unsupported type for this API.";
+    throw refusal(401, "UNAUTHENTICATED", message, "numericCode");
+  }
+
+  #enter(request: RoutedRequest): WorkspaceCall {
+    const id = this.workspaceIdOf(request);
+    const { principal, workspaceId = id } = this.#grantOf(request, "workspace");
+    const workspace = this.workspaces.get(id);
+    // A workspace that is gone looks just like one that the caller may not enter.
+    if (!workspace?.admits(principal)) {
+      throw refusal(403, "PERMISSION_DENIED", `Unauthorized access to Org: ${id}`, "numericCode");
+    }
+    if (workspaceId !== id) throw refusal(403, "PERMISSION_DENIED", "Invalid access token.", "numericCode");
+    const call = { ...request, principal, workspace };
+    for (const guard of this.guards) guard(call);
+    return call;
+  }
+}

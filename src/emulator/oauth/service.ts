@@ -1,0 +1,112 @@
+import { unescape } from "node:querystring";
+import type { Kernel } from "../kernel/kernel";
+import { Refusal, Reply } from "../kernel/reply";
+import { namedWorkspaceId, type Request } from "../kernel/request";
+import type { Service } from "../kernel/service";
+import type { Grant, Principal } from "../kernel/tokens";
+import { isWire, type Wire } from "../kernel/wire";
+
+const switches = {
+  expiresInIsText: "A token's `expires_in` is a string, not a number.",
+};
+
+const durations = { accessToken: 3_600_000 };
+
+export function oauthError(status: number, error: string, description: string): Refusal {
+  return new Refusal(description, Reply.json(status, { error, error_description: description }));
+}
+
+const invalidClient = (): Refusal => oauthError(401, "invalid_client", "Client authentication failed");
+
+/** Finds who is signing in at a token endpoint, or throws an `oauthError`. */
+export type GrantType = (kernel: Kernel, form: Wire, request: Request) => Principal;
+
+const clientCredentials: GrantType = (kernel, form, { headers }) => {
+  const basic = /^Basic (.+)$/i.exec(headers.authorization ?? "")?.[1];
+  const [id, secret] = basic
+    ? Buffer.from(basic, "base64").toString().split(":").map(unescape)
+    : [form.client_id, form.client_secret];
+  const client = kernel.tokens.clients.get(String(id));
+  if (!client || client.secret !== secret) throw invalidClient();
+  return client.principal;
+};
+
+const GRANT_TYPES = new Map<unknown, GrantType>([["client_credentials", clientCredentials]]);
+
+function signIn(kernel: Kernel, request: Request): Principal {
+  const form = isWire(request.body) ? request.body : {};
+  const grantType = GRANT_TYPES.get(form.grant_type);
+  if (!grantType) throw oauthError(400, "unsupported_grant_type", "The grant type is missing or not supported");
+  return grantType(kernel, form, request);
+}
+
+function tokenAnswer(kernel: Kernel, grant: Grant): Wire {
+  const lifetime = kernel.durations(durations).accessToken;
+  const seconds = Math.floor(lifetime / 1000);
+  return {
+    access_token: kernel.tokens.issue({ ...grant, expiresAt: kernel.clock.now() + lifetime }),
+    token_type: "Bearer",
+    scope: "all-apis",
+    expires_in: kernel.switches(switches).expiresInIsText ? String(seconds) : seconds,
+  };
+}
+
+function addTokenRoutes(kernel: Kernel): void {
+  const forWorkspace = (request: Request): Wire => {
+    const principal = signIn(kernel, request);
+    // A principal that is not assigned to the workspace is answered as if its secret were wrong.
+    if (!kernel.workspaces.get(kernel.workspaceIdOf(request))?.admits(principal)) throw invalidClient();
+    return tokenAnswer(kernel, { principal, audiences: ["workspace"], workspaceId: namedWorkspaceId(request) });
+  };
+  kernel.openRoute("POST /oidc/v1/token", forWorkspace, { write: false });
+  kernel.openRoute(
+    "POST /oidc/accounts/:accountId/v1/token",
+    (request) => {
+      if (request.params.accountId !== kernel.accountId) throw invalidClient();
+      return tokenAnswer(kernel, { principal: signIn(kernel, request), audiences: ["account", "workspace"] });
+    },
+    { write: false },
+  );
+}
+
+function addDiscoveryRoutes(kernel: Kernel): void {
+  const document = "/.well-known/oauth-authorization-server";
+  for (const prefix of ["/oidc", "/oidc/accounts/:accountId"]) {
+    kernel.openRoute(`GET ${prefix}${document}`, ({ path }) => {
+      const issuer = kernel.url + path.slice(0, -document.length);
+      return { issuer, authorization_endpoint: `${issuer}/v1/authorize`, token_endpoint: `${issuer}/v1/token` };
+    });
+  }
+  kernel.openRoute("GET /.well-known/databricks-config", (request) => {
+    const workspace = kernel.workspaces.get(kernel.workspaceIdOf(request));
+    return {
+      oidc_endpoint: `${kernel.url}/oidc`,
+      account_id: kernel.accountId,
+      workspace_id: workspace?.id,
+      cloud: workspace?.cloud.toUpperCase(),
+      host_type: "workspace",
+    };
+  });
+}
+
+/** Sign-in to Databricks: a personal token for the default workspace, and one OAuth client. */
+export const oauth = {
+  switches,
+  durations,
+  start(kernel: Kernel) {
+    const token = kernel.tokens.issue(
+      { principal: kernel.user, audiences: ["workspace"], workspaceId: kernel.defaultWorkspace.id },
+      `dapi${kernel.ids.secret("personal token")}`,
+    );
+    const clientId = kernel.ids.uuid();
+    const clientSecret = `dose${kernel.ids.secret("client secret")}`;
+    const principal: Principal = { name: clientId, kind: "servicePrincipal", isAdmin: true };
+    kernel.tokens.clients.set(clientId, { secret: clientSecret, principal });
+    addTokenRoutes(kernel);
+    addDiscoveryRoutes(kernel);
+    return {
+      env: { DATABRICKS_HOST: kernel.url, DATABRICKS_TOKEN: token },
+      handles: { token, clientId, clientSecret },
+    };
+  },
+} satisfies Service;

@@ -1,0 +1,33 @@
+import { compute } from "./compute/service";
+import type { Service } from "./kernel/service";
+import { oauth } from "./oauth/service";
+
+// prettier-ignore
+export const SERVICES = [
+  oauth,
+  compute,
+] as const;
+
+/** The intersection of a union's members. */
+type Merged<Union> = (Union extends unknown ? (member: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type Member<Union, Key extends string> = Union extends Record<Key, infer Value> ? Value : never;
+type Listed = (typeof SERVICES)[number];
+type Running = ReturnType<Listed["start"]>;
+
+export type SwitchName = keyof Merged<Member<Listed, "switches">>;
+export type DurationName = keyof Merged<Member<Listed, "durations">>;
+export type Environment = Merged<Member<Running, "env">>;
+export type ServiceHandles = Merged<Member<Running, "handles">>;
+export type WorkspaceHandles = Merged<ReturnType<Member<Running, "workspaceHandles">>>;
+
+function table(name: "switches" | "durations"): object {
+  return Object.fromEntries(SERVICES.flatMap((service: Service) => Object.entries<unknown>(service[name] ?? {})));
+}
+
+/** Every behaviour of the services that is unverified, and what the emulator does when it is switched on. */
+export const SWITCHES = table("switches") as Readonly<Record<SwitchName, string>>;
+
+/** How long things take unless set otherwise, in milliseconds. */
+export const DURATIONS = table("durations") as Readonly<Record<DurationName, number>>;
