@@ -1,0 +1,111 @@
+import type { Runtime } from "../api/runtime";
+import type { Look } from "../api/wait";
+import type { Edit, JsonObject, Path, Rules, Value } from "../diff";
+import type { Definition } from "../resources/core";
+
+/** A resource's API calls. Everything else is the shared lifecycle's. Values are spelt as arguments are. */
+export interface Handler<Args, Api, Raw = unknown> {
+  readonly definition: Definition<Args>;
+  readonly scope: Scope<Api>;
+  /** How long waits may last, unless `customTimeouts` says otherwise. Default: 30. */
+  readonly timeoutMinutes?: number;
+  /** Inputs that `check` works out on this machine, such as a file's hash. The arguments may hold unknown values. */
+  computed?(args: JsonObject): Promise<JsonObject>;
+  /** The object as it is now, or `undefined` if it is surely gone. */
+  read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
+  /** The ids of the objects that have this one's name. It serves `ifExists`, and finds an object after a lost answer. */
+  find?(step: Step<Args, Api>, options: { readonly afresh: boolean }): Promise<string[]>;
+  create(step: CreateStep<Args, Api>): Promise<Outcome & { readonly id: string }>;
+  /** Is called only if there is an edit to make or a task to finish. */
+  update?(step: UpdateStep<Args, Api, Raw>): Promise<Outcome>;
+  /** An object that is already gone is a success. */
+  delete(step: Step<Args, Api>, id: string): Promise<void>;
+  /** What the resource holds in a parent that others share. Without it, a resource claims its own object by id. */
+  claims?(args: Args, id: string | undefined): Claim | undefined;
+}
+
+export interface Claim {
+  /** Such as `libraries of cluster 0903-…`. Resources of different types meet where they spell it alike. */
+  readonly parent: string;
+  readonly items: readonly string[];
+  /**
+   * The list or block whose keys the items are. An update then never removes a claimed one, and the resource's own object
+   * is claimed as well. Without it the items are all there is to the resource, and `delete` is skipped if they are claimed.
+   */
+  readonly at?: Path;
+}
+
+/** Where a kind of object lives, and how to get there. The arguments given to `normalise` may hold unknown values. */
+export interface Scope<Api> {
+  /** Values for arguments that the program leaves out. They are recorded, and stay. */
+  defaults?(args: JsonObject, runtime: Runtime): JsonObject;
+  /** The arguments with addresses in one spelling. Throws at one that cannot be used. */
+  normalise?(args: JsonObject): JsonObject;
+  /** Throws if the surroundings now name another place than the one that was recorded from them. */
+  confirm?(args: JsonObject, defaulted: readonly string[], runtime: Runtime): void;
+  connect(args: JsonObject, runtime: Runtime): Api;
+  /** What claims and names are kept apart by: a workspace's connection, or any other value. */
+  place(args: JsonObject): Value;
+  /** After an error in `read` or `delete`: whether the place itself is surely gone, and the object with it. */
+  hasVanished?(error: unknown, args: JsonObject, runtime: Runtime): Promise<boolean>;
+}
+
+export interface Outcome {
+  readonly outputs?: JsonObject;
+  /** The object as it now is, if that is at hand. */
+  readonly value?: JsonObject;
+}
+
+export interface Live<Raw> extends Outcome {
+  readonly value: JsonObject;
+  readonly raw: Raw;
+  /** Nothing is running, so that a restart or a roll would disturb nobody. */
+  readonly isIdle?: boolean;
+}
+
+export interface Step<Args, Api> {
+  readonly phase: "create" | "adopt" | "read" | "update" | "delete";
+  readonly api: Api;
+  readonly runtime: Runtime;
+  /** What is declared now, with `extra` folded in. */
+  readonly args: Args;
+  /** The same, less the options of this library: what the object should hold. */
+  readonly declared: JsonObject;
+  /** What was last declared. Absent at create. */
+  readonly applied: Args | undefined;
+  /** The outputs as last stored. */
+  readonly outputs: JsonObject;
+  readonly rules: Rules;
+  /** Work that must still be done, by name. State keeps it across a failure, and any of it brings on an update. */
+  readonly tasks: Set<string>;
+  /** Whether a field is declared, was declared, or has drift. If not, a read can spare the call that fetches it. */
+  concerns(field: keyof Args & string): boolean;
+  /** Whether a resource in this deploy declares the item. */
+  isClaimed(parent: string, item: string): boolean;
+  /** Waits within the step's timeout, with a live status on the resource's row. */
+  wait<T>(look: () => Promise<Look<T>>, options?: { readonly slowerBy?: number }): Promise<T>;
+  /** Messages read on from the resource's name, and are scrubbed of secrets. */
+  warn(message: string): void;
+  tell(message: string): void;
+}
+
+export interface CreateStep<Args, Api> extends Step<Args, Api> {
+  /** Sends the call that makes the object. After a lost answer it looks for the object with `find` before trying again. */
+  once(send: () => Promise<string>): Promise<string>;
+  /** The id is complete. From here on a failure saves partial state, and the next deploy finishes the job in `update`. */
+  made(id: string, outputs?: JsonObject): void;
+}
+
+export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {
+  readonly id: string;
+  readonly live: Live<Raw>;
+  /** What to write now. Any restart or roll among them was announced, and is allowed. */
+  readonly edits: readonly Edit[];
+  /** Live with those edits made, for an API that takes the whole object. */
+  readonly target: JsonObject;
+  /** These edits have landed, and a failure further on must not repeat them. It matters where reads cannot show that. */
+  landed(edits: readonly Edit[]): void;
+}
+
+/** Thrown by `update` when live has moved on since it was read: the lifecycle reads and plans again. */
+export class Stale extends Error {}

@@ -1,0 +1,49 @@
+import pick from "lodash/pick";
+import { compact, type JsonObject, member } from "../../diff";
+import { documentOf, faultsIn, NOTES, type Notes } from "../../resources/core";
+import type { Handler } from "../handler";
+import type { Deployment } from "./deployment";
+import { advise } from "./notices";
+import { nameIn, Operation } from "./operation";
+import { type Declaration, readInputs } from "./state";
+import { parseTimeout } from "./timeouts";
+
+/** Validates the inputs, and completes them with what is recorded, defaulted or computed. It makes no call. */
+export async function check<Args, Api, Raw>(
+  deployment: Deployment,
+  handler: Handler<Args, Api, Raw>,
+  olds: JsonObject,
+  { args: given, notes }: Declaration,
+): Promise<{ inputs: JsonObject } | { faults: string[] }> {
+  const { definition, scope } = handler;
+  const old = olds[NOTES] === undefined ? undefined : readInputs(olds);
+  // The second check of a replacement gets no old inputs, and must come to the same defaults as the first.
+  const recorded = deployment.checked.get(notes.urn) ?? pick(old?.args, old?.notes.defaulted ?? []);
+  const defaults = defaultsOf(deployment, handler, { args: given, notes }, recorded);
+
+  const faults = faultsIn(definition, { ...given, ...defaults });
+  if (faults.length > 0) return { faults };
+  Object.values(notes.timeouts ?? {}).forEach(parseTimeout);
+
+  const completed = { ...given, ...defaults };
+  const args = compact({ ...(scope.normalise?.(completed) ?? completed), ...(await handler.computed?.(completed)) });
+  const defaulted = Object.keys(defaults).sort();
+  const checked: Notes = { ...notes, ...(defaulted.length > 0 && { defaulted }) };
+  scope.confirm?.(args, defaulted, deployment.runtime);
+
+  deployment.checked.set(notes.urn, defaults);
+  if (!old && notes.import === undefined) advise(new Operation(deployment, handler, { args, notes: checked }), []);
+  return { inputs: { ...args, [NOTES]: checked as unknown as JsonObject } };
+}
+
+function defaultsOf<Args, Api, Raw>(
+  { runtime }: Deployment,
+  { definition, scope }: Handler<Args, Api, Raw>,
+  { args, notes }: Declaration,
+  recorded: JsonObject,
+): JsonObject {
+  const declared = documentOf({ ...definition, expand: undefined }, args);
+  const name = definition.nameField && { [definition.nameField]: nameIn(notes.urn) };
+  const defaults = { ...name, ...scope.defaults?.(args, runtime), ...recorded };
+  return compact(Object.fromEntries(Object.entries(defaults).filter(([key]) => member(declared, key) === undefined)));
+}

@@ -1,0 +1,135 @@
+import { LostAnswer, ServiceError } from "../../api/errors";
+import { backOff } from "../../api/http";
+import { fixedValues, type JsonObject, member, stableText } from "../../diff";
+import { fieldsOf, listed } from "../../resources/core";
+import type { Step } from "../handler";
+import { FINISH, PartialFailure, Refusal } from "./failure";
+import type { Operation } from "./operation";
+import { adopt } from "./update";
+
+const CREATE_ATTEMPTS = 4;
+/** Lists lag behind creates, so one look that finds nothing proves little. */
+const LOOKS_AFTER_LOSS = 3;
+
+interface Created {
+  readonly id: string;
+  readonly outs: JsonObject;
+}
+
+/** Makes the object, or adopts one where the program says so. */
+export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Promise<Created> {
+  const imported = op.declaration.notes.import;
+  if (imported !== undefined) return { id: imported, outs: await adopt(op, imported) };
+
+  const step = op.step("create");
+  const releaseName = await holdName(op);
+  try {
+    const found = (await op.handler.find?.(step, { afresh: false })) ?? [];
+    const id = toAdopt(
+      op,
+      found.filter((other) => other !== op.deployment.predecessors.get(op.urn)),
+    );
+    return id === undefined ? await make(op, step, found, releaseName) : { id, outs: await adopt(op, id) };
+  } finally {
+    releaseName();
+  }
+}
+
+async function make<Args, Api, Raw>(
+  op: Operation<Args, Api, Raw>,
+  step: Step<Args, Api>,
+  namesakes: readonly string[],
+  releaseName: () => void,
+): Promise<Created> {
+  let partial: { id: string; outputs?: JsonObject } | undefined;
+  op.claim();
+  try {
+    const { id, outputs, value } = await op.handler.create({
+      ...step,
+      once: (send) => sendOnce(op, step, namesakes, send),
+      made: (id, outputs) => {
+        partial = { id, outputs };
+        op.claim(id);
+        releaseName();
+      },
+    });
+    op.claim(id);
+    return { id, outs: op.store({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
+  } catch (error) {
+    if (!partial) throw error;
+    op.tasks.add(FINISH);
+    throw new PartialFailure(error, partial.id, op.store({ outputs: partial.outputs }));
+  }
+}
+
+async function sendOnce<Args, Api, Raw>(
+  op: Operation<Args, Api, Raw>,
+  step: Step<Args, Api>,
+  namesakes: readonly string[],
+  send: () => Promise<string>,
+): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await send();
+    } catch (error) {
+      if (!(error instanceof LostAnswer) || !op.handler.find) throw error;
+      for (let look = 1; look <= LOOKS_AFTER_LOSS; look++) {
+        await step.runtime.clock.sleep(backOff(step.runtime, look));
+        const found = await op.handler.find(step, { afresh: true });
+        const [id, ...more] = found.filter(
+          (other) => !namesakes.includes(other) && !op.isClaimed(op.handler.definition.type, other),
+        );
+        if (more.length > 0)
+          throw new Error(
+            `${error.message} Several such objects have appeared (${[id, ...more].join(", ")}). Import the right one.`,
+            { cause: error },
+          );
+        if (id !== undefined) return id;
+      }
+      const isFinal = error.cause instanceof ServiceError && error.cause.status === 500;
+      if (isFinal || attempt === CREATE_ATTEMPTS) throw error.cause;
+    }
+  }
+}
+
+/** The namesake to adopt, if any. Throws if one is in the way. */
+function toAdopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, namesakes: readonly string[]): string | undefined {
+  const { ifExists = "fail" } = op.wanted;
+  const [id] = namesakes;
+  if (id === undefined || ifExists === "createAnother") return undefined;
+  if (ifExists === "adopt" && namesakes.length === 1) return id;
+
+  const identity = listed(identityOf(op));
+  if (ifExists === "adopt") {
+    throw new Refusal(
+      `has several objects with its ${identity} to adopt (${namesakes.join(", ")}). Pick one with the import option.`,
+    );
+  }
+  const option = fieldsOf(op.handler.definition.schema)?.ifExists as
+    { safeParse(value: unknown): { success: boolean } } | undefined;
+  const another = option?.safeParse("createAnother").success ? ` To make one more, set ifExists: "createAnother".` : "";
+  throw new Refusal(
+    `was not created, because an object with its ${identity} exists (${namesakes.join(", ")}). ` +
+      `To manage that one, set ifExists: "adopt", or the option import: ${JSON.stringify(id)}; if a resource of another ` +
+      `provider manages it, set retainOnDelete on that resource first. If you renamed this resource, give its old name in aliases.${another}`,
+  );
+}
+
+function identityOf<Args, Api, Raw>(op: Operation<Args, Api, Raw>): readonly string[] {
+  const { identity, nameField } = op.handler.definition;
+  return identity ?? (nameField === undefined ? [] : [nameField]);
+}
+
+/** Creates of one name take turns from the look for namesakes until the object exists, so that each sees the other's. */
+function holdName<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Promise<() => void> {
+  const { definition, scope } = op.handler;
+  if (!op.handler.find) return Promise.resolve(() => undefined);
+  const name = stableText(identityOf(op).map((field) => member(op.wanted, field) ?? null)).toLowerCase();
+  const place = scope.place(op.wanted);
+  return new Promise((held) => {
+    void op.deployment.runtime.inTurn(
+      [definition.type, member(place, "host") ?? place, name],
+      () => new Promise<void>((release) => held(release)),
+    );
+  });
+}

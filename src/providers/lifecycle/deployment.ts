@@ -1,0 +1,40 @@
+import type { Runtime } from "../../api/runtime";
+import type { JsonObject } from "../../diff";
+import { Claims } from "./claims";
+
+export interface Message {
+  readonly urn: string;
+  /** A `status` shows on the resource's row until the next one. */
+  readonly level: "warning" | "info" | "status";
+  readonly text: string;
+}
+
+/** What the resources of one deploy know of each other. One provider process serves them all. */
+export class Deployment {
+  readonly claims = new Claims();
+  /** The defaults of each resource that was checked, by URN. A refresh checks none. */
+  readonly checked = new Map<string, JsonObject>();
+  /** The id that each resource had before this deploy, by URN. A replacement must not take it for a namesake. */
+  readonly predecessors = new Map<string, string>();
+  private readonly said = new Set<string>();
+  private readonly sending = new Set<Promise<void>>();
+
+  constructor(
+    readonly runtime: Runtime,
+    private readonly send: (message: Message) => Promise<void>,
+  ) {}
+
+  /** Shows a message, once a run. */
+  say(message: Message): void {
+    const key = `${message.urn} ${message.text}`;
+    if (this.said.has(key)) return;
+    if (message.level !== "status") this.said.add(key);
+    const sent = this.send(message).finally(() => this.sending.delete(sent));
+    this.sending.add(sent);
+  }
+
+  /** The engine may end the run as soon as it has an answer, so messages must reach it first. */
+  async flush(): Promise<void> {
+    await Promise.all(this.sending);
+  }
+}

@@ -1,0 +1,91 @@
+import type { Drift, Effect, Plan, PlannedChange } from "../../diff";
+import { guarded, listed, whenKnown } from "../../resources/core";
+import { FINISH } from "./failure";
+import type { Operation } from "./operation";
+
+const RESTARTS = {
+  allow: (causes: string) => `restarts if it is running: ${causes}. Set restartPolicy: "defer" to wait until it stops.`,
+  defer: (causes: string) =>
+    `needs a restart: ${causes}. If it is running, that is left to a deploy that finds it stopped.`,
+  refuse: (causes: string) =>
+    `needs a restart: ${causes}. If it is running, the deploy fails, as restartPolicy is "refuse".`,
+};
+
+export type RestartPolicy = keyof typeof RESTARTS;
+
+export function restartPolicyOf<A, B, C>(op: Operation<A, B, C>): RestartPolicy {
+  return (op.wanted.restartPolicy as RestartPolicy | undefined) ?? "allow";
+}
+
+/** Warns of each restart, roll and replacement that a plan holds, and of the fields that cause it. */
+export function announce<A, B, C>(op: Operation<A, B, C>, { changes, left }: Plan): void {
+  const having = (effect: Effect): PlannedChange[] => changes.filter((change) => change.effect === effect);
+  const replacing = having("replace");
+  if (replacing.some(({ kind }) => kind !== "unknown")) {
+    op.warn(`will be replaced: ${causesOf(op, replacing)}${reasonsOf(replacing)}.`);
+    return;
+  }
+  if (replacing.length > 0) op.warn(`may be replaced: ${causesOf(op, replacing)}${reasonsOf(replacing)}.`);
+  if (having("restart").length > 0) {
+    // The policy itself may be unknown in a preview.
+    const policy = Object.hasOwn(RESTARTS, restartPolicyOf(op)) ? restartPolicyOf(op) : "allow";
+    op.warn(RESTARTS[policy](causesOf(op, having("restart"))));
+  }
+  if (having("roll").length > 0) op.warn(`rolls its instances, if it has any: ${causesOf(op, having("roll"))}.`);
+
+  const undeclared = left.filter(({ kind }) => kind === "removed");
+  if (undeclared.length > 0)
+    op.warn(`keeps ${op.fields(undeclared)}, which is no longer declared: only a replacement could remove it.`);
+  const drifted = [...changes, ...left].filter(({ kind }) => kind === "drifted");
+  nameDrift(op, drifted);
+
+  const tasks = [...op.tasks].filter((task) => task !== FINISH);
+  if (tasks.length > 0) op.warn(`has work left from an earlier deploy, which this one takes up: ${listed(tasks)}.`);
+  advise(op, changes);
+}
+
+/** Warns of what others changed. A refresh and the deploy after it use the same words, so they show once. */
+export function nameDrift<A, B, C>(op: Operation<A, B, C>, drift: readonly (Drift | PlannedChange)[]): void {
+  const fixed = drift.filter(({ effect }) => effect === "replace");
+  const others = drift.filter(({ effect }) => effect !== "replace");
+  if (others.length > 0) {
+    op.warn(
+      `has drifted: ${op.fields(others)}. A deploy puts back what is declared. To keep a change, declare it or use ignoreChanges.`,
+    );
+  }
+  if (fixed.length > 0) {
+    op.warn(
+      `has drifted: ${op.fields(fixed)}. Only a replacement could put that back, so it stays. Declare the live value to accept it.`,
+    );
+  }
+}
+
+/** Gives the warnings that are particular to the resource. */
+export function advise<A, B, C>(op: Operation<A, B, C>, changes: readonly PlannedChange[]): void {
+  const { advice = [] } = op.handler.definition;
+  if (advice.length === 0) return;
+  const outlook = { args: guarded(op.args), applied: op.applied as A | undefined, changes, fields: op.fields.bind(op) };
+  for (const adviser of advice) {
+    const warning = whenKnown(() => adviser(outlook));
+    if (warning !== undefined) op.warn(warning);
+  }
+}
+
+const CAUSES: readonly [words: string, kinds: PlannedChange["kind"][]][] = [
+  ["changed", ["added", "changed", "removed"]],
+  ["is not known yet", ["unknown"]],
+  ["drifted", ["drifted"]],
+  ["changed earlier and is not applied yet", ["owed"]],
+];
+
+export function causesOf<A, B, C>(op: Operation<A, B, C>, changes: readonly PlannedChange[]): string {
+  return CAUSES.flatMap(([words, kinds]) => {
+    const matching = changes.filter(({ kind }) => kinds.includes(kind));
+    return matching.length > 0 ? [`${op.fields(matching)} ${words}`] : [];
+  }).join("; ");
+}
+
+export function reasonsOf(changes: readonly { readonly reason?: string }[]): string {
+  const reasons = [...new Set(changes.flatMap(({ reason }) => reason ?? []))];
+  return reasons.length > 0 ? ` (${reasons.join("; ")})` : "";
+}

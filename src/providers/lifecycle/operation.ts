@@ -1,0 +1,175 @@
+import { waitFor, WaitTimeout } from "../../api/wait";
+import { type JsonObject, member, parsePath, type Path, type Plan, plan, type Rules, type Sides } from "../../diff";
+import { documentOf, foldPath, guarded, listed, rulesOf, whenKnown } from "../../resources/core";
+import type { Claim, Handler, Step } from "../handler";
+import type { Deployment, Message } from "./deployment";
+import { Secrets } from "./secrets";
+import { type Declaration, type State, writeState } from "./state";
+import { parseTimeout } from "./timeouts";
+
+const FIELDS_NAMED = 12;
+
+/** One call from the engine, on one resource: what is wanted, what is stored, and the ways to speak of them. */
+export class Operation<Args, Api, Raw> {
+  readonly subject: string;
+  readonly rules: Rules;
+  readonly secrets: Secrets;
+  /** What is declared now, and what was last declared, as the diff sees them. */
+  readonly wanted: JsonObject;
+  readonly applied: JsonObject | undefined;
+  readonly tasks: Set<string>;
+
+  constructor(
+    readonly deployment: Deployment,
+    readonly handler: Handler<Args, Api, Raw>,
+    readonly declaration: Declaration,
+    readonly state?: State,
+  ) {
+    const { definition } = handler;
+    this.subject = subjectOf(definition.type, declaration.notes.urn);
+    this.secrets = new Secrets(definition.schema, state ? [declaration, state] : [declaration]);
+    this.wanted = documentOf(definition, declaration.args);
+    this.applied = state && (state === declaration ? this.wanted : documentOf(definition, state.args));
+    this.rules = rulesOf(definition, this.wanted);
+    this.tasks = new Set(state?.tasks);
+  }
+
+  get args(): Args {
+    return this.wanted as Args;
+  }
+
+  get urn(): string {
+    return this.declaration.notes.urn;
+  }
+
+  /** What `diff` announces, and so all that `update` may do by way of restarts and rolls. */
+  plan(): Plan {
+    const { applied = this.wanted, wanted, state } = this;
+    const replaceOn = this.pathsOf(this.declaration.notes.replaceOnChanges);
+    return plan(this.rules, {
+      applied,
+      wanted,
+      drift: state?.drift,
+      fixed: state?.fixed,
+      ignored: this.ignored(),
+      replaceOn,
+    });
+  }
+
+  /** The three sides of the diff. With nothing applied yet, as in an adoption, every difference is drift. */
+  sides(live: JsonObject): Sides {
+    const { applied = this.wanted, wanted, state } = this;
+    const { collection } = this.handler.definition;
+    const owed = state?.drift.filter((entry) => entry.owed).map(({ path }) => parsePath(path));
+    const exclusive = collection !== undefined && wanted.exclusive === true ? [[collection]] : [];
+    return { applied, wanted, live, owed, exclusive, ignored: this.ignored() };
+  }
+
+  step(phase: Step<Args, Api>["phase"]): Step<Args, Api> {
+    const { handler, declaration, wanted, applied, state, rules } = this;
+    const { runtime } = this.deployment;
+    handler.scope.confirm?.(wanted, declaration.notes.defaulted ?? [], runtime);
+    const timeout = declaration.notes.timeouts?.[phase === "update" || phase === "delete" ? phase : "create"];
+    const deadline = runtime.clock.now() + (parseTimeout(timeout ?? "") || (handler.timeoutMinutes ?? 30) * 60_000);
+    const onStatus = (text: string): void => this.say("status", text);
+
+    return {
+      phase,
+      api: handler.scope.connect(wanted, runtime),
+      runtime,
+      args: this.args,
+      declared: Object.fromEntries(Object.entries(wanted).filter(([key]) => !rules.field(key).rule.isOption)),
+      applied: applied as Args | undefined,
+      outputs: state?.outputs ?? {},
+      rules,
+      tasks: this.tasks,
+      concerns: (field) =>
+        (member(wanted, field) ??
+          member(applied, field) ??
+          state?.drift.find(({ path }) => parsePath(path)[0] === field)) !== undefined,
+      isClaimed: (parent, item) => this.isClaimed(parent, item),
+      wait: (look, options) =>
+        waitFor(runtime, look, { ...options, deadline, onStatus }).catch((error: unknown) => {
+          throw error instanceof WaitTimeout
+            ? new WaitTimeout(`${error.message} Deploy again, or raise customTimeouts.`)
+            : error;
+        }),
+      warn: (message) => this.warn(message),
+      tell: (message) => this.say("info", `${this.subject} ${message}`),
+    };
+  }
+
+  /** `--diff` output has no rows, so every warning names its resource. */
+  warn(message: string): void {
+    this.say("warning", `${this.subject} ${message}`);
+  }
+
+  /** Names the fields of changes, edits or drift. */
+  fields(changes: readonly { readonly path: Path | string }[]): string {
+    const paths = changes.map(({ path }) => (typeof path === "string" ? parsePath(path) : path));
+    const names = [...new Set(paths.map((path) => this.secrets.name(path)))];
+    const more = names.length - FIELDS_NAMED;
+    return listed(more > 1 ? [...names.slice(0, FIELDS_NAMED), `${more} more`] : names);
+  }
+
+  /** What the resource shares in a parent, as far as that is known. */
+  shared(id: string | undefined): Claim | undefined {
+    return whenKnown(() => this.handler.claims?.(guarded(this.args), id));
+  }
+
+  /** What must be claimed for a delete of the resource to be skipped. */
+  own(id: string): Claim {
+    const shared = this.shared(id);
+    return shared && !shared.at ? shared : { parent: this.handler.definition.type, items: [id] };
+  }
+
+  claim(id?: string): void {
+    for (const claim of [this.shared(id), id === undefined ? undefined : this.own(id)]) {
+      if (claim) this.deployment.claims.add(this.handler.scope.place(this.wanted), claim.parent, claim.items);
+    }
+  }
+
+  isClaimed(parent: string, item: string): boolean {
+    return this.deployment.claims.has(this.handler.scope.place(this.wanted), parent, item);
+  }
+
+  /** The outputs to store: what is declared now, with whatever was learnt. */
+  store(learnt: Partial<Pick<State, "outputs" | "drift" | "fixed">>): JsonObject {
+    const { definition } = this.handler;
+    const {
+      outputs = this.state?.outputs ?? {},
+      drift = this.state?.drift ?? [],
+      fixed = this.state?.fixed ?? {},
+    } = learnt;
+    const stored = writeState({ ...this.declaration, outputs, drift, fixed, tasks: [...this.tasks] });
+    // The hash of a guessable secret gives it away.
+    const hidesDrift = drift.some(({ path }) => this.secrets.touches(parsePath(path)));
+    const always = [...(definition.secrets ?? []), ...(hidesDrift ? ["drift"] : [])];
+    return this.secrets.seal(stored, [...(definition.outputs ?? []), "drift"], always);
+  }
+
+  /** Whether an error means that the workspace is gone, and this object with it. */
+  async hasVanished(error: unknown): Promise<boolean> {
+    return (await this.handler.scope.hasVanished?.(error, this.wanted, this.deployment.runtime)) ?? false;
+  }
+
+  private say(level: Message["level"], text: string): void {
+    this.deployment.say({ urn: this.urn, level, text: this.secrets.scrub(text) });
+  }
+
+  private ignored(): Path[] {
+    return this.pathsOf(this.declaration.notes.ignoreChanges);
+  }
+
+  private pathsOf(texts: readonly string[] = []): Path[] {
+    return texts.map((text) => foldPath(this.handler.definition.schema, parsePath(text)));
+  }
+}
+
+export function nameIn(urn: string): string {
+  return urn.split("::").slice(3).join("::");
+}
+
+export function subjectOf(type: string, urn: string): string {
+  return `${type} "${nameIn(urn)}"`;
+}

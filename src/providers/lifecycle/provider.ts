@@ -1,0 +1,84 @@
+import type { dynamic } from "@pulumi/pulumi";
+import type { JsonObject } from "../../diff";
+import { excessIn, NOTES, type Notes } from "../../resources/core";
+import type { Handler } from "../handler";
+import { check } from "./check";
+import { create } from "./create";
+import { remove } from "./delete";
+import type { Deployment } from "./deployment";
+import { diff } from "./diff";
+import { forEngine } from "./failure";
+import { Operation, subjectOf } from "./operation";
+import { read } from "./read";
+import { Secrets } from "./secrets";
+import { type Declaration, readInputs, readState } from "./state";
+import { update } from "./update";
+
+export type Provider = Required<Omit<dynamic.ResourceProvider<JsonObject, JsonObject>, "configure">>;
+
+/** A resource type that is ready to serve a deploy. */
+export interface ResourceType {
+  readonly type: string;
+  serve(deployment: Deployment): Provider;
+}
+
+/** Gives a handler the shared lifecycle. */
+export function resourceType<Args, Api, Raw>(handler: Handler<Args, Api, Raw>): ResourceType {
+  return { type: handler.definition.type, serve: (deployment) => providerOf(deployment, handler) };
+}
+
+function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Args, Api, Raw>): Provider {
+  const { definition } = handler;
+
+  /** Every answer to the engine passes through here, so no error leaves without its resource's name, or with a secret. */
+  async function answer<T>(sides: [JsonObject, ...JsonObject[]], work: () => T | Promise<T>): Promise<T> {
+    const [newest] = sides;
+    try {
+      return await work();
+    } catch (error) {
+      const declarations = sides.filter((side) => side[NOTES] !== undefined && !excessIn(side)).map(readInputs);
+      const secrets = new Secrets(definition.schema, declarations);
+      const { urn } = newest[NOTES] as unknown as Notes;
+      throw forEngine(error, subjectOf(definition.type, urn), (text) => secrets.scrub(text), newest.__provider);
+    } finally {
+      await deployment.flush();
+    }
+  }
+
+  const operation = (wanted: Declaration | undefined, stored: JsonObject): Operation<Args, Api, Raw> => {
+    const state = readState(definition, stored);
+    return new Operation(deployment, handler, wanted ?? state, state);
+  };
+
+  return {
+    check: (olds, news) =>
+      answer([news, olds], async () => {
+        const excess = excessIn(news);
+        if (excess) throw new Error(excess);
+        const declaration = readInputs(news);
+        const result = await check(deployment, handler, olds, declaration);
+        if ("inputs" in result) return result;
+        // Given a property, the engine would print its value.
+        const subject = subjectOf(definition.type, declaration.notes.urn);
+        const secrets = new Secrets(definition.schema, [declaration]);
+        return {
+          failures: result.faults.map((fault) => ({ property: "", reason: `${subject}: ${secrets.scrub(fault)}` })),
+        };
+      }),
+
+    diff: (id, olds, news) => answer([news, olds], () => diff(operation(readInputs(news), olds), id)),
+
+    create: (news) => answer([news], () => create(new Operation(deployment, handler, readInputs(news)))),
+
+    read: (id, olds = {}) =>
+      answer([olds], async () => {
+        const props = await read(operation(undefined, olds), id);
+        return props ? { id, props } : {};
+      }),
+
+    update: (id, olds, news) =>
+      answer([news, olds], async () => ({ outs: await update(operation(readInputs(news), olds), id) })),
+
+    delete: (id, olds) => answer([olds], () => remove(operation(undefined, olds), id)),
+  };
+}

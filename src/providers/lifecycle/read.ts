@@ -1,0 +1,22 @@
+import { driftOf, fixedValues, type JsonObject, reconcile } from "../../diff";
+import { nameDrift } from "./notices";
+import type { Operation } from "./operation";
+
+/** Compares live with what was applied. Gives the outputs to store, or `undefined` if the object is gone. */
+export async function read<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject | undefined> {
+  const step = op.step("read");
+  const live = await op.handler.read(step, id).catch(async (error: unknown) => {
+    if (await op.hasVanished(error)) return undefined;
+    throw error;
+  });
+  if (!live) return undefined;
+
+  op.deployment.predecessors.set(op.urn, id);
+  const drift = reconcile(op.rules, op.sides(live.value)).edits.map(driftOf);
+  nameDrift(
+    op,
+    drift.filter(({ owed }) => !owed),
+  );
+  const fixed = fixedValues(op.rules, op.wanted, live.value);
+  return op.store({ outputs: { ...step.outputs, ...live.outputs }, drift, fixed });
+}

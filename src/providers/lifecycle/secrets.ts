@@ -1,0 +1,72 @@
+import escapeRegExp from "lodash/escapeRegExp";
+import get from "lodash/get";
+import { formatPath, isWithin, type Json, type JsonObject, type Path, UNKNOWN } from "../../diff";
+import { type Definition, foldPath } from "../../resources/core";
+import type { Declaration } from "./state";
+
+/** How the engine's protocol marks a secret value. */
+const SECRET_MARK = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270" };
+
+/** Shorter values are looked for as whole words only, or a secret `1` would blot out every digit. */
+const WORD_LENGTH = 6;
+
+/** The secrets of one resource, old and new, and the ways of keeping them out of messages and plain state. */
+export class Secrets {
+  private readonly paths: Path[];
+  private readonly pattern: RegExp | undefined;
+
+  constructor(schema: Definition<unknown>["schema"], declarations: readonly Declaration[]) {
+    this.paths = declarations.flatMap(({ notes }) => notes.secrets ?? []).map((path) => foldPath(schema, path));
+    const values = declarations.flatMap(
+      ({ args, notes }) => notes.secrets?.flatMap((path) => leaves(get(args, path))) ?? [],
+    );
+    const forms = [...new Set(values.flatMap(spellings))].sort((a, b) => b.length - a.length);
+    const sources = forms.map((form) =>
+      form.length < WORD_LENGTH ? `(?<!\\w)${escapeRegExp(form)}(?!\\w)` : escapeRegExp(form),
+    );
+    this.pattern = sources.length > 0 ? new RegExp(sources.join("|"), "gi") : undefined;
+  }
+
+  /** Services echo values in their errors. */
+  scrub(text: string): string {
+    return this.pattern ? text.replace(this.pattern, "[secret]") : text;
+  }
+
+  /** A field's name for a message. Inside a value that is secret whole, even the keys are not shown. */
+  name(path: Path): string {
+    return formatPath(this.paths.find((secret) => isWithin(path, secret)) ?? path);
+  }
+
+  /** Whether a path lies in an argument that holds a secret. */
+  touches([field]: Path): boolean {
+    return this.paths.some(([first]) => first === field);
+  }
+
+  /** Marks as secret the named outputs, and those that echo a secret. */
+  seal(stored: JsonObject, outputs: readonly string[], always: readonly string[]): JsonObject {
+    const sealed = outputs.flatMap((key): [string, Json][] => {
+      const value = stored[key];
+      const isSecret = always.includes(key) || leaves(value).some((leaf) => this.scrub(leaf) !== leaf);
+      return value !== undefined && isSecret ? [[key, { ...SECRET_MARK, value }]] : [];
+    });
+    return { ...stored, ...Object.fromEntries(sealed) };
+  }
+}
+
+function leaves(value: unknown): string[] {
+  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(leaves);
+  return (typeof value === "string" && value !== UNKNOWN) || typeof value === "number" ? [String(value)] : [];
+}
+
+/** A long value may be echoed in part, so its lines count on their own; and a pattern has a limit to its length. */
+function spellings(value: string): string[] {
+  const lines = value.split(/\r?\n/).map((line) => line.trim());
+  const pieces = lines.length > 1 ? lines.filter((line) => line.length >= WORD_LENGTH) : [];
+  const whole = [
+    value.trim(),
+    JSON.stringify(value).slice(1, -1),
+    new URLSearchParams({ v: value }).toString().slice(2),
+    Buffer.from(value).toString("base64"),
+  ];
+  return [...whole, ...pieces].flatMap((form) => form.match(/.{1,2000}/gs) ?? []);
+}

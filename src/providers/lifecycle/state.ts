@@ -1,0 +1,57 @@
+import partition from "lodash/partition";
+import pick from "lodash/pick";
+import { compact, type Drift, type JsonObject } from "../../diff";
+import { type Definition, NOTES, type Notes } from "../../resources/core";
+
+/** The version of the stored outputs. A change to their shape raises it, and migrates older ones in `readState`. */
+export const STATE_VERSION = 1;
+
+/** What a program declares for one resource. */
+export interface Declaration {
+  readonly args: JsonObject;
+  readonly notes: Notes;
+}
+
+/** What a resource's outputs hold. */
+export interface State extends Declaration {
+  readonly outputs: JsonObject;
+  readonly drift: readonly Drift[];
+  readonly tasks: readonly string[];
+  readonly fixed: Readonly<Record<string, string>>;
+}
+
+type StoredNotes = Notes & { version: number; fixed?: Record<string, string> };
+
+export function readInputs(inputs: JsonObject): Declaration {
+  const { [NOTES]: notes, __provider, ...args } = inputs;
+  return { args: compact(args), notes: notes as unknown as Notes };
+}
+
+export function readState<Args>(definition: Definition<Args>, stored: JsonObject): State {
+  const { version, fixed = {}, ...notes } = stored[NOTES] as unknown as StoredNotes;
+  if (version > STATE_VERSION)
+    throw new Error("its state was written by a newer pulumi-plumbline. Upgrade the package.");
+  const { drift: entries = [], ...rest } = readInputs(stored).args;
+  const [tasks, drift] = partition(entries as unknown as (Drift | { task: string })[], (entry) => "task" in entry);
+  const names = definition.outputs ?? [];
+  return {
+    args: Object.fromEntries(Object.entries(rest).filter(([key]) => !names.includes(key))),
+    notes,
+    outputs: pick(rest, names),
+    drift,
+    tasks: tasks.map(({ task }) => task),
+    fixed,
+  };
+}
+
+/** Arguments stay under their own key paths, which is where the engine marks secrets again. */
+export function writeState({ args, notes, outputs, drift, tasks, fixed }: State): JsonObject {
+  const stored = { ...lastingNotes(notes), version: STATE_VERSION, ...(Object.keys(fixed).length > 0 && { fixed }) };
+  const entries = [...drift, ...tasks.map((task) => ({ task }))];
+  return compact({ ...args, ...outputs, drift: entries, [NOTES]: stored } as unknown as JsonObject);
+}
+
+/** The notes that `read` and `delete` need. A change in them is an update with no write. */
+export function lastingNotes({ import: _id, replaceOnChanges: _paths, ...lasting }: Notes): Notes {
+  return lasting;
+}

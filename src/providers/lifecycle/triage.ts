@@ -1,0 +1,48 @@
+import partition from "lodash/partition";
+import { type Edit, isAnnounced, isWithin, type Plan } from "../../diff";
+import { Refusal } from "./failure";
+import { restartPolicyOf } from "./notices";
+import type { Operation } from "./operation";
+
+export interface Triage {
+  /** To be written now. */
+  readonly now: Edit[];
+  /** Announced, and left until the cluster is stopped. */
+  readonly deferred: Edit[];
+  /** Would take a restart or a roll that no preview told of. */
+  readonly unannounced: Edit[];
+  /** Would take a replacement. */
+  readonly fixed: Edit[];
+}
+
+/** The edits that are the resource's to make: none that removes what another declares, or what cannot be removed. */
+export function permitted<A, B, C>(op: Operation<A, B, C>, id: string, edits: readonly Edit[]): Edit[] {
+  const { parent, at } = op.shared(id) ?? {};
+  return edits.filter(({ path, value, effect }) => {
+    if (value !== undefined) return true;
+    const item = at && path.length === at.length + 1 && isWithin(path, at) ? path.at(-1) : undefined;
+    return effect !== "replace" && !(parent !== undefined && item !== undefined && op.isClaimed(parent, item));
+  });
+}
+
+/** Sorts edits by whether they may be written now. Once one restart or roll is due, the other edits ride along on it. */
+export function triage<A, B, C>(op: Operation<A, B, C>, plan: Plan, edits: readonly Edit[], isIdle: boolean): Triage {
+  const [fixed, possible] = partition(edits, ({ effect }) => effect === "replace");
+  const [disruptive, quiet] = partition(
+    possible,
+    ({ effect }) => !isIdle && (effect === "restart" || effect === "roll"),
+  );
+  const announced = disruptive.filter((edit) => isAnnounced(plan, edit));
+  if (announced.length === 0) return { now: quiet, deferred: [], unannounced: disruptive, fixed };
+
+  const policy = restartPolicyOf(op);
+  if (policy === "refuse") {
+    throw new Refusal(
+      `is running, and ${op.fields(announced)} would restart it. As restartPolicy is "refuse", nothing was written. ` +
+        `Stop it first, or set restartPolicy to "allow" or "defer".`,
+    );
+  }
+  return policy === "defer"
+    ? { now: quiet, deferred: disruptive, unannounced: [], fixed }
+    : { now: possible, deferred: [], unannounced: [], fixed };
+}

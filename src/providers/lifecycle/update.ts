@@ -1,0 +1,151 @@
+import { backOff } from "../../api/http";
+import {
+  assign,
+  type Drift,
+  driftOf,
+  type Edit,
+  fixedValues,
+  formatPath,
+  type JsonObject,
+  type Plan,
+  reconcile,
+} from "../../diff";
+import { type Live, Stale, type Step } from "../handler";
+import { FINISH, PartialFailure, Refusal } from "./failure";
+import { nameDrift, reasonsOf } from "./notices";
+import type { Operation } from "./operation";
+import { permitted, type Triage, triage } from "./triage";
+
+const MAX_REPLANS = 8;
+
+/** Brings the object to what is declared, and gives the outputs to store. */
+export async function update<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
+  op.claim(id);
+  const plan = op.plan();
+  const step = op.step("update");
+  const areOptionsAlone = plan.changes.every(
+    ({ path: [field = ""] }) => op.rules.field(field).rule.isOption && field !== "exclusive",
+  );
+  if (areOptionsAlone && op.tasks.size === 0) return op.store({});
+
+  const convergence = new Convergence(op, step, id, plan);
+  const live = await convergence.look();
+  try {
+    return await convergence.run(live);
+  } catch (error) {
+    if (!convergence.hasWritten) throw error;
+    op.tasks.add(FINISH);
+    throw new PartialFailure(error, id, op.store({ drift: await convergence.undone() }));
+  }
+}
+
+/** Takes over an existing object. A failure stores nothing, so the object is never deleted for a failed adoption. */
+export async function adopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
+  if (!op.handler.claims && op.isClaimed(op.handler.definition.type, id)) {
+    throw new Refusal(`cannot adopt ${id}, which another resource of this stack manages. Declare it once.`);
+  }
+  const convergence = new Convergence(op, op.step("adopt"), id, { changes: [], left: [] });
+  const live = await convergence.look();
+  const fixed = convergence.editsFor(live).filter(({ effect }) => effect === "replace");
+  if (fixed.length > 0) {
+    throw new Refusal(
+      `cannot adopt ${id}, which differs in ${op.fields(fixed)}${reasonsOf(fixed)}. Declare what it has.`,
+    );
+  }
+  op.claim(id);
+  return convergence.run(live);
+}
+
+/** One update or adoption: reads, plans and writes, and keeps count of what has landed. */
+class Convergence<Args, Api, Raw> {
+  hasWritten = false;
+  private readonly landed = new Set<string>();
+  private attempted: readonly Edit[] = [];
+
+  constructor(
+    private readonly op: Operation<Args, Api, Raw>,
+    private readonly step: Step<Args, Api>,
+    private readonly id: string,
+    private readonly plan: Plan,
+  ) {}
+
+  async look(): Promise<Live<Raw>> {
+    const live = await this.op.handler.read(this.step, this.id);
+    if (live) return live;
+    const advice =
+      this.step.phase === "adopt" ? "Check the id and the connection." : "Deploy with --refresh to make it again.";
+    throw new Refusal(`was not found (${this.id}). ${advice}`);
+  }
+
+  editsFor(live: Live<Raw>): Edit[] {
+    return this.notLanded(permitted(this.op, this.id, reconcile(this.op.rules, this.op.sides(live.value)).edits));
+  }
+
+  async run(first: Live<Raw>): Promise<JsonObject> {
+    for (let live = first, round = 0; ; live = await this.look(), round++) {
+      try {
+        return await this.write(live);
+      } catch (error) {
+        if (!(error instanceof Stale) || round === MAX_REPLANS) throw error;
+        if (round > 0) await this.step.runtime.clock.sleep(backOff(this.step.runtime, round));
+      }
+    }
+  }
+
+  /** What a failure left undone: as a fresh read shows it, or else all that is not known to have landed. */
+  async undone(): Promise<Drift[]> {
+    try {
+      return this.editsFor(await this.look()).map(driftOf);
+    } catch {
+      return this.notLanded(this.attempted).map((edit) => driftOf({ ...edit, hash: undefined }));
+    }
+  }
+
+  private async write(live: Live<Raw>): Promise<JsonObject> {
+    const { op, step, id } = this;
+    this.attempted = this.editsFor(live);
+    const sorted = triage(op, this.plan, this.attempted, live.isIdle ?? false);
+    const { carried } = reconcile(op.rules, op.sides(live.value));
+    const target = assign(op.rules, live.value, [...carried, ...sorted.now]);
+    const landed = (edits: readonly Edit[]): void => edits.forEach(({ path }) => this.landed.add(formatPath(path)));
+
+    const hasWork = sorted.now.length > 0 || op.tasks.size > 0;
+    this.hasWritten ||= hasWork;
+    const outcome = hasWork
+      ? await op.handler.update?.({ ...step, id, live, edits: sorted.now, target, landed })
+      : undefined;
+    op.tasks.delete(FINISH);
+    this.report(sorted);
+
+    return op.store({
+      outputs: { ...step.outputs, ...live.outputs, ...outcome?.outputs },
+      drift: [
+        ...sorted.deferred,
+        ...sorted.unannounced,
+        ...sorted.fixed.map((edit): Edit => ({ ...edit, cause: "drift" })),
+      ].map(driftOf),
+      fixed: fixedValues(op.rules, op.wanted, outcome?.value ?? live.value),
+    });
+  }
+
+  private report({ now, deferred, unannounced, fixed }: Triage): void {
+    const { op } = this;
+    for (const edit of now) {
+      if (edit.cause === "foreign")
+        op.warn(`removed ${op.fields([edit])}, which someone else had added, as exclusive is set.`);
+    }
+    if (deferred.length > 0)
+      op.warn(`is running, so ${op.fields(deferred)} is left to a deploy that finds it stopped.`);
+    if (unannounced[0]) {
+      op.warn(
+        `has drifted: ${op.fields(unannounced)}. Putting that back takes a ${unannounced[0].effect}, of which the preview ` +
+          `did not tell, so it is left to the next deploy.`,
+      );
+    }
+    nameDrift(op, fixed.map(driftOf));
+  }
+
+  private notLanded(edits: readonly Edit[]): Edit[] {
+    return edits.filter(({ path }) => !this.landed.has(formatPath(path)));
+  }
+}

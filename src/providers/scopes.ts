@@ -1,0 +1,66 @@
+import { accountClient, workspaceClient } from "../api/databricks";
+import type { Http } from "../api/http";
+import type { Runtime } from "../api/runtime";
+import { type AccountAddress, parseHost, type WorkspaceAddress } from "../api/sign-in/address";
+import { ambientAccount, ambientWorkspace, noWorkspace } from "../api/sign-in/ambient";
+import { isObject, type JsonObject, member, UNKNOWN, type Value } from "../diff";
+import { isSamePlace } from "../resources/connections";
+import { Refusal } from "./lifecycle/failure";
+import type { Scope } from "./handler";
+
+/** Objects inside a workspace. `api` wraps the workspace's client. */
+export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {
+  return {
+    defaults: (args, runtime) => (args.workspace ? {} : { workspace: ambientWorkspace(runtime) as Value }),
+    normalise: (args) => ({ ...args, workspace: withPlainHost(args.workspace, "workspaceId") }),
+    confirm: (args, defaulted, runtime) => {
+      const now = defaulted.includes("workspace") ? (ambientWorkspace(runtime) as Value) : undefined;
+      if (now && !isSamePlace(args.workspace, now)) throw moved("workspace", args.workspace, now);
+    },
+    connect: (args, runtime) => api(workspaceClient(runtime, recordedWorkspace(args, runtime))),
+    place: (args) => args.workspace,
+  };
+}
+
+/** Objects of an account. `api` wraps the account's client. */
+export function inAccount<Api>(api: (http: Http, account: AccountAddress) => Api): Scope<Api> {
+  return {
+    defaults: (args, runtime) => (args.account ? {} : { account: ambientAccount(runtime) as Value }),
+    normalise: (args) => ({ ...args, account: withPlainHost(args.account) }),
+    confirm: (args, defaulted, runtime) => {
+      const now = defaulted.includes("account") ? ambientAccount(runtime) : undefined;
+      if (now && now.accountId !== member(args.account, "accountId"))
+        throw moved("account", args.account, { ...now } as Value);
+    },
+    connect: (args, runtime) => {
+      const account = args.account as AccountAddress | undefined;
+      if (!account) throw new Error("No Databricks account is given. Pass `account`, or set DATABRICKS_ACCOUNT_ID.");
+      return api(accountClient(runtime, account), account);
+    },
+    place: (args) => member(args.account, "accountId"),
+  };
+}
+
+/** A preview passes with no workspace in sight, so that it needs no settings. The first call cannot. */
+function recordedWorkspace(args: JsonObject, runtime: Runtime): WorkspaceAddress {
+  if (!args.workspace) throw noWorkspace(runtime);
+  return args.workspace as unknown as WorkspaceAddress;
+}
+
+/** A host pasted from the browser becomes an origin, and the id in its query moves to its own field. */
+function withPlainHost(connection: Value, idField?: "workspaceId"): Value {
+  if (!isObject(connection) || typeof connection.host !== "string" || connection.host === UNKNOWN) return connection;
+  const parsed = parseHost(connection.host);
+  return { ...(idField && { [idField]: parsed[idField] }), ...connection, host: parsed.host };
+}
+
+function moved(kind: "workspace" | "account", recorded: Value, now: Value): Refusal {
+  const name = (place: Value): string => {
+    const [host, id] = [member(place, "host"), member(place, `${kind}Id`)] as (string | undefined)[];
+    return [host, id && `(${kind} ${id})`].filter(Boolean).join(" ");
+  };
+  return new Refusal(
+    `is in ${name(recorded)}, but Pulumi config, the environment or the profile now names ${name(now)}. ` +
+      `Set that back. To move the resource, give it the new ${kind} as its ${kind} argument.`,
+  );
+}

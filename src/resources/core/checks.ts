@@ -1,0 +1,24 @@
+import type { Field, Report } from "./definition";
+
+export function listed(words: readonly string[], joint = "and"): string {
+  return words.length < 3
+    ? words.join(` ${joint} `)
+    : `${words.slice(0, -1).join(", ")} ${joint} ${words.at(-1) ?? ""}`;
+}
+
+/** Reports under a field further down. */
+export function reportUnder(report: Report, ...prefix: (string | number)[]): Report {
+  return (field: Field, message) => {
+    report([...prefix, ...(typeof field === "string" ? field.split(".").filter(Boolean) : field)], message);
+  };
+}
+
+export function atMostOneOf<T extends object>(value: T, keys: readonly (keyof T & string)[], report: Report): void {
+  const given = keys.filter((key) => value[key] !== undefined);
+  if (given.length > 1) report([], `has ${listed(given)}, which exclude each other. Keep one.`);
+}
+
+export function exactlyOneOf<T extends object>(value: T, keys: readonly (keyof T & string)[], report: Report): void {
+  atMostOneOf(value, keys, report);
+  if (keys.every((key) => value[key] === undefined)) report([], `needs one of ${listed(keys, "or")}.`);
+}

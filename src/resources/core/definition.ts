@@ -1,0 +1,80 @@
+import mapKeys from "lodash/mapKeys";
+import type { z } from "zod";
+import { type JsonObject, type PlannedChange, type Rule, Rules, type RuleTable } from "../../diff";
+import { foldExtra } from "./extra";
+import type { Spelling } from "./wire";
+
+export type Field = string | readonly (string | number)[];
+
+/** Reports a fault in a field. The message reads on from the field's name, says what to do, and quotes no value. */
+export type Report = (field: Field, message: string) => void;
+
+/** Looks for faults across fields. It ends silently at the first unknown value that it reads, so keep each one small. */
+export type Check<Args> = (args: Args, report: Report) => void;
+
+export interface Outlook<Args> {
+  readonly args: Args;
+  /** What was last declared. Absent for an object that is yet to be made. */
+  readonly applied?: Args;
+  readonly changes: readonly PlannedChange[];
+  /** Names the fields of some changes, for a message. */
+  readonly fields: (changes: readonly PlannedChange[]) => string;
+}
+
+/** Gives a warning for preview, which reads on from the resource's name. Like a check, it ends at an unknown value. */
+export type Advice<Args> = (outlook: Outlook<Args>) => string | undefined;
+
+/** A rule for every argument, and for any field below one that differs from it. */
+export type RulesOf<Args> = { readonly [Key in keyof Args]-?: Rule } & RuleTable;
+
+/** All that is particular to a resource, short of its API calls. Nothing here does I/O. */
+export interface Definition<Args> {
+  /** The last part of the type token, which is a stored format. */
+  readonly type: string;
+  readonly schema: z.ZodType<Args>;
+  readonly rules: RulesOf<Args>;
+  /** Rules that depend on the arguments, in place of the table's. The arguments may hold unknown values. */
+  readonly rulesFor?: (args: JsonObject) => RuleTable;
+  /** Rewrites conveniences as the fields that the API has, before any diff. The arguments may hold unknown values. */
+  readonly expand?: (args: JsonObject) => JsonObject;
+  /** Default: `snake_case`. */
+  readonly spelling?: Spelling;
+  /** The argument that defaults to the Pulumi name. */
+  readonly nameField?: keyof Args & string;
+  /** The arguments by which `ifExists` knows an object. Default: the name field. */
+  readonly identity?: readonly (keyof Args & string)[];
+  /** What the provider returns beside the arguments. None shares a name with an argument. */
+  readonly outputs?: readonly string[];
+  /** Paths of arguments and names of outputs that are secret, whether or not the program marks them. `*` is any entry. */
+  readonly secrets?: readonly string[];
+  /** Arguments that take a resource, or a list of them, with the id argument that each stands for. */
+  readonly references?: Readonly<Record<string, keyof Args & string>>;
+  /** The list that `exclusive` governs. */
+  readonly collection?: keyof Args & string;
+  /**
+   * For an object that must not vanish before its replacement stands: whether the two cannot exist side by side. Without
+   * it, a resource that has `ifExists` is deleted first.
+   */
+  readonly clashes?: (applied: Args, wanted: Args) => boolean;
+  /** Arguments that other tools take and this resource does not, by path, with what to write instead. */
+  readonly insteadOf?: Readonly<Record<string, string>>;
+  readonly checks?: readonly Check<Args>[];
+  readonly advice?: readonly Advice<Args>[];
+}
+
+/** The arguments as the diff and the API calls see them. */
+export function documentOf<Args>(definition: Definition<Args>, args: JsonObject): JsonObject {
+  const folded = foldExtra(definition.schema, definition.spelling ?? "snake_case", args);
+  return definition.expand?.(folded) ?? folded;
+}
+
+export function rulesOf<Args>(definition: Definition<Args>, args: JsonObject): Rules {
+  // Once `extra` is folded in, its rule is that of every field beside it that has none.
+  const table = { ...definition.rules, ...definition.rulesFor?.(args) };
+  return Rules.of(mapKeys(table, (_rule, path) => path.replace(/(^|\.)extra$/, "$1*")));
+}
+
+/** The same rules for a block further down, as for a cluster specification inside a job. */
+export function rulesUnder(prefix: string, table: RuleTable): RuleTable {
+  return mapKeys(table, (_rule, path) => `${prefix}.${path}`);
+}

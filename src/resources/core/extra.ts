@@ -1,0 +1,51 @@
+import type { z } from "zod";
+import { isObject, type Json, type JsonObject, member, type Path, type Value } from "../../diff";
+import { fieldsOf, partOf } from "./shapes";
+import { fromWire, type Spelling } from "./wire";
+
+/**
+ * Merges each `extra` into the object that holds it. A field that the schema knows takes its typed name, so it makes no
+ * difference on which side a program declares it. `onClash` is told of values that are declared on both.
+ */
+export function foldExtra(
+  schema: z.core.$ZodType,
+  spelling: Spelling,
+  args: JsonObject,
+  onClash: (path: (string | number)[]) => void = () => undefined,
+): JsonObject {
+  const merge = (typed: Value, extra: Value, path: (string | number)[]): Value => {
+    if (typed === undefined || extra === undefined) return typed ?? extra;
+    if (!isObject(typed) || !isObject(extra)) {
+      onClash(path);
+      return typed;
+    }
+    const keys = new Set([...Object.keys(typed), ...Object.keys(extra)]);
+    return Object.fromEntries(
+      [...keys].map((key) => [key, merge(member(typed, key), member(extra, key), [...path, key])]),
+    );
+  };
+
+  const fold = (at: z.core.$ZodType | undefined, value: Value, path: (string | number)[]): Value => {
+    if (Array.isArray(value))
+      return value.map((entry, index) => fold(partOf(at, index), entry, [...path, index]) as Json);
+    const fields = fieldsOf(at);
+    if (!fields || !isObject(value)) return value;
+    const folded = Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, fold(partOf(at, key), item, [...path, key])]),
+    );
+    const { extra, ...typed } = folded;
+    if (!("extra" in fields) || !isObject(extra)) return folded;
+    return merge(typed, spelling === "snake_case" ? fromWire(at, extra) : extra, path);
+  };
+
+  return fold(schema, args, []) as JsonObject;
+}
+
+/** Where a path into the arguments leads once `extra` is folded in. */
+export function foldPath(schema: z.core.$ZodType | undefined, path: Path, isInExtra = false): Path {
+  const [step, ...rest] = path;
+  if (step === undefined) return [];
+  if (step === "extra" && rest.length > 0 && fieldsOf(schema)?.extra) return foldPath(schema, rest, true);
+  const [name = step] = isInExtra ? Object.keys(fromWire(schema, { [step]: null })) : [];
+  return [name, ...foldPath(partOf(schema, name), rest, isInExtra)];
+}

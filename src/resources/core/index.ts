@@ -1,0 +1,12 @@
+export * from "./checks";
+export * from "./definition";
+export { foldPath } from "./extra";
+export * from "./fields";
+export * from "./known";
+export * from "./notes";
+export { refusal } from "./references";
+export * from "./resource";
+export * from "./shapes";
+export type * from "./types";
+export * from "./validation";
+export * from "./wire";

@@ -1,0 +1,33 @@
+import { UNKNOWN } from "../../diff";
+
+class UnknownValue extends Error {}
+
+/** A copy in which reading an unknown value ends the surrounding {@link whenKnown}. Checks need no guards of their own. */
+export function guarded<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  const copy = Array.isArray(value) ? [] : {};
+  for (const [key, item] of Object.entries(value)) {
+    const access = item === UNKNOWN ? { get: refuse } : { value: guarded<unknown>(item), writable: true };
+    Object.defineProperty(copy, key, { ...access, enumerable: true, configurable: true });
+  }
+  return copy as T;
+}
+
+function refuse(): never {
+  throw new UnknownValue();
+}
+
+/** Runs `work` as far as the {@link guarded} values that it reads are known. */
+export function whenKnown<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof UnknownValue) return undefined;
+    throw error;
+  }
+}
+
+/** Visits each entry, so that an unknown value in one does not hide a fault in the next. */
+export function eachKnown<T>(list: readonly T[] | undefined, visit: (entry: T, index: number) => void): void {
+  for (let index = 0; index < (list?.length ?? 0); index++) whenKnown(() => visit(list?.[index] as T, index));
+}

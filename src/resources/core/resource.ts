@@ -1,0 +1,96 @@
+import * as pulumi from "@pulumi/pulumi";
+import isEmpty from "lodash/isEmpty";
+import omitBy from "lodash/omitBy";
+import { type Drift, parsePath } from "../../diff";
+import type { Definition } from "./definition";
+import { loaderOf, NOTES } from "./notes";
+import { recordHome, refusal, resolveReferences } from "./references";
+import { secretPathsIn, settled, withSecretAt } from "./secrets";
+import { fieldsOf } from "./shapes";
+
+const CONNECTIONS = ["workspace", "account"] as const;
+
+/** What every resource of this library is: a dynamic resource whose provider is the installed package. */
+export abstract class Resource extends pulumi.CustomResource {
+  /** Where the object was last seen to differ from what is declared, and any work that is left to do. */
+  declare readonly drift: pulumi.Output<(Drift | { readonly task: string })[]>;
+
+  protected constructor(
+    definition: Shape,
+    name: string,
+    args: object | undefined,
+    opts: pulumi.CustomResourceOptions = {},
+  ) {
+    const type = `pulumi-nodejs:dynamic/plumbline:${definition.type}`;
+    const fields = Object.keys(fieldsOf(definition.schema) ?? {});
+    const inputs = inputsOf(definition, name, { ...args }, opts);
+    const outputs = Object.fromEntries(
+      [...fields, ...(definition.outputs ?? []), "drift"].map((key) => [key, undefined]),
+    );
+    const secretOutputs = definition.outputs?.filter((output) => definition.secrets?.includes(output)) ?? [];
+
+    super(
+      type,
+      name,
+      { ...outputs, ...inputs, __provider: loaderOf(definition.type), [NOTES]: notesOf(type, name, inputs, opts) },
+      {
+        ...opts,
+        // The engine cannot import a dynamic resource, so the provider adopts it instead.
+        import: undefined,
+        provider: isOfficial(opts.provider) ? undefined : opts.provider,
+        // Otherwise `--replace` would find the name taken.
+        deleteBeforeReplace:
+          opts.deleteBeforeReplace ?? (fields.includes("ifExists") && !definition.clashes ? true : undefined),
+        additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...secretOutputs],
+      },
+    );
+    recordHome(this, inputs);
+  }
+}
+
+/** The parts of a definition that the class needs, whatever its arguments. */
+interface Shape extends Pick<Definition<unknown>, "type" | "schema" | "outputs" | "secrets"> {
+  readonly references?: Readonly<Record<string, string>>;
+  readonly clashes?: unknown;
+}
+
+function inputsOf(
+  definition: Shape,
+  name: string,
+  args: Record<string, unknown>,
+  opts: pulumi.CustomResourceOptions,
+): Record<string, unknown> {
+  const subject = `${definition.type} "${name}"`;
+  const connections = CONNECTIONS.filter((key) => fieldsOf(definition.schema)?.[key]);
+  const inputs = resolveReferences(subject, args, definition.references ?? {}, connections);
+
+  const official = isOfficial(opts.provider) || opts.parent?.getProvider("databricks:index:Resource") !== undefined;
+  if (official && connections.length > 0 && connections.every((key) => inputs[key] === undefined)) {
+    throw refusal(
+      `${subject} is given or inherits a provider of @pulumi/databricks, whose host it cannot see, and would go to the wrong one. ` +
+        `Pass ${connections.join(" or ")}: { … } instead.`,
+    );
+  }
+
+  const secrets = [...connections.map((key) => `${key}.auth.token`), ...(definition.secrets ?? [])];
+  return secrets.map(parsePath).reduce<unknown>(withSecretAt, inputs) as Record<string, unknown>;
+}
+
+async function notesOf(
+  type: string,
+  name: string,
+  inputs: object,
+  opts: pulumi.CustomResourceOptions,
+): Promise<object> {
+  // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
+  const [urn, secrets] = await Promise.all([settled(pulumi.createUrn(name, type, opts.parent)), secretPathsIn(inputs)]);
+  const { ignoreChanges, replaceOnChanges, customTimeouts } = opts;
+  return omitBy(
+    { urn, secrets, ignoreChanges, replaceOnChanges, timeouts: customTimeouts, import: opts.import },
+    isEmpty,
+  );
+}
+
+function isOfficial(provider: pulumi.ProviderResource | undefined): boolean {
+  return (provider as { __pkg?: string } | undefined)?.__pkg === "databricks";
+}

@@ -1,0 +1,139 @@
+import { closest, distance } from "fastest-levenshtein";
+import get from "lodash/get";
+import type { z } from "zod";
+import { formatPath, holdsUnknown, type JsonObject, UNKNOWN } from "../../diff";
+import { listed } from "./checks";
+import type { Definition, Field } from "./definition";
+import { foldExtra } from "./extra";
+import { guarded, whenKnown } from "./known";
+import { fieldsOf, partOf } from "./shapes";
+
+export const MAX_INPUT_DEPTH = 64;
+export const MAX_INPUT_BYTES = 32 * 1024 * 1024;
+
+type Subject<Args> = Pick<Definition<Args>, "schema" | "spelling" | "references" | "insteadOf" | "checks">;
+
+/** The faults in a resource's or a lookup's arguments, each a sentence on one field. Unknown values are passed over. */
+export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject): string[] {
+  const faults: string[] = [];
+  const report = (field: Field, message: string): void => {
+    const name = typeof field === "string" ? field : formatPath(field);
+    faults.push(`${name || "it"} ${message}${/[.?]$/.test(message) ? "" : "."}`);
+  };
+
+  for (const issue of issuesIn(subject.schema, args)) {
+    const path = issue.path as (string | number)[];
+    if (issue.code !== "unrecognized_keys") report(path, issue.message);
+    else for (const key of issue.keys) report([...path, key], `is not an argument. ${hint(subject, path, key)}`);
+  }
+  if (faults.length > 0) return faults;
+
+  const folded = foldExtra(subject.schema, subject.spelling ?? "snake_case", args, (path) => {
+    report(path, "is declared in extra as well. Remove it there.");
+  });
+  for (const issue of issuesIn(subject.schema, folded)) {
+    if (issue.code === "invalid_type") report(issue.path as (string | number)[], `(given in extra) ${issue.message}`);
+  }
+  if (faults.length > 0) return faults;
+
+  const known = guarded(folded) as Args;
+  for (const check of subject.checks ?? []) whenKnown(() => check(known, report));
+  return faults;
+}
+
+/** A refusal of input that is past the limits. It must come before anything else walks the input. */
+export function excessIn(args: unknown): string | undefined {
+  if (isDeeperThan(args, MAX_INPUT_DEPTH))
+    return `its arguments nest more than ${MAX_INPUT_DEPTH} levels deep. Flatten them.`;
+  const isTooLarge = Buffer.byteLength(JSON.stringify(args)) > MAX_INPUT_BYTES;
+  return isTooLarge
+    ? `its arguments are over the limit of ${MAX_INPUT_BYTES >> 20} MiB. Move the bulk into files.`
+    : undefined;
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
+}
+
+function issuesIn(schema: z.ZodType, args: JsonObject): z.core.$ZodIssue[] {
+  const issues = schema.safeParse(args, { error: describe }).error?.issues ?? [];
+  return issues.flatMap(narrowed).filter(({ code, path }) => {
+    const value: unknown = path.length === 0 ? args : get(args, path);
+    return code === "custom" || code === "invalid_union" ? !holdsUnknown(value) : value !== UNKNOWN;
+  });
+}
+
+/** Where a value has the outward type of one branch of a union, that branch's faults say more than the union's. */
+function narrowed(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const near = issue.errors.filter((branch) =>
+    branch.every(({ code, path }) => path.length > 0 || code !== "invalid_type"),
+  );
+  if (near.length !== 1) return [issue];
+  return near.flat().flatMap((inner) => narrowed({ ...inner, path: [...issue.path, ...inner.path] }));
+}
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  string: "text",
+  int: "a whole number",
+  number: "a number",
+  boolean: "true or false",
+  array: "a list",
+  object: "an object",
+  record: "an object",
+};
+
+function describe(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return "is required. Add it";
+  switch (issue.code) {
+    case "invalid_type":
+      return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `must be ${listed(
+        issue.values.map((value) => JSON.stringify(value)),
+        "or",
+      )}`;
+    case "too_small":
+      return issue.minimum === 1 && unitOf(issue.origin)
+        ? "cannot be empty"
+        : bound(issue, "at least", "above", issue.minimum);
+    case "too_big":
+      return bound(issue, "at most", "below", issue.maximum);
+    case "invalid_union":
+      return "has none of the forms that it may take";
+    default:
+      return undefined;
+  }
+}
+
+function bound(
+  issue: { origin: string; inclusive?: boolean },
+  within: string,
+  beyond: string,
+  limit: number | bigint,
+): string {
+  const unit = unitOf(issue.origin);
+  return unit
+    ? `must have ${within} ${limit} ${unit}`
+    : `must be ${issue.inclusive === false ? beyond : within} ${limit}`;
+}
+
+function unitOf(origin: string): string | undefined {
+  return { string: "characters", array: "entries" }[origin];
+}
+
+function hint<Args>(subject: Subject<Args>, path: (string | number)[], key: string): string {
+  const advice = new Map(Object.entries(subject.insteadOf ?? {}));
+  const instead =
+    advice.get([...path.filter((step) => typeof step === "string"), key].join(".")) ?? advice.get(`*.${key}`);
+  if (instead) return instead;
+  const fields = fieldsOf(path.reduce<z.core.$ZodType | undefined>(partOf, subject.schema)) ?? {};
+  const names = [...Object.keys(fields), ...(path.length === 0 ? Object.keys(subject.references ?? {}) : [])];
+  if (names.length === 0) return "Remove it.";
+  const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
+  const nearest = closest(plain(key), names.map(plain));
+  const isFar = distance(plain(key), nearest) > Math.max(2, key.length / 3);
+  const guess = `Did you mean ${names.find((name) => plain(name) === nearest) ?? nearest}?`;
+  return isFar && "extra" in fields ? `${guess} An API field that this library does not know goes in extra.` : guess;
+}
