@@ -62,6 +62,14 @@ export class Http {
     private readonly service: Service,
   ) {}
 
+  /** The path and query of an address that the service gave, such as a next page's. One on another host is refused. */
+  pathOf(link: string): string {
+    const { origin } = this.service;
+    const url = new URL(link, origin);
+    if (url.origin !== origin) throw new Error(`${origin} gave a link to ${url.origin}, which is not followed.`);
+    return url.pathname + url.search;
+  }
+
   /** Makes a call, and reads from its answer the parts that the schema names. */
   async json<T>(call: Call, schema: z.ZodType<T>): Promise<T> {
     const parsed = schema.safeParse((await this.send(call)).body);

@@ -40,9 +40,10 @@ export function choose(runtime: Runtime, target: Target): Choice {
   const sources = places.map(({ source }) => source);
   const passedOver: string[] = [];
   const attempt = (method: Method, source: Source, from?: string): Candidate[] => {
-    const pass = method.prepare({ runtime, target, source, settings: filled(source, sources) });
+    const pass = method.prepare({ runtime, target, source, sources, settings: filled(source, sources) });
     if (!("lacks" in pass)) return [{ type: method.type, from, pass }];
-    if (from) passedOver.push(`${method.type}, from ${from}: ${pass.lacks}`);
+    if (from && (source.values.authType || !pass.isBesideThePoint))
+      passedOver.push(`${method.type}, from ${from}: ${pass.lacks}`);
     return [];
   };
   const tools = (source: Source): Candidate[] => TOOLS.flatMap((tool) => attempt(tool, source));
@@ -98,8 +99,8 @@ function profileFor(target: Target, file: ProfileFile, notes: string[]): Source 
   const all = file.all((fault) => notes.push(fault));
   const preferred = file.defaultProfile()?.name;
   const fits: ((profile: Source) => boolean)[] = [
-    ({ values }) => isHomeOf(values, target),
-    ({ values }) => !values.token && sharesAccount(values, target),
+    ({ values }) => target.kind !== "arm" && isHomeOf(values, target),
+    ({ values }) => target.kind !== "arm" && !values.token && sharesAccount(values, target),
     ({ values, name }) => name === preferred && (!values.host || target.kind === "arm") && !values.token,
   ];
   for (const fit of fits) {

@@ -31,3 +31,9 @@ export function accountHostOf(host: string): string {
   const cloud = cloudOf(host);
   return cloud && !isAccountHost(host) ? `https://accounts.${cloud.domain}` : host;
 }
+
+/** The cloud whose own identities an `auth_type` signs in. Those of Databricks have none. */
+export function cloudOfType(authType = ""): Cloud["name"] | undefined {
+  if (/azure$|^azure-(?!devops)/i.test(authType)) return "azure";
+  return /^google/i.test(authType) ? "gcp" : undefined;
+}

@@ -1,5 +1,6 @@
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
+import { type Cloud, cloudOf, cloudOfType } from "./clouds";
 import type { Setting, Settings, Source } from "./settings";
 import type { Grant } from "./tokens";
 
@@ -11,6 +12,15 @@ export interface Attempt {
   readonly source: Source;
   /** Its values, with the gaps filled from the other sources. */
   readonly settings: Settings;
+  /** Every source in order, the connection first, each with only what may go to the target. */
+  readonly sources: readonly Source[];
+}
+
+/** Why a method cannot be used. */
+export interface Lack {
+  readonly lacks: string;
+  /** Nobody would expect the method here, so this is told only to those who name it. */
+  readonly isBesideThePoint?: boolean;
 }
 
 /** How to sign calls. */
@@ -27,11 +37,18 @@ export interface Method {
   /** A source that has one of these asks for the method. */
   readonly askedBy: readonly Setting[];
   /** The pass, or why there is none. Makes no call. */
-  prepare(attempt: Attempt): Pass | { readonly lacks: string };
+  prepare(attempt: Attempt): Pass | Lack;
 }
 
 /** Names those of the settings that are not set, as the asking source spells them. */
-export function lacking({ source, settings }: Attempt, ...needed: Setting[]): { lacks: string } {
+export function lacking({ source, settings }: Attempt, ...needed: Setting[]): Lack {
   const names = needed.filter((setting) => !settings[setting]).map(source.spell);
   return { lacks: `${names.join(" and ")} ${names.length > 1 ? "are" : "is"} not set` };
+}
+
+/** Whether the target is in a cloud. Where the host's name shows none, an ARM id, `cloud` or the named method does. */
+export function isIn(cloud: Cloud["name"], { target, source, settings }: Attempt): boolean {
+  const shown = cloudOf(target.host)?.name ?? (target.azureResourceId && "azure");
+  if (shown) return shown === cloud;
+  return (cloudOfType(source.values.authType) ?? settings.cloud?.toLowerCase()) === cloud;
 }

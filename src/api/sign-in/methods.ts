@@ -1,3 +1,4 @@
+import { azureClientSecret } from "./azure/application";
 import { lacking, type Method } from "./method";
 import { oauthClient } from "./oauth";
 
@@ -14,7 +15,7 @@ const password: Method = {
 };
 
 /** In the order in which they are tried within one source. */
-export const METHODS: readonly Method[] = [personalToken, oauthClient, password];
+export const METHODS: readonly Method[] = [personalToken, oauthClient, azureClientSecret, password];
 
 /** Tools in which a person may be signed in. They are tried when no source gives credentials. */
 export const TOOLS: readonly Method[] = [];

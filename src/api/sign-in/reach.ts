@@ -1,6 +1,7 @@
 import omit from "lodash/omit";
+import pickBy from "lodash/pickBy";
 import type { Target } from "./address";
-import { accountHostOf, isAccountHost } from "./clouds";
+import { accountHostOf, cloudOf, cloudOfType, isAccountHost } from "./clouds";
 import type { Setting, Settings, Source } from "./settings";
 
 /** What the credentials of a source were set for. */
@@ -27,6 +28,7 @@ export function sharesAccount(home: Home, target: Target): boolean {
  * Those of Azure and Google stay: their secrets go to Azure and Google, whatever the host.
  */
 export function withinReach(source: Source, home: Home, target: Target): { source: Source; reasons: string[] } {
+  if (target.kind === "arm") return { source: { ...source, values: forArm(source.values) }, reasons: [] };
   const { token, clientId, clientSecret, authType } = source.values;
   const reasons: string[] = [];
   const dropped: Setting[] = [];
@@ -50,8 +52,8 @@ export function withinReach(source: Source, home: Home, target: Target): { sourc
   // A connection that names the client vouches for its host.
   const isVouchedFor = clientId !== undefined && clientId === target.auth?.clientId;
   if (home.host && isElsewhere && !sharesAccount(home, target) && !isVouchedFor) {
-    dropped.push("clientId", "clientSecret", "oidcTokenEnv", "databricksIdTokenFilepath");
-    if (!/azure$|^azure-(?!devops)|^google/.test(authType ?? "")) dropped.push("authType");
+    dropped.push("clientId", "clientSecret", "oidcTokenEnv", "databricksIdTokenFilepath", "audience", "cloud");
+    if (!cloudOfType(authType) || !cloudOf(target.host)) dropped.push("authType");
     if (clientId ?? clientSecret) {
       reasons.push(
         `${source.spell(clientId ? "clientId" : "clientSecret")} is for ${place}. ` +
@@ -60,6 +62,14 @@ export function withinReach(source: Source, home: Home, target: Target): { sourc
     }
   }
   return { source: { ...source, values: omit(source.values, dropped) }, reasons };
+}
+
+/** ARM takes Azure's identities alone. Beside a method of Databricks, a connection's client is not one of them. */
+function forArm(values: Settings): Settings {
+  const azure = pickBy(values, (_value, setting) => setting.startsWith("azure"));
+  if (cloudOfType(values.authType) === "azure") return { ...azure, authType: values.authType };
+  const isDatabricksClient = values.authType && !values.azureClientSecret && values.clientId === values.azureClientId;
+  return isDatabricksClient ? omit(azure, "azureClientId") : azure;
 }
 
 function sameDomain(one: string, other: string): boolean {

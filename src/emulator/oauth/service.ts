@@ -5,6 +5,7 @@ import { namedWorkspaceId, type Request } from "../kernel/request";
 import type { Service } from "../kernel/service";
 import type { Grant, Principal } from "../kernel/tokens";
 import { isWire, type Wire } from "../kernel/wire";
+import { azureIdentity, startEntra } from "./entra";
 
 const switches = {
   expiresInIsText: "A token's `expires_in` is a string, not a number.",
@@ -89,7 +90,7 @@ function addDiscoveryRoutes(kernel: Kernel): void {
   });
 }
 
-/** Sign-in to Databricks: a personal token for the default workspace, and one OAuth client. */
+/** Sign-in: a personal token for the default workspace, one OAuth client and one Entra application. */
 export const oauth = {
   switches,
   durations,
@@ -106,7 +107,14 @@ export const oauth = {
     addDiscoveryRoutes(kernel);
     return {
       env: { DATABRICKS_HOST: kernel.url, DATABRICKS_TOKEN: token },
-      handles: { token, clientId, clientSecret },
+      handles: {
+        token,
+        clientId,
+        clientSecret,
+        entra: azureIdentity(kernel),
+        /** The variables that sign a program in to ARM and to every workspace by Entra. Use them over `env`, or alone. */
+        azureEnv: startEntra(kernel, () => kernel.durations(durations).accessToken),
+      },
     };
   },
 } satisfies Service;
