@@ -47,7 +47,14 @@ export function isShutOut(error: unknown): boolean {
   return error.isFromGateway || error.status === 401 || /Unauthorized access to (Org|workspace)/i.test(error.detail);
 }
 
+/** One client for each target, so that what it learns is shared. */
 function clientOf(runtime: Runtime, target: Target): Http {
+  const { kind, host, workspaceId, accountId, azureResourceId, auth = {} } = target;
+  const key = ["client", kind, host, workspaceId, accountId, azureResourceId, Object.entries(auth).sort()];
+  return runtime.shared(key, () => newClient(runtime, target));
+}
+
+function newClient(runtime: Runtime, target: Target): Http {
   return new Http(runtime, {
     origin: target.host,
     credential: new TargetCredential(runtime, target),

@@ -11,6 +11,8 @@ export interface WaitOptions {
   readonly onStatus?: (text: string) => void;
   /** Multiplies the longest pause, for work that takes many minutes. */
   readonly slowerBy?: number;
+  /** The look waits for its own turn, as a catalogue's poll does, so no pause is added. */
+  readonly isPaced?: boolean;
 }
 
 export class WaitTimeout extends Error {}
@@ -27,7 +29,7 @@ export async function waitFor<T>(runtime: Runtime, look: () => Promise<Look<T>>,
     const text = `${found.status}, ${elapsed(clock.now() - start)}`;
     if (clock.now() >= options.deadline) throw new WaitTimeout(`Gave up waiting (${text}).`);
     if (text !== shown) options.onStatus?.((shown = text));
-    await clock.sleep(pause);
+    if (!options.isPaced) await clock.sleep(pause);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Runtime } from "../api/runtime";
-import type { Look } from "../api/wait";
+import type { Look, WaitOptions } from "../api/wait";
 import type { Edit, JsonObject, Path, Rules, Value } from "../diff";
 import type { Definition } from "../resources/core";
 
@@ -83,7 +83,7 @@ export interface Step<Args, Api> {
   /** Whether a resource in this deploy declares the item. */
   isClaimed(parent: string, item: string): boolean;
   /** Waits within the step's timeout, with a live status on the resource's row. */
-  wait<T>(look: () => Promise<Look<T>>, options?: { readonly slowerBy?: number }): Promise<T>;
+  wait<T>(look: () => Promise<Look<T>>, options?: Pick<WaitOptions, "slowerBy" | "isPaced">): Promise<T>;
   /** Messages read on from the resource's name, and are scrubbed of secrets. */
   warn(message: string): void;
   tell(message: string): void;

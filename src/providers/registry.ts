@@ -1,9 +1,13 @@
+import { compute } from "./compute";
 import type { ResourceType } from "./lifecycle/provider";
 
-const types: readonly ResourceType[] = [];
+// prettier-ignore
+export const RESOURCE_TYPES: readonly ResourceType[] = [
+  ...compute,
+];
 
 export function resourceTypeOf(name: string): ResourceType {
-  const found = types.find(({ type }) => type === name);
+  const found = RESOURCE_TYPES.find(({ type }) => type === name);
   if (found) return found;
   throw new Error(
     `The installed pulumi-plumbline has no resource ${name}. Upgrade it to the version that made this stack.`,

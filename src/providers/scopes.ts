@@ -1,9 +1,8 @@
 import { accountClient, workspaceClient } from "../api/databricks";
 import type { Http } from "../api/http";
-import type { Runtime } from "../api/runtime";
 import { type AccountAddress, parseHost, type WorkspaceAddress } from "../api/sign-in/address";
 import { ambientAccount, ambientWorkspace, noWorkspace } from "../api/sign-in/ambient";
-import { isObject, type JsonObject, member, UNKNOWN, type Value } from "../diff";
+import { isObject, member, UNKNOWN, type Value } from "../diff";
 import { isSamePlace } from "../resources/connections";
 import { Refusal } from "./lifecycle/failure";
 import type { Scope } from "./handler";
@@ -17,7 +16,11 @@ export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {
       const now = defaulted.includes("workspace") ? (ambientWorkspace(runtime) as Value) : undefined;
       if (now && !isSamePlace(args.workspace, now)) throw moved("workspace", args.workspace, now);
     },
-    connect: (args, runtime) => api(workspaceClient(runtime, recordedWorkspace(args, runtime))),
+    connect: (args, runtime) => {
+      // A preview passes with no workspace in sight, so that it needs no settings. The first call cannot.
+      if (!args.workspace) throw noWorkspace(runtime);
+      return api(workspaceClient(runtime, args.workspace as unknown as WorkspaceAddress));
+    },
     place: (args) => args.workspace,
   };
 }
@@ -30,7 +33,7 @@ export function inAccount<Api>(api: (http: Http, account: AccountAddress) => Api
     confirm: (args, defaulted, runtime) => {
       const now = defaulted.includes("account") ? ambientAccount(runtime) : undefined;
       if (now && now.accountId !== member(args.account, "accountId"))
-        throw moved("account", args.account, { ...now } as Value);
+        throw moved("account", args.account, now as unknown as Value);
     },
     connect: (args, runtime) => {
       const account = args.account as AccountAddress | undefined;
@@ -39,12 +42,6 @@ export function inAccount<Api>(api: (http: Http, account: AccountAddress) => Api
     },
     place: (args) => member(args.account, "accountId"),
   };
-}
-
-/** A preview passes with no workspace in sight, so that it needs no settings. The first call cannot. */
-function recordedWorkspace(args: JsonObject, runtime: Runtime): WorkspaceAddress {
-  if (!args.workspace) throw noWorkspace(runtime);
-  return args.workspace as unknown as WorkspaceAddress;
 }
 
 /** A host pasted from the browser becomes an origin, and the id in its query moves to its own field. */

@@ -1,3 +1,4 @@
+import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { conditional, isObject, member, option, type Rule, type Value } from "../diff";
 import { text } from "./core";
@@ -76,3 +77,21 @@ export const accountRule: Rule = connectionRule(
   "an object cannot move to another account",
   (a, b) => member(a, "accountId") === member(b, "accountId"),
 );
+
+/** What to write in place of the argument by which `@pulumi/databricks` picks a workspace. */
+export const INSTEAD_OF_PROVIDER_CONFIG: Readonly<Record<string, string>> = {
+  "*.providerConfig": "Give the resource workspace: { host, workspaceId } instead.",
+};
+
+/** The address of an object's page in its workspace. A token in the connection does not make it a secret. */
+export function pageIn(
+  connection: pulumi.Output<WorkspaceConnection>,
+  section: string,
+  id: pulumi.Output<string>,
+): pulumi.Output<string> {
+  return pulumi.all([pulumi.unsecret(connection), id]).apply(([workspace, objectId]) => {
+    // Under `setMocks` no provider runs to record the default workspace.
+    const { host = "", workspaceId } = (workspace as WorkspaceConnection | undefined) ?? {};
+    return `${host}/${section}/${encodeURIComponent(objectId)}${workspaceId ? `?o=${workspaceId}` : ""}`;
+  });
+}

@@ -1,3 +1,4 @@
+import union from "lodash/union";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { backOff } from "../../api/http";
 import { fixedValues, type JsonObject, member, stableText } from "../../diff";
@@ -24,7 +25,8 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
   const step = op.step("create");
   const releaseName = await holdName(op);
   try {
-    const found = (await op.handler.find?.(step, { afresh: false })) ?? [];
+    const existing = await op.handler.find?.(step, { afresh: false });
+    const found = existing ? union(existing, op.deployment.made.get(nameKey(op))) : [];
     const id = toAdopt(
       op,
       found.filter((other) => other !== op.deployment.predecessors.get(op.urn)),
@@ -42,6 +44,10 @@ async function make<Args, Api, Raw>(
   releaseName: () => void,
 ): Promise<Created> {
   let partial: { id: string; outputs?: JsonObject } | undefined;
+  const record = (id: string): void => {
+    op.claim(id);
+    op.deployment.made.set(nameKey(op), union(op.deployment.made.get(nameKey(op)), [id]));
+  };
   op.claim();
   try {
     const { id, outputs, value } = await op.handler.create({
@@ -49,11 +55,11 @@ async function make<Args, Api, Raw>(
       once: (send) => sendOnce(op, step, namesakes, send),
       made: (id, outputs) => {
         partial = { id, outputs };
-        op.claim(id);
+        record(id);
         releaseName();
       },
     });
-    op.claim(id);
+    record(id);
     return { id, outs: op.store({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
   } catch (error) {
     if (!partial) throw error;
@@ -120,16 +126,17 @@ function identityOf<Args, Api, Raw>(op: Operation<Args, Api, Raw>): readonly str
   return identity ?? (nameField === undefined ? [] : [nameField]);
 }
 
+function nameKey<Args, Api, Raw>(op: Operation<Args, Api, Raw>): string {
+  const { definition, scope } = op.handler;
+  const place = scope.place(op.wanted);
+  const name = identityOf(op).map((field) => member(op.wanted, field) ?? null);
+  return stableText([definition.type, member(place, "workspaceId") ?? member(place, "host") ?? place ?? null, ...name]);
+}
+
 /** Creates of one name take turns from the look for namesakes until the object exists, so that each sees the other's. */
 function holdName<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Promise<() => void> {
-  const { definition, scope } = op.handler;
   if (!op.handler.find) return Promise.resolve(() => undefined);
-  const name = stableText(identityOf(op).map((field) => member(op.wanted, field) ?? null)).toLowerCase();
-  const place = scope.place(op.wanted);
   return new Promise((held) => {
-    void op.deployment.runtime.inTurn(
-      [definition.type, member(place, "host") ?? place, name],
-      () => new Promise<void>((release) => held(release)),
-    );
+    void op.deployment.runtime.inTurn([nameKey(op).toLowerCase()], () => new Promise<void>((release) => held(release)));
   });
 }

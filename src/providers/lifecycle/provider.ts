@@ -1,6 +1,6 @@
 import type { dynamic } from "@pulumi/pulumi";
 import type { JsonObject } from "../../diff";
-import { excessIn, NOTES, type Notes } from "../../resources/core";
+import { type Definition, excessIn, NOTES, type Notes } from "../../resources/core";
 import type { Handler } from "../handler";
 import { check } from "./check";
 import { create } from "./create";
@@ -19,12 +19,14 @@ export type Provider = Required<Omit<dynamic.ResourceProvider<JsonObject, JsonOb
 /** A resource type that is ready to serve a deploy. */
 export interface ResourceType {
   readonly type: string;
+  readonly definition: Definition<unknown>;
   serve(deployment: Deployment): Provider;
 }
 
 /** Gives a handler the shared lifecycle. */
 export function resourceType<Args, Api, Raw>(handler: Handler<Args, Api, Raw>): ResourceType {
-  return { type: handler.definition.type, serve: (deployment) => providerOf(deployment, handler) };
+  const definition = handler.definition as unknown as Definition<unknown>;
+  return { type: definition.type, definition, serve: (deployment) => providerOf(deployment, handler) };
 }
 
 function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Args, Api, Raw>): Provider {

@@ -11,6 +11,10 @@ export function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 }
 
+export function camelCase(name: string): string {
+  return name.replace(/_([a-z])/g, (_match, letter: string) => letter.toUpperCase());
+}
+
 /** Respells the fields that the schema knows for the API. Keys inside maps, and unknown fields, stay as written. */
 export function toWire(schema: Schema, value: JsonObject): JsonObject {
   return respell(schema, value, (fields, key) =>
@@ -21,7 +25,7 @@ export function toWire(schema: Schema, value: JsonObject): JsonObject {
 /** The reverse of {@link toWire}. */
 export function fromWire(schema: Schema, value: object): JsonObject {
   return respell(schema, value as JsonObject, (fields, key) => {
-    const name = key.replace(/_([a-z])/g, (_match, letter: string) => letter.toUpperCase());
+    const name = camelCase(key);
     return Object.hasOwn(fields, name) ? [name, name] : [key, key];
   }) as JsonObject;
 }

@@ -1,0 +1,133 @@
+import { Batches } from "./batches";
+import { backOff } from "./http";
+import { limit } from "./limits";
+import type { Runtime } from "./runtime";
+
+export interface Urgency {
+  /** Goes ahead of queued calls. */
+  readonly urgent?: boolean;
+}
+
+/** The calls that read one kind of object. Both must show all that the object's resource compares. */
+export interface Source<T> {
+  /** `undefined` only if the service says that the object is not there. */
+  one(id: string, urgency: Urgency): Promise<T | undefined>;
+  all(urgency: Urgency): Promise<T[]>;
+  idOf(item: T): string;
+  /** How many objects one call of `all` gives. Default: all of them. */
+  readonly pageSize?: number;
+  /** The objects that are between states, where the service can list them apart. */
+  busy?(urgency: Urgency): Promise<T[]>;
+}
+
+/** So many reads are made one by one before a list, of a length that nobody knows yet, seems the better bet. */
+const FEW = 4;
+/** For how long a new object may be missing from reads. */
+const LAG_MS = 60_000;
+
+/**
+ * The reads of one kind of object in one workspace or account. A few reads are single calls, and many share a list. Lists
+ * can lag, so an object that one lacks is always looked for directly.
+ */
+export class Catalogue<T> {
+  private snapshot: Promise<Map<string, T>> | undefined;
+  private singleReads = 0;
+  /** How many calls a list takes, once that is known. */
+  private pages: number | undefined;
+  private lastPoll = -Infinity;
+  private readonly madeAt = new Map<string, number>();
+  private readonly reads = new Batches((ids) => this.readMany(ids, {}));
+  private readonly polls = new Batches(
+    (ids) => this.pollMany(ids),
+    () => this.nextPoll(),
+  );
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly source: Source<T>,
+  ) {
+    if (source.pageSize === undefined) this.pages = 1;
+  }
+
+  /** For a refresh, a list that was made earlier in this run serves. Any other phase reads afresh. */
+  async read(id: string, { phase }: { readonly phase: string }): Promise<T | undefined> {
+    if (phase !== "read") return this.fresh(id);
+    const listed = this.snapshot || ++this.singleReads > FEW ? await this.kept() : undefined;
+    return listed?.get(id) ?? this.one(id, {});
+  }
+
+  /** The object, by a call that starts after this one. */
+  fresh(id: string): Promise<T | undefined> {
+    return this.reads.join(id);
+  }
+
+  /** The object at the next round of polls, which all that wait share. Wait on it with `isPaced`. */
+  poll(id: string): Promise<T | undefined> {
+    return this.polls.join(id);
+  }
+
+  /** The ids of the matching objects. One list serves a deploy, and its matches are read again, as it may be stale. */
+  async find(matches: (item: T) => boolean, { afresh }: { readonly afresh: boolean }): Promise<string[]> {
+    const listed = await (afresh ? this.list({}) : this.kept());
+    const ids = [...listed].filter(([, item]) => matches(item)).map(([id]) => id);
+    if (afresh) return ids;
+    const current = await Promise.all(ids.map((id) => this.one(id, {})));
+    return ids.filter((_id, index) => current[index] !== undefined && matches(current[index]));
+  }
+
+  /** Every object, by a list that starts after this call. */
+  async all(): Promise<T[]> {
+    return [...(await this.list({})).values()];
+  }
+
+  /** The object was just made, so a read that misses it is tried again for a while. */
+  expect(id: string): void {
+    this.madeAt.set(id, this.runtime.clock.now());
+  }
+
+  private async one(id: string, urgency: Urgency): Promise<T | undefined> {
+    const { clock } = this.runtime;
+    for (let attempt = 0; ; attempt++) {
+      const item = await this.source.one(id, urgency);
+      if (item !== undefined || clock.now() > (this.madeAt.get(id) ?? -Infinity) + LAG_MS) return item;
+      await clock.sleep(backOff(this.runtime, attempt));
+    }
+  }
+
+  private kept(): Promise<Map<string, T>> {
+    return (this.snapshot ??= this.list({}).catch((error: unknown) => {
+      this.snapshot = undefined;
+      throw error;
+    }));
+  }
+
+  private async list(urgency: Urgency): Promise<Map<string, T>> {
+    const items = await this.source.all(urgency);
+    this.pages = Math.max(1, Math.ceil(items.length / (this.source.pageSize ?? Infinity)));
+    return this.byId(items);
+  }
+
+  private async readMany(ids: readonly string[], urgency: Urgency): Promise<Promise<T | undefined>[]> {
+    const listed = ids.length > (this.pages ?? FEW) ? await this.list(urgency) : undefined;
+    return ids.map(async (id) => listed?.get(id) ?? this.one(id, urgency));
+  }
+
+  private async pollMany(ids: readonly string[]): Promise<Promise<T | undefined>[]> {
+    const urgency = { urgent: true };
+    if (ids.length === 1 || this.pages === 1 || !this.source.busy) return this.readMany(ids, urgency);
+    const busy = this.byId(await this.source.busy(urgency));
+    const settled = ids.filter((id) => !busy.has(id));
+    const reads = await this.readMany(settled, urgency);
+    return ids.map(async (id) => busy.get(id) ?? reads[settled.indexOf(id)]);
+  }
+
+  private async nextPoll(): Promise<void> {
+    const { clock } = this.runtime;
+    await clock.sleep(Math.max(0, this.lastPoll + limit(this.runtime, "pollSeconds") * 1000 - clock.now()));
+    this.lastPoll = clock.now();
+  }
+
+  private byId(items: readonly T[]): Map<string, T> {
+    return new Map(items.map((item) => [this.source.idOf(item), item]));
+  }
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { Catalogue, type Urgency } from "../catalogue";
+import { isMissing } from "../databricks";
+import { ServiceError } from "../errors";
+import type { Http, Query } from "../http";
+import { unlessMissing } from "../missing";
+import { allPages } from "../pages";
+import { perClient } from "../per-client";
+
+const BASE = "/api/2.1/clusters";
+const PAGE_SIZE = 100;
+
+/** The states that end by themselves. */
+export const BUSY_STATES: readonly string[] = ["PENDING", "RESIZING", "RESTARTING", "TERMINATING"];
+
+const Details = z.looseObject({
+  cluster_id: z.string(),
+  cluster_name: z.string().optional(),
+  cluster_source: z.string().optional(),
+  state: z.string(),
+  state_message: z.string().optional(),
+  /** It changes whenever the driver restarts. */
+  spark_context_id: z.unknown().optional(),
+  default_tags: z.record(z.string(), z.string()).optional(),
+  termination_reason: z
+    .object({
+      code: z.string().optional(),
+      type: z.string().optional(),
+      parameters: z.record(z.string(), z.unknown()).optional(),
+    })
+    .optional(),
+});
+
+export type ClusterDetails = z.infer<typeof Details>;
+
+const Page = z.object({ clusters: z.array(Details).default([]), next_page_token: z.string().optional() });
+
+/** The service says so with status 400, and in other words once it has purged a long-stopped cluster. */
+export function isClusterGone(error: unknown): boolean {
+  const gone = /^Cluster \S+ does not exist|^Cannot access cluster \S+ that was terminated or unpinned/;
+  return isMissing(error) || (error instanceof ServiceError && error.status === 400 && gone.test(error.detail));
+}
+
+/** The cluster is in a state in which it does not take the call. */
+export function isWrongState(error: unknown): error is ServiceError {
+  return error instanceof ServiceError && error.code === "INVALID_STATE" && !isClusterGone(error);
+}
+
+/** Whether Spark is running, so that a library is installed at once and not at the next start. */
+export function isUp(cluster: ClusterDetails | undefined): boolean {
+  return cluster?.state === "RUNNING" || cluster?.state === "RESIZING";
+}
+
+export function isStopped({ state }: ClusterDetails): boolean {
+  return state === "TERMINATED" || state === "TERMINATING";
+}
+
+/** Clusters that a job or a pipeline made for one run have names too, and are nobody's to manage. */
+export function isAllPurpose({ cluster_source: source = "UI" }: ClusterDetails): boolean {
+  return source === "UI" || source === "API";
+}
+
+type Action = "edit" | "resize" | "start" | "restart" | "delete" | "pin" | "unpin";
+
+export class Clusters {
+  readonly catalogue: Catalogue<ClusterDetails>;
+  /** Only a list shows whether a cluster is pinned, and one page holds all that are. */
+  readonly pinned: Catalogue<{ readonly ids: readonly string[] }>;
+
+  constructor(private readonly http: Http) {
+    this.catalogue = new Catalogue(http.runtime, {
+      one: (id, urgency) =>
+        unlessMissing(
+          isClusterGone,
+          http.json({ method: "GET", path: `${BASE}/get`, query: { cluster_id: id }, ...urgency }, Details),
+        ),
+      all: (urgency) => this.list({}, urgency),
+      busy: (urgency) => this.list({ "filter_by.cluster_states": BUSY_STATES }, urgency),
+      idOf: (cluster) => cluster.cluster_id,
+      pageSize: PAGE_SIZE,
+    });
+    const pins = async (): Promise<{ ids: string[] }> => ({
+      ids: (await this.list({ "filter_by.is_pinned": true }, {})).map((cluster) => cluster.cluster_id),
+    });
+    this.pinned = new Catalogue(http.runtime, { one: pins, all: async () => [await pins()], idOf: () => "" });
+  }
+
+  async isPinned(id: string, step: { readonly phase: string }): Promise<boolean> {
+    return (await this.pinned.read("", step))?.ids.includes(id) ?? false;
+  }
+
+  async create(spec: object): Promise<string> {
+    const call = { method: "POST", path: `${BASE}/create`, body: spec, once: true } as const;
+    return (await this.http.json(call, z.object({ cluster_id: z.string() }))).cluster_id;
+  }
+
+  /** `delete` only stops a cluster. `once` is for a call that restarts it. */
+  async send(action: Action, id: string, fields: object = {}, { once = false } = {}): Promise<void> {
+    await this.http.send({ method: "POST", path: `${BASE}/${action}`, body: { ...fields, cluster_id: id }, once });
+  }
+
+  /** Removes the cluster for good, pinned or not. */
+  async remove(id: string): Promise<void> {
+    const isPinned = (error: unknown): boolean =>
+      error instanceof ServiceError && /unpin the cluster/i.test(error.detail);
+    const call = { method: "POST", path: `${BASE}/permanent-delete`, body: { cluster_id: id } } as const;
+    try {
+      await this.http.send(call);
+    } catch (error) {
+      if (!isPinned(error)) throw error;
+      await this.send("unpin", id);
+      await this.http.send(call);
+    }
+  }
+
+  private list(filter: Query, urgency: Urgency): Promise<ClusterDetails[]> {
+    return allPages("clusters", async (token) => {
+      const query = { ...filter, page_size: PAGE_SIZE, page_token: token };
+      const page = await this.http.json({ method: "GET", path: `${BASE}/list`, query, ...urgency }, Page);
+      return { items: page.clusters, next: page.next_page_token };
+    });
+  }
+}
+
+export const clustersOf = perClient((http) => new Clusters(http));

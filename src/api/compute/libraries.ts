@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { Catalogue } from "../catalogue";
+import type { Http } from "../http";
+import { unlessMissing } from "../missing";
+import { perClient } from "../per-client";
+import { isClusterGone } from "./clusters";
+
+const BASE = "/api/2.0/libraries";
+
+const Status = z.object({
+  library: z.looseObject({}),
+  status: z.string().default("PENDING"),
+  messages: z.array(z.string()).default([]),
+});
+
+export type LibraryStatus = z.infer<typeof Status>;
+
+const Statuses = z.object({ cluster_id: z.string(), library_statuses: z.array(Status).default([]) });
+const AllStatuses = z.object({ statuses: z.array(Statuses).default([]) });
+
+export class Libraries {
+  /** The libraries of each cluster, by the cluster's id. */
+  readonly catalogue: Catalogue<z.infer<typeof Statuses>>;
+
+  constructor(private readonly http: Http) {
+    this.catalogue = new Catalogue(http.runtime, {
+      one: (id, urgency) =>
+        unlessMissing(
+          isClusterGone,
+          http.json({ method: "GET", path: `${BASE}/cluster-status`, query: { cluster_id: id }, ...urgency }, Statuses),
+        ),
+      all: async (urgency) =>
+        (await http.json({ method: "GET", path: `${BASE}/all-cluster-statuses`, ...urgency }, AllStatuses)).statuses,
+      idOf: (statuses) => statuses.cluster_id,
+    });
+  }
+
+  /** The service fails on an empty list, so none is sent. */
+  async send(action: "install" | "uninstall", clusterId: string, libraries: readonly object[]): Promise<void> {
+    if (libraries.length === 0) return;
+    await this.http.send({
+      method: "POST",
+      path: `${BASE}/${action}`,
+      body: { cluster_id: clusterId, libraries },
+      notYet: { when: (error) => error.code === "INVALID_STATE" && /Terminating/i.test(error.detail) },
+    });
+  }
+}
+
+export const librariesOf = perClient((http) => new Libraries(http));

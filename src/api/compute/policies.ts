@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { Catalogue } from "../catalogue";
+import { isMissing } from "../databricks";
+import type { Http } from "../http";
+import { unlessMissing } from "../missing";
+import { perClient } from "../per-client";
+
+const BASE = "/api/2.0/policies/clusters";
+
+const Details = z.looseObject({
+  policy_id: z.string(),
+  name: z.string(),
+  /** For a policy of a family, the family's definition with the overrides laid over it. */
+  definition: z.string().optional(),
+  description: z.string().optional(),
+  is_default: z.boolean().default(false),
+  max_clusters_per_user: z.number().optional(),
+  policy_family_id: z.string().optional(),
+  policy_family_definition_overrides: z.string().optional(),
+});
+
+export type PolicyDetails = z.infer<typeof Details>;
+
+export class Policies {
+  readonly catalogue: Catalogue<PolicyDetails>;
+
+  constructor(private readonly http: Http) {
+    const List = z.object({ policies: z.array(Details).default([]) });
+    this.catalogue = new Catalogue(http.runtime, {
+      one: (id) =>
+        unlessMissing(isMissing, http.json({ method: "GET", path: `${BASE}/get`, query: { policy_id: id } }, Details)),
+      all: async () => (await http.json({ method: "GET", path: `${BASE}/list` }, List)).policies,
+      idOf: (policy) => policy.policy_id,
+    });
+  }
+
+  async create(fields: object): Promise<string> {
+    const call = { method: "POST", path: `${BASE}/create`, body: fields, once: true } as const;
+    return (await this.http.json(call, z.object({ policy_id: z.string() }))).policy_id;
+  }
+
+  async edit(id: string, fields: object): Promise<void> {
+    await this.http.send({ method: "POST", path: `${BASE}/edit`, body: { ...fields, policy_id: id } });
+  }
+
+  async remove(id: string): Promise<void> {
+    await unlessMissing(isMissing, this.http.send({ method: "POST", path: `${BASE}/delete`, body: { policy_id: id } }));
+  }
+}
+
+export const policiesOf = perClient((http) => new Policies(http));

@@ -1,0 +1,8 @@
+export type { AccountConnection, Auth, WorkspaceConnection } from "./resources/connections";
+export type { LookupOptions } from "./resources/lookups/lookup";
+
+export * from "./resources/compute";
+export * from "./resources/lookups/cluster";
+export * from "./resources/lookups/cluster-policy";
+export * from "./resources/lookups/node-type";
+export * from "./resources/lookups/spark-version";

@@ -1,0 +1,79 @@
+import omit from "lodash/omit";
+import pick from "lodash/pick";
+import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
+import { LostAnswer } from "../../api/errors";
+import { type Edit, type JsonObject } from "../../diff";
+import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
+import { modelled, toWire } from "../../resources/core";
+import { Stale, type UpdateStep } from "../handler";
+import type { RawCluster } from "./cluster-read";
+import { settle, staleIfWrongState } from "./cluster-states";
+import { governed, isFixedAt } from "./policy-paths";
+import type { ComputeApi } from "./scope";
+import { specToSend } from "./spec-request";
+
+export type ClusterUpdate = UpdateStep<ClusterDeclaration, ComputeApi, RawCluster>;
+
+/** The one call that brings the specification and `restartOn` about. */
+export interface Write {
+  readonly action: "edit" | "resize" | "restart";
+  readonly fields: object;
+  readonly restarts: boolean;
+  readonly edits: readonly Edit[];
+}
+
+const OUTSIDE_SPEC = ["libraries", "isPinned", "restartOn"];
+const SIZE = ["numWorkers", "autoscale"];
+
+export function requestOf(spec: JsonObject): JsonObject {
+  return toWire(clusterDefinition.schema, omit(spec, OUTSIDE_SPEC));
+}
+
+/** The least disruptive call, if one is needed. A cluster between states takes none, so that is waited out first. */
+export async function chooseWrite(step: ClusterUpdate): Promise<Write | undefined> {
+  const { live, declared } = step;
+  const { details } = live.raw;
+  const effective = step.edits.filter(({ effect }) => effect !== "none");
+  const asked = isStopped(details) ? [] : effective.filter(({ path: [field] }) => field === "restartOn");
+  const changes = effective.filter(({ path: [field = ""] }) => !OUTSIDE_SPEC.includes(field));
+  if (asked.length + changes.length === 0) return undefined;
+  if (BUSY_STATES.includes(details.state)) {
+    await settle(step, step.id);
+    throw new Stale(`The cluster ${step.id} keeps changing its state. Deploy again.`);
+  }
+
+  const target = modelled(clusterDefinition.schema, step.target, declared);
+  const policy = await governed(step.api.policies, live.value, target);
+  // The policy would only put back a removed value that it fixes, after a restart for nothing.
+  const needed = changes.filter(({ path, value, live: now }) => value !== undefined || !isFixedAt(policy, path, now));
+  const edits = [...asked, ...changes];
+  if (needed.length === 0)
+    return asked.length > 0 ? { action: "restart", fields: {}, restarts: true, edits } : undefined;
+
+  const isResize = !isStopped(details) && [...asked, ...needed].every(({ effect }) => effect === "inPlace");
+  if (!isResize) {
+    const fields = requestOf(specToSend({ target, live: live.value, declared, ...policy }));
+    return { action: "edit", fields, restarts: !isStopped(details), edits };
+  }
+  const isBoth = SIZE.every((field) => target[field] !== undefined);
+  const size = pick(
+    target,
+    SIZE.filter((field) => !isBoth || declared[field] !== undefined),
+  );
+  return { action: "resize", fields: requestOf(size), restarts: false, edits };
+}
+
+/** A restart is never asked for twice: after a lost answer, a new Spark context shows that it took place. */
+export async function sendWrite(step: ClusterUpdate, { action, fields, restarts, edits }: Write): Promise<void> {
+  const { clusters } = step.api;
+  try {
+    await clusters.send(action, step.id, fields, { once: restarts });
+  } catch (error) {
+    if (!(error instanceof LostAnswer)) staleIfWrongState(error);
+    const now = await clusters.catalogue.fresh(step.id);
+    const hasRestarted =
+      now?.state === "RESTARTING" || now?.spark_context_id !== step.live.raw.details.spark_context_id;
+    if (!hasRestarted) throw new Stale((error.cause as Error).message);
+  }
+  step.landed(edits);
+}

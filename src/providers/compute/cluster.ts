@@ -1,0 +1,126 @@
+import {
+  type ClusterDetails,
+  isAllPurpose,
+  isClusterGone,
+  isStopped,
+  isUp,
+  isWrongState,
+} from "../../api/compute/clusters";
+import { unlessMissing } from "../../api/missing";
+import type { Edit } from "../../diff";
+import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
+import { type Handler, type Outcome, Stale } from "../handler";
+import { type ClusterStep, outputsOf, type RawCluster, readCluster } from "./cluster-read";
+import { failureOf, settle, staleIfWrongState } from "./cluster-states";
+import { chooseWrite, type ClusterUpdate, requestOf, sendWrite } from "./cluster-write";
+import { awaitLibraries, claimOn, install } from "./library-states";
+import { type ComputeApi, computeScope } from "./scope";
+import { specToSend } from "./spec-request";
+
+/** The cluster was meant to come up, and has not been seen to. */
+const START = "start";
+/** `stopAfterCreate` is still to be honoured. */
+const STOP = "stop";
+
+export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
+  definition: clusterDefinition,
+  scope: computeScope,
+  read: readCluster,
+
+  find: ({ api, args }, options) =>
+    api.clusters.catalogue.find(
+      (other) => isAllPurpose(other) && (other.cluster_name ?? "") === args.clusterName,
+      options,
+    ),
+
+  claims: (args, id) => (id === undefined ? undefined : { ...claimOn(id, args.libraries ?? []), at: ["libraries"] }),
+
+  async create(step) {
+    const { api, args, declared } = step;
+    const spec = specToSend({ target: declared, live: {}, declared, decided: [], fixed: [] });
+    const id = await step.once(() => api.clusters.create(requestOf(spec)));
+    api.clusters.catalogue.expect(id);
+    api.libraries.catalogue.expect(id);
+    if (args.stopAfterCreate) step.tasks.add(STOP);
+    step.made(id, { state: "PENDING", defaultTags: {} });
+
+    if (args.isPinned) await api.clusters.send("pin", id);
+    await install(step, id, args.libraries ?? [], []);
+    return { id, ...(await conclude(step, id, { isStarting: true, libraries: args.libraries ?? [] })) };
+  },
+
+  async update(step) {
+    const { api, id, live, tasks } = step;
+    const { details, statuses } = live.raw;
+    if (details.state === "TERMINATING") {
+      await settle(step, id);
+      throw new Stale(`The cluster ${id} keeps changing its state. Deploy again.`);
+    }
+    const write = await chooseWrite(step);
+    const libraries = editsOf(step, "libraries");
+    const removed = libraries.flatMap(({ value, live: listed }) => (value === undefined ? [listed as object] : []));
+    const added = libraries.flatMap(({ value }) => (value === undefined ? [] : [value as object]));
+
+    // A removal must be marked before the restart to take effect in it, and a new version must come after the old has gone.
+    await api.libraries.send("uninstall", id, removed);
+    if (write) await sendWrite(step, write);
+    step.landed(editsOf(step, "restartOn"));
+    await install(step, id, added, write?.restarts ? [] : statuses);
+    for (const { value } of editsOf(step, "isPinned")) await api.clusters.send(value ? "pin" : "unpin", id);
+    if (tasks.has(START) && isStopped(details)) await api.clusters.send("start", id).catch(staleIfWrongState);
+
+    const isStarting = write?.restarts === true || tasks.has(START);
+    if (removed.length > 0 && !isStarting && !isStopped(details)) {
+      step.warn(`keeps ${claimOn(id, removed).items.join(", ")} loaded until its next restart.`);
+    }
+    if (added.length > 0 && !isStarting && isStopped(details)) {
+      step.tell(`is stopped, and gets ${claimOn(id, added).items.join(", ")} at its next start.`);
+    }
+    const isAtRest = !write && !isStarting && !tasks.has(STOP) && (added.length === 0 || isStopped(details));
+    return isAtRest
+      ? {}
+      : conclude(step, id, { isStarting, libraries: isStarting ? (step.args.libraries ?? []) : added });
+  },
+
+  delete: (step, id) =>
+    step.wait(async () => {
+      try {
+        await unlessMissing(isClusterGone, step.api.clusters.remove(id));
+        return { done: undefined };
+      } catch (error) {
+        if (isWrongState(error)) return { status: error.detail };
+        throw error;
+      }
+    }),
+};
+
+function editsOf({ edits }: ClusterUpdate, field: keyof ClusterDeclaration): Edit[] {
+  return edits.filter(({ path }) => path[0] === field);
+}
+
+/** Sees the writes through: the cluster up, its libraries in, and stopped again if it was only just made. */
+async function conclude(
+  step: ClusterStep,
+  id: string,
+  { isStarting, libraries }: { isStarting: boolean; libraries: readonly object[] },
+): Promise<Outcome> {
+  const { api, args, tasks } = step;
+  const look = async (): Promise<ClusterDetails | undefined> =>
+    args.noWait ? api.clusters.catalogue.fresh(id) : settle(step, id);
+
+  let details = await look();
+  const failure = details && isStarting && !args.noWait ? failureOf(details) : undefined;
+  if (failure) {
+    tasks.add(START);
+    throw failure;
+  }
+  tasks.delete(START);
+  if (isUp(details) && !args.noWait) await awaitLibraries(step, id, libraries);
+
+  if (tasks.has(STOP) && args.stopAfterCreate) {
+    await api.clusters.send("delete", id);
+    details = await look();
+  }
+  tasks.delete(STOP);
+  return { outputs: details && outputsOf(details) };
+}

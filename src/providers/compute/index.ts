@@ -1,0 +1,10 @@
+import { type ResourceType, resourceType } from "../lifecycle/provider";
+import { cluster } from "./cluster";
+import { clusterPolicy } from "./cluster-policy";
+import { library } from "./library";
+
+export const compute: readonly ResourceType[] = [
+  resourceType(cluster),
+  resourceType(clusterPolicy),
+  resourceType(library),
+];

@@ -1,0 +1,91 @@
+import { isUp } from "../../api/compute/clusters";
+import type { LibraryStatus } from "../../api/compute/libraries";
+import type { Json, JsonObject } from "../../diff";
+import { libraryKey } from "../../resources/compute/library-spec";
+import { listed } from "../../resources/core";
+import type { Claim, Step } from "../handler";
+import type { ComputeApi } from "./scope";
+
+type LibraryStep = Pick<Step<unknown, ComputeApi>, "api" | "wait" | "warn">;
+
+const UNSETTLED = ["PENDING", "RESOLVING", "INSTALLING"];
+const LOOKS_BETWEEN_STATES = 10;
+
+/** A library's fields are spelt alike in arguments and on the wire. */
+export function keyOfStatus({ library }: LibraryStatus): string {
+  return libraryKey(library as JsonObject);
+}
+
+export function claimOn(clusterId: string, libraries: readonly object[]): Claim {
+  return {
+    parent: `libraries of cluster ${clusterId}`,
+    items: libraries.map((library) => libraryKey(library as Json)),
+  };
+}
+
+export function isLeaving({ status }: LibraryStatus): boolean {
+  return status === "UNINSTALL_ON_RESTART";
+}
+
+/** A second version of a loaded package is reported as failed, though the next restart installs it. */
+function awaitsRestart({ status, messages }: LibraryStatus): boolean {
+  return status === "FAILED" && messages.some((message) => message.includes("has been installed already"));
+}
+
+export function hasFailed(status: LibraryStatus): boolean {
+  return status.status === "FAILED" && !awaitsRestart(status);
+}
+
+/** Installs libraries. Installing one that is listed does nothing, so a failed one is taken off the list first. */
+export async function install(
+  step: LibraryStep,
+  clusterId: string,
+  libraries: readonly object[],
+  statuses: readonly LibraryStatus[],
+): Promise<void> {
+  const keys = new Set(claimOn(clusterId, libraries).items);
+  const failed = statuses.filter((status) => hasFailed(status) && keys.has(keyOfStatus(status)));
+  await step.api.libraries.send(
+    "uninstall",
+    clusterId,
+    failed.map(({ library }) => library),
+  );
+  await step.api.libraries.send("install", clusterId, libraries);
+}
+
+/** Waits until these libraries have settled on a cluster that is up. Throws with the service's reason if one fails. */
+export async function awaitLibraries(
+  step: LibraryStep,
+  clusterId: string,
+  libraries: readonly object[],
+): Promise<void> {
+  const keys = new Set(claimOn(clusterId, libraries).items);
+  if (keys.size === 0) return;
+  let looks = 0;
+  const hasStopped = async (): Promise<boolean> =>
+    ++looks % LOOKS_BETWEEN_STATES === 0 && !isUp(await step.api.clusters.catalogue.poll(clusterId));
+  const statuses = await step.wait<LibraryStatus[]>(
+    async () => {
+      const listing = await step.api.libraries.catalogue.poll(clusterId);
+      const mine = listing?.library_statuses.filter((status) => keys.has(keyOfStatus(status))) ?? [];
+      const unsettled = mine.filter(({ status }) => UNSETTLED.includes(status));
+      // On a cluster that has stopped meanwhile, a library stays pending until the next start.
+      if (unsettled[0] === undefined || (await hasStopped())) return { done: mine };
+      return { status: `${unsettled[0].status}: ${unsettled.length} of ${keys.size} libraries to go` };
+    },
+    { isPaced: true },
+  );
+
+  const names = (found: readonly LibraryStatus[]): string => listed(found.map(keyOfStatus));
+  const explained = (status: LibraryStatus): string =>
+    `${keyOfStatus(status)}: ${status.messages.join(" ") || "no reason given"}`;
+  for (const skipped of statuses.filter(({ status }) => status === "SKIPPED")) step.warn(`skips ${explained(skipped)}`);
+  const waiting = statuses.filter(awaitsRestart);
+  if (waiting.length > 0)
+    step.warn(`gets ${names(waiting)} at the cluster's next restart, as another version is loaded.`);
+  const leaving = statuses.filter(isLeaving);
+  if (leaving.length > 0)
+    step.warn(`has ${names(leaving)} marked for removal. After the cluster's next restart, deploy with --refresh.`);
+  const failed = statuses.filter(hasFailed);
+  if (failed.length > 0) throw new Error(`Could not install ${failed.map(explained).join("; ")}`);
+}

@@ -1,0 +1,80 @@
+import { isClusterGone, isStopped, isUp } from "../../api/compute/clusters";
+import type { LibraryStatus } from "../../api/compute/libraries";
+import { unlessMissing } from "../../api/missing";
+import { digest, type JsonObject } from "../../diff";
+import { type LibraryDeclaration, libraryDefinition } from "../../resources/compute/library";
+import { libraryKey } from "../../resources/compute/library-spec";
+import type { Handler, Step } from "../handler";
+import { settle } from "./cluster-states";
+import { awaitLibraries, claimOn, hasFailed, install, isLeaving, keyOfStatus } from "./library-states";
+import { type ComputeApi, computeScope } from "./scope";
+
+type LibraryStep = Step<LibraryDeclaration, ComputeApi>;
+
+/** The library is listed, but has failed. */
+const INSTALL = "install";
+
+export const library: Handler<LibraryDeclaration, ComputeApi, LibraryStatus> = {
+  definition: libraryDefinition,
+  scope: computeScope,
+  claims: (args) => claimOn(args.clusterId, [specOf(args)]),
+
+  async read(step) {
+    const status = await statusOf(step);
+    if (!status || isLeaving(status)) return undefined;
+    if (hasFailed(status)) step.tasks.add(INSTALL);
+    else step.tasks.delete(INSTALL);
+    return { value: step.declared, raw: status };
+  },
+
+  async create(step) {
+    const spec = specOf(step.args);
+    // A library's name may be a secret, and an id is never encrypted.
+    const id = `${step.args.clusterId}/${digest(libraryKey(spec))}`;
+    await put(step, await statusOf(step));
+    step.made(id);
+    await seeThrough(step);
+    return { id };
+  },
+
+  async update(step) {
+    await put(step, step.live.raw);
+    await seeThrough(step);
+    step.tasks.delete(INSTALL);
+    return {};
+  },
+
+  async delete(step) {
+    const { api, args } = step;
+    const status = await statusOf(step);
+    if (!status || isLeaving(status)) return;
+    await unlessMissing(isClusterGone, api.libraries.send("uninstall", args.clusterId, [status.library]));
+    if (status.status === "INSTALLED" || status.status === "RESTORED")
+      step.tell("stays loaded until the cluster's next restart.");
+  },
+};
+
+function specOf(args: LibraryDeclaration): JsonObject {
+  // Taken key by key, since the connection may be unknown when the rest is not.
+  const kinds = Object.keys(args).filter((key) => key !== "workspace" && key !== "clusterId");
+  return Object.fromEntries(kinds.map((kind) => [kind, (args as JsonObject)[kind]]));
+}
+
+async function statusOf(step: LibraryStep): Promise<LibraryStatus | undefined> {
+  const key = libraryKey(specOf(step.args));
+  const listing = await step.api.libraries.catalogue.read(step.args.clusterId, step);
+  return listing?.library_statuses.find((status) => keyOfStatus(status) === key);
+}
+
+async function put(step: LibraryStep, status: LibraryStatus | undefined): Promise<void> {
+  if (status && !isLeaving(status) && !hasFailed(status)) return;
+  await install(step, step.args.clusterId, [specOf(step.args)], status ? [status] : []);
+}
+
+async function seeThrough(step: LibraryStep): Promise<void> {
+  const { clusterId } = step.args;
+  const now = await step.api.clusters.catalogue.fresh(clusterId);
+  const cluster = now && (isUp(now) || isStopped(now)) ? now : await settle(step, clusterId);
+  if (isUp(cluster)) await awaitLibraries(step, clusterId, [specOf(step.args)]);
+  else step.tell("is installed at the cluster's next start.");
+}

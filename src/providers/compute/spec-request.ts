@@ -1,0 +1,132 @@
+import cloneDeep from "lodash/cloneDeep";
+import get from "lodash/get";
+import { compact, isObject, type Json, type JsonObject, member, type Path, stableText, type Value } from "../../diff";
+import { accessMode } from "../../resources/compute/cluster-spec-rules";
+import { initScriptKey } from "../../resources/compute/locations";
+import { Refusal } from "../lifecycle/failure";
+import type { Governed } from "./policy-paths";
+
+export interface SpecSides extends Governed {
+  /** The live specification with the edits made. */
+  readonly target: JsonObject;
+  readonly live: JsonObject;
+  readonly declared: JsonObject;
+}
+
+const CLOUDS = ["awsAttributes", "azureAttributes", "gcpAttributes"];
+const NOT_FROM_POOL = ["instanceProfileArn", "googleServiceAccount"];
+const NODE_TYPES = [["nodeTypeId"], ["driverNodeTypeId"]];
+const POOLS = [["instancePoolId"], ["driverInstancePoolId"]];
+const SINGLE_NODE = [
+  ["sparkConf", "spark.databricks.cluster.profile"],
+  ["sparkConf", "spark.master"],
+  ["customTags", "ResourceClass"],
+  ["numWorkers"],
+];
+
+/**
+ * The cluster specification to write. A read cannot be sent back as it is: what the service derived would be refused, or
+ * would outlive what it was derived from. So each such value goes, unless it is declared.
+ */
+export function specToSend(sides: SpecSides): JsonObject {
+  const { declared, fixed } = sides;
+  // A pool that the policy supplies rules out a node type as surely as a declared one.
+  const pool = fixed.find(({ path }) => path[0] === "instancePoolId")?.value;
+  const target = { ...sides.target, instancePoolId: sides.target.instancePoolId ?? pool };
+  const spec = cloneDeep(sides.target);
+  const derived = [...sides.decided, ...fromPool({ ...sides, target }), ...followers(sides), ...rivals(sides)];
+  for (const path of derived) if (!isDeclared(sides, path)) drop(spec, sides.live, path);
+
+  // What a declared node type says is true of the pool as well, or the pool would have given way.
+  if (spec.instancePoolId !== undefined) NODE_TYPES.forEach((path) => drop(spec, {}, path));
+  if (spec.isSingleNode === true || spec.useMlRuntime === true) spec.kind ??= "CLASSIC_PREVIEW";
+  if (spec.isSingleNode === true) Object.assign(spec, { numWorkers: 0, autoscale: undefined });
+  refuseToErase(spec, declared);
+  return withoutEmptyBlocks(compact(spec), declared);
+}
+
+function fromPool({ target, live }: SpecSides): Path[] {
+  if ((target.instancePoolId ?? live.instancePoolId) === undefined) return [];
+  const attributes = CLOUDS.flatMap((cloud) =>
+    keysOf(target[cloud]).flatMap((key) => (NOT_FROM_POOL.includes(key) ? [] : [[cloud, key]])),
+  );
+  return [...NODE_TYPES, ["enableElasticDisk"], ...attributes];
+}
+
+/** Values that the service copies from another field, and that must follow it. */
+function followers({ target, live }: SpecSides): Path[] {
+  const modeOf = ({ dataSecurityMode: mode }: JsonObject): Value =>
+    typeof mode === "string" ? accessMode(mode) : mode;
+  const staysDedicated =
+    modeOf(target) === modeOf(live) || (modeOf(target) === "DATA_SECURITY_MODE_AUTO" && modeOf(live) === "SINGLE_USER");
+  return [
+    ...(live.driverNodeTypeId === live.nodeTypeId ? [["driverNodeTypeId"]] : []),
+    ...(live.driverInstancePoolId === live.instancePoolId || target.instancePoolId === undefined
+      ? [["driverInstancePoolId"]]
+      : []),
+    ...(live.isSingleNode === true ? SINGLE_NODE : []),
+    ...(staysDedicated ? [] : [["singleUserName"]]),
+  ];
+}
+
+/** Of fields that exclude each other, the declared one wins over the one that someone else set. */
+function rivals({ target, live, declared }: SpecSides): Path[] {
+  const leavesPool = NODE_TYPES.some(([field = ""]) => declared[field] !== undefined && target[field] !== live[field]);
+  const logs = keysOf(target.clusterLogConf);
+  return [
+    ...(target.numWorkers !== undefined && target.autoscale !== undefined ? [["numWorkers"], ["autoscale"]] : []),
+    ...(logs.length > 1 ? logs.map((kind) => ["clusterLogConf", kind]) : []),
+    ...(leavesPool ? POOLS : []),
+  ];
+}
+
+function isDeclared({ declared, live }: SpecSides, path: Path): boolean {
+  const [field = ""] = path;
+  const list = declared[field];
+  if (!Array.isArray(list) || path.length !== 2) return get(declared, path) !== undefined;
+  return list.some((entry) => entryKey(field, entry) === entryKey(field, get(live, path) as Value));
+}
+
+function drop(spec: JsonObject, live: JsonObject, path: Path): void {
+  const [field = ""] = path;
+  const list = spec[field];
+  if (Array.isArray(list) && path.length === 2) {
+    spec[field] = list.filter((entry) => entryKey(field, entry) !== entryKey(field, get(live, path) as Value));
+    return;
+  }
+  const parent = path.slice(0, -1).reduce<Value>(member, spec);
+  if (isObject(parent)) Reflect.deleteProperty(parent, path.at(-1) ?? "");
+}
+
+function entryKey(field: string, entry: Value): string {
+  return field === "initScripts" ? initScriptKey(entry ?? null) : stableText(entry);
+}
+
+const HIDDEN: readonly [block: Path, secret: string][] = [
+  [["dockerImage", "basicAuth"], "password"],
+  [["azureAttributes", "logAnalyticsInfo"], "logAnalyticsPrimaryKey"],
+];
+
+function refuseToErase(spec: JsonObject, declared: JsonObject): void {
+  for (const [path, secret] of HIDDEN) {
+    const block = get(spec, path) as Value;
+    if (keysOf(block).length > 0 && member(block, secret) === undefined && get(declared, path) === undefined) {
+      const name = path.join(".");
+      throw new Refusal(
+        `was not edited, as that would erase ${name}.${secret}, which someone else set and reads hide. Declare ${name}.`,
+      );
+    }
+  }
+}
+
+function withoutEmptyBlocks(spec: JsonObject, declared: JsonObject): JsonObject {
+  const isEmpty = (value: Json | undefined): boolean =>
+    typeof value === "object" && Object.keys(value ?? {}).length === 0;
+  return Object.fromEntries(
+    Object.entries(spec).filter(([key, value]) => !isEmpty(value) || member(declared, key) !== undefined),
+  );
+}
+
+function keysOf(value: Value): string[] {
+  return isObject(value) ? Object.keys(value) : [];
+}

@@ -1,0 +1,68 @@
+import type * as pulumi from "@pulumi/pulumi";
+import { z } from "zod";
+import { workspaceField } from "../connections";
+import { exactlyOneOf, type Inputs, text } from "../core";
+import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly } from "./lookup";
+
+const schema = z.strictObject({
+  ...workspaceField,
+  /** The policy's name, in any case. Give this or `id`. */
+  name: text.optional(),
+  /** The policy's id. */
+  id: text.optional(),
+});
+
+export type GetClusterPolicyArgs = z.infer<typeof schema>;
+
+export interface GetClusterPolicyResult {
+  /** The value for a cluster's `policyId`. */
+  readonly id: string;
+  readonly name: string;
+  /** The rules as JSON text, those of a family included. */
+  readonly definition: string;
+  readonly description: string;
+  /** Whether the policy is a built-in one. */
+  readonly isDefault: boolean;
+  /** Absent if there is no limit. */
+  readonly maxClustersPerUser?: number;
+  readonly policyFamilyId?: string;
+  readonly policyFamilyDefinitionOverrides?: string;
+}
+
+const lookup: Lookup<GetClusterPolicyArgs, GetClusterPolicyResult> = {
+  name: "getClusterPolicy",
+  schema,
+  checks: [(args, report) => exactlyOneOf(args, ["name", "id"], report)],
+  async find({ workspace, name, id }, runtime) {
+    const [{ workspaceClient }, { policiesOf }] = await Promise.all([
+      import("../../api/databricks.js"),
+      import("../../api/compute/policies.js"),
+    ]);
+    const all = await policiesOf(workspaceClient(runtime, workspace)).catalogue.all();
+    const found = all.filter((policy) => policy.policy_id === id || policy.name.toLowerCase() === name?.toLowerCase());
+    const policy = theOnly(found, `cluster policy of that ${id ? "id" : "name"}`, (each) => each.policy_id);
+    return {
+      id: policy.policy_id,
+      name: policy.name,
+      definition: policy.definition ?? "{}",
+      description: policy.description ?? "",
+      isDefault: policy.is_default,
+      maxClustersPerUser: policy.max_clusters_per_user,
+      policyFamilyId: policy.policy_family_id,
+      policyFamilyDefinitionOverrides: policy.policy_family_definition_overrides,
+    };
+  },
+};
+
+/** Finds a cluster policy by its name or id. */
+export function getClusterPolicy(args: GetClusterPolicyArgs): Promise<GetClusterPolicyResult> {
+  return lookUp(lookup, args);
+}
+
+/** {@link getClusterPolicy}, for arguments that may be outputs. */
+export function getClusterPolicyOutput(
+  args: Inputs<GetClusterPolicyArgs>,
+  opts?: LookupOptions,
+): pulumi.Output<GetClusterPolicyResult> {
+  return lookUpOutput(lookup, args, opts);
+}

@@ -1,0 +1,77 @@
+import * as pulumi from "@pulumi/pulumi";
+import { MockMonitor } from "@pulumi/pulumi/runtime/mocks";
+import once from "lodash/once";
+import type { z } from "zod";
+import type { Runtime } from "../../api/runtime";
+import { compact, type JsonObject } from "../../diff";
+import { INSTEAD_OF_PROVIDER_CONFIG } from "../connections";
+import { type Check, faultsIn, type Inputs, refusal } from "../core";
+
+/** A question that a program asks a service while it runs. */
+export interface Lookup<Args, Result> {
+  /** The function's name. Under `setMocks`, the call's token is `plumbline:index:` and this. */
+  readonly name: string;
+  readonly schema: z.ZodType<Args>;
+  readonly checks?: readonly Check<Args>[];
+  /** Imports what it needs of `src/api` when it is called, so that importing the package stays light. */
+  find(args: Args, runtime: Runtime): Promise<Result>;
+}
+
+export type LookupOptions = Pick<pulumi.InvokeOutputOptions, "dependsOn">;
+
+/** One for each run of a program: with the Automation API, a process may run many, each with its own config. */
+const runtimes = new WeakMap<object, () => Promise<Runtime>>();
+
+function runtimeOf(run: object): Promise<Runtime> {
+  const make =
+    runtimes.get(run) ??
+    once(async () => new (await import("../../api/runtime.js")).Runtime({ config: pulumi.runtime.getConfig }));
+  runtimes.set(run, make);
+  return make();
+}
+
+export async function lookUp<Args, Result>(lookup: Lookup<Args, Result>, given: Args): Promise<Result> {
+  const args = compact(given as JsonObject);
+  const faults = faultsIn({ ...lookup, insteadOf: INSTEAD_OF_PROVIDER_CONFIG }, args);
+  if (faults.length > 0) throw refusal(`${lookup.name}: ${faults.join(" ")}`);
+
+  const monitor: object | undefined = pulumi.runtime.getMonitor();
+  if (monitor instanceof MockMonitor)
+    return (await pulumi.runtime.invoke(`plumbline:index:${lookup.name}`, args)) as Result;
+  try {
+    return await lookup.find(args as Args, await runtimeOf(monitor ?? lookup));
+  } catch (error) {
+    throw refusal(`${lookup.name}: ${(error as Error).message}`);
+  }
+}
+
+/** Waits for the arguments, and so makes no call in a preview in which one is unknown. */
+export function lookUpOutput<Args, Result>(
+  lookup: Lookup<Args, Result>,
+  args: Inputs<Args>,
+  { dependsOn = [] }: LookupOptions = {},
+): pulumi.Output<Result> {
+  // A token in the connection is no reason for the answer to be a secret.
+  const given = Object.entries<unknown>(args).map(([key, value]) => {
+    const output = pulumi.output(value as object);
+    return [key, key === "workspace" || key === "account" ? pulumi.unsecret(output) : output] as const;
+  });
+  const ready = pulumi
+    .output(dependsOn)
+    .apply((resources) =>
+      [resources].flat().map((resource) => (pulumi.CustomResource.isInstance(resource) ? resource.id : resource.urn)),
+    );
+  return pulumi
+    .all([pulumi.output(Object.fromEntries(given)), pulumi.output(ready)])
+    .apply(([known]) => lookUp(lookup, known as Args));
+}
+
+/** The one match of a lookup by name. */
+export function theOnly<T>(matches: readonly T[], what: string, idOf: (match: T) => string): T {
+  const [first, ...more] = matches;
+  if (first === undefined)
+    throw new Error(`There is no ${what}. Check the spelling, the workspace, and that you may see it.`);
+  if (more.length > 0)
+    throw new Error(`There is more than one ${what} (${matches.map(idOf).join(", ")}). Look it up by id.`);
+  return first;
+}
