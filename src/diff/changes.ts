@@ -1,5 +1,5 @@
 import { fingerprint, isSame } from "./equality";
-import { holdsUnknown, type Json, type JsonObject, UNKNOWN, type Value } from "./json";
+import { holdsUnknown, isObject, type Json, type JsonObject, UNKNOWN, type Value } from "./json";
 import { enter, hasParts, isReordered, keepingIgnored, partsOf, type Place, rootOf, type Verdict } from "./parts";
 import { endsHere, type Path } from "./path";
 import { type Rules, strongest } from "./rules";
@@ -25,14 +25,13 @@ export function changesBetween(
 export function changesAt(place: Place, applied: Value, wanted: Value): Change[] {
   const { path, rules } = place;
   if (endsHere(place.ignored)) return [];
-  if (isUnknown(rules, applied, wanted)) {
+  const isWhole = !hasParts(rules, applied, wanted);
+  const value = isWhole ? keepingIgnored(wanted, applied, place.ignored) : wanted;
+  if (isUnknown(rules, value, isWhole)) {
     const { effect, reason, refusal } = rules.worst;
     return [{ path, kind: "unknown", effect, reason, refusal }];
   }
-  if (!hasParts(rules, applied, wanted)) {
-    const value = keepingIgnored(wanted, applied, place.ignored);
-    return isSame(rules, applied, value) ? [] : [changeOf(place, applied, value)];
-  }
+  if (isWhole) return isSame(rules, applied, value) ? [] : [changeOf(place, applied, value)];
 
   const before = partsOf(rules, applied);
   const after = partsOf(rules, wanted);
@@ -69,15 +68,28 @@ function changeOf(place: Place, from: Value, to: Value): Change {
 }
 
 /** Whether so much of a value is unknown that nothing can be said about its parts. */
-function isUnknown(rules: Rules, applied: Value, wanted: Value): boolean {
-  if (wanted === UNKNOWN) return true;
+function isUnknown(rules: Rules, wanted: Value, isWhole: boolean): boolean {
   const { as, effectOf } = rules.rule;
-  if (effectOf || !hasParts(rules, applied, wanted)) return holdsUnknown(wanted);
+  if (effectOf || isWhole) return holdsUnknown(wanted);
   if (as?.kind !== "keyed" || !Array.isArray(wanted)) return false;
-  // An entry's key is known if it stays the same whatever its unknown values turn out to be.
-  return wanted.some((entry) => entry === UNKNOWN || (holdsUnknown(entry) && as.key(entry) !== as.key(guessed(entry))));
+  return wanted.some((entry) => holdsUnknown(entry) && !hasKnownKey(as.key, entry));
 }
 
-function guessed(entry: Json): Json {
-  return JSON.parse(JSON.stringify(entry).replaceAll(UNKNOWN, "")) as Json;
+/** An entry's key is known if it can be worked out without reading an unknown value. */
+function hasKnownKey(key: (entry: Json) => string, entry: Json): boolean {
+  const guarded = (value: Value): Value => {
+    if (value === UNKNOWN) throw new Error("not known yet");
+    if (!isObject(value) && !Array.isArray(value)) return value;
+    const copy = Array.isArray(value) ? [] : {};
+    for (const [name, item] of Object.entries(value)) {
+      Object.defineProperty(copy, name, { enumerable: true, get: () => guarded(item) });
+    }
+    return copy;
+  };
+  try {
+    key(guarded(entry) ?? null);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, type Value } from "./json";
-import { keyOf, partsOf, rulesOfPart } from "./parts";
+import { keyOf, listParts, type Part, partsOf, rulesOfPart } from "./parts";
 import type { Path } from "./path";
 import type { Rules } from "./rules";
 
@@ -29,23 +29,38 @@ function assignAt(rules: Rules, base: Value, assignments: readonly Assignment[],
   if (assignments.length === 0) return base;
 
   const { as } = rules.rule;
-  const parts = partsOf(rules, base);
-  // Keys may repeat in what others wrote. Only the first of them is ever ours, and the rest are left as they are.
-  const firsts = new Set([...parts.values()].map(({ value }) => value));
-  const repeats = as?.kind === "keyed" && Array.isArray(base) ? base.filter((entry) => !firsts.has(entry)) : [];
-
+  const firsts = partsOf(rules, base);
+  const assigned = new Map<string, Part | undefined>();
   for (const [key, { name, group }] of byPart(rules, assignments, depth)) {
-    const value = assignAt(rulesOfPart(rules, name), parts.get(key)?.value, group, depth + 1);
-    if (value === undefined) parts.delete(key);
-    else parts.set(key, { name: parts.get(key)?.name ?? name, value });
+    const value = assignAt(rulesOfPart(rules, name), firsts.get(key)?.value, group, depth + 1);
+    assigned.set(key, value === undefined ? undefined : { key, name: firsts.get(key)?.name ?? name, value });
   }
 
-  if (parts.size + repeats.length === 0 && (as !== undefined || base === undefined)) return undefined;
-  if (as?.kind !== "keyed") return Object.fromEntries([...parts.values()].map(({ name, value }) => [name, value]));
-  const order = here[0]?.order?.filter((key) => parts.has(key)) ?? [];
-  const moving = new Set(order);
-  const entries = [...parts.keys()].map((key) => parts.get(moving.has(key) ? (order.shift() ?? key) : key)?.value);
-  return [...(entries as Json[]), ...repeats];
+  // Where a key repeats, a removal takes every repeat, and a new value goes to the first alone.
+  const parts: Part[] = [];
+  for (const part of listParts(rules, base)) {
+    const next = assigned.has(part.key) ? assigned.get(part.key) : part;
+    if (!next) continue;
+    parts.push(next);
+    assigned.delete(part.key);
+  }
+  parts.push(...[...assigned.values()].filter((part) => part !== undefined));
+
+  if (parts.length === 0 && (as !== undefined || base === undefined)) return undefined;
+  if (as?.kind !== "keyed") return Object.fromEntries(parts.map(({ name, value }) => [name, value]));
+  return inOrder(parts, here.at(-1)?.order ?? [], as.key).map(({ value }) => value);
+}
+
+/** The parts that `order` names trade places among themselves. Others' repeats of them follow, so as to stay repeats. */
+function inOrder(parts: readonly Part[], order: readonly string[], keyOfEntry: (entry: Json) => string): Part[] {
+  const byKey = new Map(parts.map((part) => [part.key, part]));
+  const named = new Set(order);
+  const moving = new Set([
+    ...order.flatMap((key) => byKey.get(key) ?? []),
+    ...parts.filter(({ value }) => named.has(keyOfEntry(value))),
+  ]);
+  const queue = moving.values();
+  return parts.map((part) => (moving.has(part) ? (queue.next().value ?? part) : part));
 }
 
 function byPart(

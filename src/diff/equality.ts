@@ -44,22 +44,27 @@ export function satisfies(rules: Rules, declared: Value, seen: Value): boolean {
     return Object.entries(declared).every(([key, item]) => satisfies(rules.field(key), item, member(live, key)));
   }
   if (!Array.isArray(declared) || !Array.isArray(live) || declared.length !== live.length) return false;
-  const fits = (entry: Value, candidate: Value): boolean => satisfies(rules.entry, entry, candidate);
-  if (as?.kind === "set" || (as?.kind === "keyed" && !as.ordered)) return pairsUp(declared, live, fits);
-  return declared.every((entry, index) => fits(entry, live[index]));
+  if (as?.kind === "set" || (as?.kind === "keyed" && !as.ordered)) return pairsUp(rules.entry, declared, live);
+  return declared.every((entry, index) => satisfies(rules.entry, entry, live[index]));
 }
 
 /** Whether each declared entry can have a live one to itself. A first choice is given up if another entry needs it. */
-function pairsUp(declared: Json[], live: Json[], fits: (entry: Value, candidate: Value) => boolean): boolean {
+function pairsUp(rules: Rules, declared: Json[], live: Json[]): boolean {
   const holders = new Map<number, Json>();
-  const place = (entry: Json, tried: Set<number>): boolean =>
-    live.some((candidate, index) => {
-      if (tried.has(index) || !fits(entry, candidate)) return false;
-      tried.add(index);
-      const holder = holders.get(index);
-      if (holder !== undefined && !place(holder, tried)) return false;
-      holders.set(index, entry);
-      return true;
-    });
-  return declared.every((entry) => place(entry, new Set()));
+  const take = (entry: Json, index: number, tried: Set<number>): boolean => {
+    if (tried.has(index) || !satisfies(rules, entry, live[index])) return false;
+    tried.add(index);
+    const holder = holders.get(index);
+    if (holder !== undefined && !place(holder, tried)) return false;
+    holders.set(index, entry);
+    return true;
+  };
+  const place = (entry: Json, tried: Set<number>): boolean => live.some((_, index) => take(entry, index, tried));
+
+  // Most entries come back as they were sent, or where they were sent, which spares a search of the whole list.
+  const textOf = (entry: Json): string => stableText(canonical(rules, entry));
+  const twins = new Map(live.map((entry, index) => [textOf(entry), index]));
+  return declared.every(
+    (entry, position) => take(entry, twins.get(textOf(entry)) ?? position, new Set()) || place(entry, new Set()),
+  );
 }

@@ -32,23 +32,39 @@ export function hasParts(rules: Rules, ...values: Value[]): boolean {
 }
 
 export interface Part {
+  /** What identifies it among its neighbours. */
+  readonly key: string;
   /** The key as it is spelt in this value. */
   readonly name: string;
   readonly value: Json;
 }
 
-/** The fields of an object, or the entries of a keyed list, by the key that identifies them. */
-export function partsOf(rules: Rules, value: Value): Map<string, Part> {
+/**
+ * The fields of an object, or the entries of a keyed list. In an ordered list an entry may be there twice on purpose,
+ * so the second goes by `key#2`. Elsewhere a repeat shares its key.
+ */
+export function listParts(rules: Rules, value: Value): Part[] {
   const { as } = rules.rule;
-  const parts = new Map<string, Part>();
-  const named: [string, Value][] =
-    as?.kind === "keyed" && Array.isArray(value)
-      ? value.map((entry) => [as.key(entry), entry])
-      : Object.entries(isObject(value) ? value : {});
-  for (const [name, item] of named) {
-    const key = keyOf(rules, name);
-    if (item != null && !parts.has(key)) parts.set(key, { name, value: item });
+  if (as?.kind !== "keyed" || !Array.isArray(value)) {
+    return Object.entries(isObject(value) ? value : {}).flatMap(([name, item]) =>
+      item == null ? [] : [{ key: keyOf(rules, name), name, value: item }],
+    );
   }
+  const counts = new Map<string, number>();
+  return value.flatMap((entry) => {
+    if (entry == null) return [];
+    const own = as.key(entry);
+    const count = (counts.get(own) ?? 0) + 1;
+    counts.set(own, count);
+    const key = as.ordered && count > 1 ? `${own}#${count}` : own;
+    return [{ key, name: key, value: entry }];
+  });
+}
+
+/** The parts by key. Of several that share a key, the first counts. */
+export function partsOf(rules: Rules, value: Value): Map<string, Part> {
+  const parts = new Map<string, Part>();
+  for (const part of listParts(rules, value)) if (!parts.has(part.key)) parts.set(part.key, part);
   return parts;
 }
 

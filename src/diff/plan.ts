@@ -1,8 +1,9 @@
 import { type Change, changesBetween } from "./changes";
-import { fingerprint } from "./equality";
+import { fingerprint, isSame } from "./equality";
 import type { JsonObject, Value } from "./json";
-import { hasParts, partsOf } from "./parts";
+import { hasParts, keyOf, partsOf } from "./parts";
 import { formatPath, isWithin, overlaps, parsePath, type Path } from "./path";
+import { differingPaths, withKeys } from "./patterns";
 import type { Edit } from "./reconcile";
 import type { Effect, Rules } from "./rules";
 
@@ -41,7 +42,7 @@ export interface PlanInput {
   readonly applied: JsonObject;
   readonly wanted: JsonObject;
   readonly drift?: readonly Drift[];
-  /** Fingerprints, by path, of live values that are not declared and that only a replacement can change. */
+  /** Fingerprints, by path, of live values that are not declared as they are, and that only a replacement can change. */
   readonly fixed?: Readonly<Record<string, string>>;
   readonly ignored?: readonly Path[];
   /** Paths at which the program wants any change to replace the object. */
@@ -54,13 +55,18 @@ export function plan(rules: Rules, input: PlanInput): Plan {
   const liveHashes = new Map<string, string | undefined>(Object.entries(fixed));
   for (const { path, hash } of drift) liveHashes.set(path, hash);
 
+  const replacing = replaceOn.map((pattern) => withKeys(rules, wanted, pattern));
+  const differing = replacing.flatMap((pattern) => differingPaths(rules, applied, wanted, pattern));
+  const isNamed = ({ path }: Change): boolean =>
+    replacing.some((pattern) => isWithin(path, pattern)) || differing.some((named) => overlaps(path, named));
+
   const changes: PlannedChange[] = [];
   const left: PlannedChange[] = [];
   const changed = new Set<string>();
   for (const change of changesBetween(rules, applied, wanted, ignored)) {
     const text = formatPath(change.path);
     changed.add(text);
-    if (replaceOn.some((pattern) => isWithin(change.path, pattern) || overlaps(change.path, pattern))) {
+    if (isNamed(change)) {
       changes.push({ ...change, effect: "replace", reason: "replaceOnChanges names it", refusal: undefined });
     } else if (change.hash !== undefined && liveHashes.get(text) === change.hash) {
       changes.push({ ...change, effect: "none" });
@@ -72,9 +78,10 @@ export function plan(rules: Rules, input: PlanInput): Plan {
     }
   }
 
+  const unwatched = ignored.map((pattern) => withKeys(rules, wanted, pattern));
   for (const { path: text, effect, owed } of drift) {
     const path = parsePath(text);
-    if (changed.has(text) || ignored.some((pattern) => isWithin(path, pattern))) continue;
+    if (changed.has(text) || unwatched.some((pattern) => isWithin(path, pattern))) continue;
     (effect === "replace" ? left : changes).push({ path, effect, kind: owed ? "owed" : "drifted" });
   }
   return { changes, left };
@@ -90,17 +97,29 @@ export function isAnnounced({ changes }: Plan, edit: Edit): boolean {
   return changes.some(({ effect, path }) => effect === edit.effect && overlaps(path, edit.path));
 }
 
-/** The `fixed` of a later plan: with it, declaring what a server filled in replaces nothing. */
+/** The `fixed` of a later plan: with it, declaring what a server filled in, rewrote or left out replaces nothing. */
 export function fixedValues(rules: Rules, declared: JsonObject, live: JsonObject): Record<string, string> {
-  const below = (at: Rules, path: Path, mine: Value, theirs: Value): [string, string][] => {
-    if (at.worst.effect !== "replace" || at.rule.as?.kind === "keyed") return [];
-    if (!hasParts(at, mine, theirs)) {
-      return mine === undefined ? [[formatPath(path), fingerprint(at, theirs)]] : [];
+  const fixed = new Map<string, string>();
+  const visit = (at: Rules, path: Path, mine: Value, seen: Value): void => {
+    const { as, absent, effect, satisfiedBy } = at.rule;
+    if (at.worst.effect !== "replace" || as?.kind === "keyed") return;
+    const theirs = seen ?? absent;
+    if (theirs !== undefined && !hasParts(at, mine, theirs)) {
+      const isRewritten = mine !== undefined && !isSame(at, mine, theirs) && satisfiedBy?.(mine, theirs);
+      if (mine === undefined || isRewritten) fixed.set(formatPath(path), fingerprint(at, theirs));
+      return;
+    }
+    // Declaring an empty block asks for nothing that a block already there lacks.
+    if (effect === "replace" && as === undefined && mine === undefined && theirs !== undefined) {
+      fixed.set(formatPath(path), fingerprint(at, {}));
     }
     const own = partsOf(at, mine);
-    return [...partsOf(at, theirs)].flatMap(([key, { name, value }]) =>
-      below(at.field(name), [...path, name], own.get(key)?.value, value),
-    );
+    const parts = partsOf(at, theirs);
+    for (const name of new Set([...[...parts.values()].map((part) => part.name), ...at.named])) {
+      const key = keyOf(at, name);
+      visit(at.field(name), [...path, name], own.get(key)?.value, parts.get(key)?.value);
+    }
   };
-  return Object.fromEntries(below(rules, [], declared, live));
+  visit(rules, [], declared, live);
+  return Object.fromEntries(fixed);
 }

@@ -101,9 +101,10 @@ function visitWhole(walk: Walk, place: Place, { applied, wanted: declared, live,
 
 function visitRemovedBlock(walk: Walk, place: Place, values: Values): void {
   const removal = changesAt(place, values.applied, undefined).find(({ path }) => path.length === place.path.length);
-  if (!removal && !endsHere(values.owed)) {
+  // A block that reads do not show may still hold a value that they hide.
+  if (values.live === undefined || (!removal && !endsHere(values.owed))) {
     visitParts(walk, place, values);
-  } else if (values.live !== undefined) {
+  } else {
     const { effect, reason } = removal ?? place.verdict();
     walk.edits.push({ ...editOf(place, undefined, values.live, "declared"), effect, reason });
   }
@@ -119,6 +120,7 @@ function visitParts(walk: Walk, place: Place, values: Values): void {
   const isExclusive = walk.exclusive.size > 0 && walk.exclusive.has(formatPath(path));
   const keys = new Set([...wanted.keys(), ...applied.keys(), ...owed.keys(), ...(isExclusive ? live.keys() : [])]);
   const editsBefore = walk.edits.length;
+  const order: string[] = [];
 
   [...keys].forEach((key, position) => {
     const part: Values = {
@@ -131,6 +133,7 @@ function visitParts(walk: Walk, place: Place, values: Values): void {
     const below = enter(place, name, part.live, part.wanted, wanted.has(key) ? position : undefined);
     const isOurs = part.applied !== undefined || part.wanted !== undefined || owed.has(key);
     const isWholeEntry = as?.kind === "keyed" && (part.wanted === undefined || part.live === undefined);
+    if (wanted.has(key) && (live.has(key) || !endsHere(below.ignored))) order.push(key);
     if (isOurs && !isWholeEntry) {
       visit(walk, below, part);
     } else if (!endsHere(below.ignored) && (part.wanted ?? part.live) !== undefined) {
@@ -139,9 +142,9 @@ function visitParts(walk: Walk, place: Place, values: Values): void {
     }
   });
 
-  const order = [...wanted.keys()];
   if (as?.kind === "keyed" && as.ordered && isReordered([...new Set([...live.keys(), ...order])], order)) {
-    const isChanged = endsHere(values.owed) || !isSame(rules, values.applied, values.wanted);
+    const isChanged =
+      endsHere(values.owed) || order.some((key) => !applied.has(key)) || isReordered([...applied.keys()], order);
     walk.edits.push({ ...editOf(place, values.wanted, values.live, isChanged ? "declared" : "drift"), order });
   }
   // An empty block can switch a feature on, so a new one is sent. Servers drop empty blocks, so a missing one is no drift.

@@ -91,9 +91,15 @@ export class Rules {
     return this.children.get(key) ?? this.children.get("*") ?? (this.heir ??= this.inherited());
   }
 
+  /** The fields that the table names below this one. */
+  get named(): string[] {
+    return [...this.children.keys()].filter((key) => key !== "*");
+  }
+
   /** The rules of an entry of this list. */
   get entry(): Rules {
-    const entry = new Rules({ effect: this.rule.effect, reason: this.rule.reason }, false);
+    const { effect, reason, refusal } = this.rule;
+    const entry = new Rules({ effect, reason, refusal }, false);
     for (const [key, child] of this.children) entry.children.set(key, child);
     Object.defineProperty(this, "entry", { value: entry });
     return entry;
