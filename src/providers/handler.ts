@@ -15,6 +15,8 @@ export interface Handler<Args, Api, Raw = unknown> {
   read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
   /** The ids of the objects that have this one's name. It serves `ifExists`, and finds an object after a lost answer. */
   find?(step: Step<Args, Api>, options: { readonly afresh: boolean }): Promise<string[]>;
+  /** The id to store for an object that is adopted by the service's own id, where the stored one holds more. */
+  completeId?(step: Step<Args, Api>, given: string): Promise<string>;
   create(step: CreateStep<Args, Api>): Promise<Outcome & { readonly id: string }>;
   /** Is called only if there is an edit to make or a task to finish. */
   update?(step: UpdateStep<Args, Api, Raw>): Promise<Outcome>;

@@ -20,7 +20,7 @@ interface Created {
 /** Makes the object, or adopts one where the program says so. */
 export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Promise<Created> {
   const imported = op.declaration.notes.import;
-  if (imported !== undefined) return { id: imported, outs: await adopt(op, imported) };
+  if (imported !== undefined) return takeOver(op, imported);
 
   const step = op.step("create");
   const releaseName = await holdName(op);
@@ -31,10 +31,15 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
       op,
       found.filter((other) => other !== op.deployment.predecessors.get(op.urn)),
     );
-    return id === undefined ? await make(op, step, found, releaseName) : { id, outs: await adopt(op, id) };
+    return id === undefined ? await make(op, step, found, releaseName) : await takeOver(op, id);
   } finally {
     releaseName();
   }
+}
+
+async function takeOver<Args, Api, Raw>(op: Operation<Args, Api, Raw>, given: string): Promise<Created> {
+  const id = (await op.handler.completeId?.(op.step("adopt"), given)) ?? given;
+  return { id, outs: await adopt(op, id) };
 }
 
 async function make<Args, Api, Raw>(

@@ -49,7 +49,7 @@ export abstract class Resource extends pulumi.CustomResource {
 }
 
 /** The parts of a definition that the class needs, whatever its arguments. */
-interface Shape extends Pick<Definition<unknown>, "type" | "schema" | "outputs" | "secrets"> {
+export interface Shape extends Pick<Definition<unknown>, "type" | "schema" | "outputs" | "secrets"> {
   readonly references?: Readonly<Record<string, string>>;
   readonly clashes?: unknown;
 }
