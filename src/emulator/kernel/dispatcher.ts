@@ -59,7 +59,7 @@ export class Dispatcher {
       }
     };
     if (this.latencyMs > 0) await sleep(this.latencyMs);
-    const outcome = await this.#underFault(this.faults.take(request), request, carryOut).catch(replyFor);
+    const outcome = await this.#underFault(this.faults.take(entry), request, carryOut).catch(replyFor);
 
     if (outcome === "drop") response.destroy();
     if (typeof outcome === "string") return;

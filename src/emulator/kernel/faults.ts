@@ -49,6 +49,8 @@ export interface Injection {
   method?: string;
   /** The whole path without its query, or an expression to find in it. */
   path: string | RegExp;
+  /** Only writes, or only reads. Both by default. */
+  write?: boolean;
   /** How many requests it strikes: 1 by default, `Infinity` for all. */
   times?: number;
   /** How many matching requests pass first. */
@@ -56,7 +58,10 @@ export interface Injection {
   fault: Fault;
 }
 
-function matches({ method, path }: Injection, request: Request): boolean {
+type Candidate = Pick<Request, "method" | "path"> & { write: boolean };
+
+function matches({ method, path, write }: Injection, request: Candidate): boolean {
+  if (write !== undefined && write !== request.write) return false;
   if (method !== undefined && method.toUpperCase() !== request.method) return false;
   return typeof path === "string" ? path === request.path : request.path.search(path) >= 0;
 }
@@ -76,7 +81,7 @@ export class Faults {
   }
 
   /** The fault that strikes this request: the first injected of those that are due. */
-  take(request: Request): Fault | undefined {
+  take(request: Candidate): Fault | undefined {
     for (const injection of this.#waiting) {
       if (injection.times <= 0 || !matches(injection, request) || injection.skip-- > 0) continue;
       injection.times--;

@@ -1,0 +1,58 @@
+import _ from "lodash";
+import { type Emulator, SWITCHES, type SwitchName } from "../../src/emulator/index.js";
+import { emulated } from "../direct/index.js";
+import { type Begin, PROMISES } from "./promises.js";
+import type { Subject } from "./subject.js";
+import { Trial } from "./trial.js";
+
+const ALL = Object.keys(SWITCHES) as SwitchName[];
+
+/** Starts the service anew with these switches on, and notes each switch that it looks at. */
+function setUp(service: Emulator, on: readonly SwitchName[], consulted: Set<SwitchName>): void {
+  service.reset();
+  for (const name of ALL) {
+    Object.defineProperty(service.switches, name, { get: () => (consulted.add(name), on.includes(name)) });
+  }
+}
+
+/**
+ * Settings in which each of these switches is on and off, and each two of them differ: all on, and then those whose
+ * position has a given bit. `PLUMBLINE_SWITCHES=each` adds every switch alone.
+ */
+function settingsOf(switches: readonly SwitchName[]): SwitchName[][] {
+  const bits = _.range(Math.ceil(Math.log2(Math.max(1, switches.length))));
+  const halves = bits.map((bit) => switches.filter((_name, position) => (position >> bit) & 1));
+  const alone = process.env.PLUMBLINE_SWITCHES === "each" ? switches.map((name) => [name]) : [];
+  return switches.length === 0 ? [] : [ALL, ...halves, ...alone];
+}
+
+/** A switch that the service never looked at cannot bear on a case, so only the others are varied. */
+async function underSwitches(subject: Subject, service: Emulator, run: (begin: Begin) => Promise<void>) {
+  const consulted = new Set<SwitchName>();
+  const under = async (on: readonly SwitchName[]) => {
+    try {
+      await run(() => (setUp(service, on, consulted), new Trial(subject, service)));
+    } catch (error) {
+      const setting = `With these switches on: ${_.intersection(on, [...consulted]).join(", ") || "none"}`;
+      throw new Error(`${setting}\n${(error as Error).stack}`);
+    }
+  };
+  await under([]);
+  for (const on of settingsOf([...consulted])) await under(on);
+}
+
+/** The one contract: every promise, for each subject, under the emulator's switches. */
+export function contract(subjects: readonly Subject[]): void {
+  for (const subject of subjects) {
+    describe(_.compact([subject.type, subject.variant]).join(", "), () => {
+      const service = emulated({ cloud: subject.cloud });
+      for (const promise of PROMISES) {
+        const cases = promise.cases(subject);
+        if (cases.length === 0) continue;
+        test(promise.name, async () => {
+          for (const run of cases) await underSwitches(subject, service, run);
+        });
+      }
+    });
+  }
+}

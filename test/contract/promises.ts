@@ -1,0 +1,222 @@
+import _ from "lodash";
+import type { Fault } from "../../src/emulator/index.js";
+import { type Program, type Result, UNKNOWN } from "../direct/index.js";
+import { type Change, SUBJECT, type Subject } from "./subject.js";
+import type { Trial } from "./trial.js";
+
+/** Starts over with an empty service and a new stack. */
+export type Begin = () => Trial;
+
+export interface Pledge {
+  readonly name: string;
+  /** The cases that the promise has for a subject. Each is run under every switch that bears on it. */
+  cases(subject: Subject): ((begin: Begin) => Promise<void>)[];
+}
+
+const DISRUPTIVE = /restarts if|needs a restart|rolls its|be replaced/;
+const isDisruptive = ({ effect }: Change) => effect === "restart" || effect === "roll";
+const keeping = ({ changes }: Subject) => changes.filter(({ effect }) => effect !== "replace");
+const holds = (trial: Trial, live: object) => expect(trial.objects).toMatchObject([live]);
+
+async function deployed(begin: Begin, patch = {}): Promise<Trial> {
+  const trial = begin();
+  await trial.stack.up(trial.program(patch));
+  return trial;
+}
+
+const untouched: Pledge = {
+  name: "unchanged means untouched",
+  cases: () => [
+    async (begin) => {
+      const trial = await deployed(begin);
+      const { changes, requests } = await trial.stack.up(trial.program());
+      expect({ changes, requests }).toEqual({ changes: {}, requests: [] });
+      await trial.stack.expectQuiet(trial.program());
+      trial.service.clock.advance(60_000);
+      await trial.stack.expectQuiet(trial.program());
+      expect(trial.objects).toHaveLength(1);
+    },
+  ],
+};
+
+const yours: Pledge = {
+  name: "only what you declared is yours",
+  cases: (subject) => {
+    const { foreign, removable } = subject;
+    return [
+      async (begin) => {
+        const trial = await deployed(begin, removable?.args);
+        if (removable) holds(trial, removable.live);
+        foreign?.add(trial.service);
+        await trial.stack.expectQuiet(trial.program(removable?.args));
+
+        await trial.stack.up(trial.program());
+        if (removable) expect(trial.objects[0]).not.toMatchObject(removable.live);
+        for (const { args } of foreign ? keeping(subject) : []) {
+          await trial.stack.up(trial.program(args));
+          holds(trial, foreign?.live ?? {});
+        }
+        await trial.stack.up(trial.surroundings);
+        expect(trial.objects).toEqual([]);
+      },
+    ];
+  },
+};
+
+const leastDisruptive: Pledge = {
+  name: "the least disruptive way",
+  cases: ({ changes }) =>
+    changes.map((change) => async (begin) => {
+      const trial = await deployed(begin);
+      const [{ id }, before] = [trial.stack.resource(SUBJECT), trial.disruptions];
+      const { changes: steps, writes } = await trial.stack.up(trial.program(change.args));
+
+      expect(steps).toEqual({ [SUBJECT]: change.effect === "replace" ? "replace" : "update" });
+      if (change.effect !== "replace") {
+        const expected = (change.writes ?? []).map((write) =>
+          _.isRegExp(write) ? expect.stringMatching(write) : write,
+        );
+        expect(writes).toEqual(expected);
+        expect(trial.stack.resource(SUBJECT).id).toBe(id);
+        expect(trial.disruptions - before).toBe(isDisruptive(change) ? 1 : 0);
+      }
+      holds(trial, change.live ?? {});
+      await trial.stack.expectQuiet(trial.program(change.args));
+    }),
+};
+
+/** The paths of a value and of all that it holds. */
+function pathsIn(value: unknown, path: string[] = []): string[][] {
+  const below = _.isObject(value) ? Object.entries(value).flatMap(([key, part]) => pathsIn(part, [...path, key])) : [];
+  return path.length > 0 ? [path, ...below] : below;
+}
+
+const noSurprises: Pledge = {
+  name: "no surprises",
+  cases: ({ args, changes }) => [
+    async (begin) => {
+      const trial = begin();
+      const { stack, offline } = trial;
+      expect(await stack.preview(trial.program(), offline)).toMatchObject({ requests: [] });
+      await stack.up(trial.program());
+
+      for (const change of changes) {
+        const { requests, warnings } = await stack.preview(trial.program(change.args), offline);
+        const told = warnings.filter((warning) => DISRUPTIVE.test(warning));
+        const field = expect.stringContaining(change.field ?? Object.keys(change.args)[0] ?? "");
+        expect({ requests, told }).toEqual({
+          requests: [],
+          told: isDisruptive(change) || change.effect === "replace" ? [field] : [],
+        });
+      }
+      for (const path of pathsIn(args)) {
+        const preview = await stack.preview(trial.program(_.set(_.cloneDeep(args), path, UNKNOWN)), offline);
+        expect({ path, ...preview }).toMatchObject({ path, changes: { [SUBJECT]: "update" }, requests: [] });
+      }
+    },
+  ],
+};
+
+const zeroIsAValue: Pledge = {
+  name: "zero is a value",
+  cases: ({ zeros }) =>
+    (zeros ? [undefined, ...(zeros.from ? [zeros.from] : [])] : []).map((from) => async (begin) => {
+      const trial = from ? await deployed(begin, from) : begin();
+      const { requests } = await trial.stack.up(trial.program(zeros?.args));
+      const bodies = requests.filter(({ write }) => write).map(({ body }) => body as object);
+      expect(bodies.find((body) => _.isMatch(body, zeros?.sent ?? {})) ?? bodies).toMatchObject(zeros?.sent ?? {});
+      await trial.stack.expectQuiet(trial.program(zeros?.args));
+    }),
+};
+
+const noCycles: Pledge = {
+  name: "no cycles",
+  cases: () => [
+    async (begin) => {
+      const trial = await deployed(begin);
+      const { stack } = trial;
+      expect(stack.state.filter(({ inputs }) => !String(inputs.__provider).includes("pulumi-plumbline"))).toEqual([]);
+      for (const [key, connection] of Object.entries(_.pick(stack.resource(SUBJECT).inputs, "workspace", "account"))) {
+        const unknown = await stack.preview(trial.program({ [key]: UNKNOWN }));
+        expect(unknown.changes).toEqual({ [SUBJECT]: "update" });
+        const other = trial.program({ [key]: _.merge({ auth: { audience: "another" } }, connection) });
+        expect(await stack.up(other)).toMatchObject({ changes: { [SUBJECT]: "update" }, requests: [] });
+        await stack.up(trial.program());
+      }
+      await stack.destroy();
+      expect(stack.state).toEqual([]);
+    },
+  ],
+};
+
+const FAULTS: readonly Fault[] = ["lostAnswer", { status: 500, carriedOut: true }, { status: 400 }];
+
+/** Strikes each write of a deploy in turn, and has the next deploy finish the job. */
+async function underFaults(
+  begin: Begin,
+  fault: Fault,
+  programs: (trial: Trial) => [before: Program, after: Program],
+  judge: (trial: Trial) => void,
+): Promise<void> {
+  for (let index = 0, total = 1; index < total; index++) {
+    const trial = begin();
+    const [before, after] = programs(trial);
+    await trial.stack.up(before);
+    trial.service.inject({ path: /./, write: true, skip: index, fault });
+    const struck: Result = await trial.stack.trying.up(after);
+    trial.service.clearFaults();
+    const finished = await trial.stack.up(after);
+    if (index === 0) total = Math.max(struck.writes.length, finished.writes.length);
+    judge(trial);
+    await trial.stack.expectQuiet(after);
+  }
+}
+
+const nothingLost: Pledge = {
+  name: "nothing lost, nothing doubled",
+  cases: (subject) => [
+    ...FAULTS.flatMap((fault) => [
+      (begin: Begin) =>
+        underFaults(
+          begin,
+          fault,
+          (trial) => [trial.surroundings, trial.program()],
+          (trial) => holds(trial, {}),
+        ),
+      ...subject.changes.map(
+        (change) => (begin: Begin) =>
+          underFaults(
+            begin,
+            fault,
+            (trial) => [trial.program(), trial.program(change.args)],
+            (trial) => {
+              holds(trial, change.live ?? {});
+              expect(trial.disruptions).toBeLessThanOrEqual(isDisruptive(change) ? 1 : 0);
+            },
+          ),
+      ),
+      (begin: Begin) =>
+        underFaults(
+          begin,
+          fault,
+          (trial) => [trial.program(), trial.surroundings],
+          (trial) => expect(trial.objects).toEqual([]),
+        ),
+    ]),
+    async (begin) => {
+      const trial = await deployed(begin);
+      const { id } = trial.stack.resource(SUBJECT);
+      trial.stack.forget(SUBJECT);
+      if (!subject.isTakenOver) {
+        const { errors, writes } = await trial.stack.failing.up(trial.program());
+        expect({ errors, writes }).toEqual({ errors: [expect.stringMatching(/ifExists: "adopt"|import/)], writes: [] });
+      }
+      const adopting = trial.program({}, subject.isTakenOver ? {} : { import: id });
+      await trial.stack.up(adopting);
+      holds(trial, {});
+      await trial.stack.expectQuiet(adopting);
+    },
+  ],
+};
+
+export const PROMISES = [untouched, yours, leastDisruptive, noSurprises, zeroIsAValue, noCycles, nothingLost];

@@ -1,0 +1,47 @@
+import type { Cloud, Emulator } from "../../src/emulator/index.js";
+import type { Declare } from "../direct/index.js";
+import type { Environment } from "../engine/environment.js";
+
+/** Arguments that are laid over the subject's, field by field at the top. `undefined` takes one away. */
+export type Patch = Readonly<Record<string, unknown>>;
+
+export interface Change {
+  readonly args: Patch;
+  /** `none` is an option of the library. Default: `inPlace`. */
+  readonly effect?: "none" | "inPlace" | "restart" | "roll" | "replace";
+  /** The field that preview names. Default: the first of `args`. */
+  readonly field?: string;
+  /** Every write of the deploy, in order. Leave it out for a replacement. */
+  readonly writes?: readonly (string | RegExp)[];
+  /** What the object then holds, among the rest. */
+  readonly live?: object;
+}
+
+/** What the contract needs to know of a resource. It is declared under the name `SUBJECT`. */
+export interface Subject {
+  readonly type: string;
+  /** Tells apart two subjects of one type. */
+  readonly variant?: string;
+  /** Default: `aws`. */
+  readonly cloud?: Cloud;
+  /** Variables beyond the emulator's own. */
+  env?(service: Emulator): Environment;
+  /** Declares what the resource needs, and gives the arguments that lead to it. It runs in every deploy and preview. */
+  needs?(declare: Declare, service: Emulator): Promise<Patch>;
+  readonly args: Patch;
+  /** Each object of this kind that the deploy has made, as the service holds it. None once it is destroyed. */
+  objects(service: Emulator): readonly object[];
+  /** How many restarts or rolls the service has seen. */
+  disruptions?(service: Emulator): number;
+  readonly changes: readonly Change[];
+  /** Someone else adds to the object, which then holds `live`. */
+  readonly foreign?: { add(service: Emulator): void; readonly live: object };
+  /** Arguments that can be declared and then no longer, with what the object holds in between. */
+  readonly removable?: { readonly args: Patch; readonly live: object };
+  /** Arguments of `0`, `false` and `""`, what some write's body then holds, and other values for the same arguments. */
+  readonly zeros?: { readonly args: Patch; readonly sent: object; readonly from?: Patch };
+  /** Declaring what is already there makes it yours, so a create after a kill needs no option. */
+  readonly isTakenOver?: boolean;
+}
+
+export const SUBJECT = "subject";
