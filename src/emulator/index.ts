@@ -1,3 +1,4 @@
+export type { AccountWorkspaceHandle, ConfigurationHandle } from "./account/service";
 export type { ClusterHandle, PolicyHandle, PoolHandle } from "./compute/service";
 export { type Emulator, type EmulatorOptions, startEmulator, type WorkspaceHandle } from "./emulator";
 export type { Clock } from "./kernel/clock";

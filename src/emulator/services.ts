@@ -1,3 +1,4 @@
+import { account } from "./account/service";
 import { compute } from "./compute/service";
 import type { Service } from "./kernel/service";
 import { oauth } from "./oauth/service";
@@ -6,6 +7,7 @@ import { oauth } from "./oauth/service";
 export const SERVICES = [
   oauth,
   compute,
+  account,
 ] as const;
 
 /** The intersection of a union's members. */

@@ -111,6 +111,14 @@ export const oauth = {
         token,
         clientId,
         clientSecret,
+        /** The variables that sign a program in to the account and to every workspace by OAuth. Use them over `env`, or alone. */
+        accountEnv: {
+          DATABRICKS_HOST: kernel.url,
+          DATABRICKS_ACCOUNT_ID: kernel.accountId,
+          DATABRICKS_CLIENT_ID: clientId,
+          DATABRICKS_CLIENT_SECRET: clientSecret,
+          DATABRICKS_TOKEN: "",
+        },
         entra: azureIdentity(kernel),
         /** The variables that sign a program in to ARM and to every workspace by Entra. Use them over `env`, or alone. */
         azureEnv: startEntra(kernel, () => kernel.durations(durations).accessToken),
