@@ -108,7 +108,7 @@ function dispatcherOf(runtime: Runtime): Promise<Dispatcher> {
 }
 
 function rootCause(error: Error): Error & { code?: string } {
-  return error.cause instanceof Error ? rootCause(error.cause) : error;
+  return error.cause ? rootCause(error.cause as Error) : error;
 }
 
 function parseJson(raw: string): unknown {
