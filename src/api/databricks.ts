@@ -1,11 +1,9 @@
 import { NetworkError, ServiceError, SignInError } from "./errors";
 import { Http } from "./http";
 import type { Runtime } from "./runtime";
-import { type AccountAddress, parseHost, type Target, type WorkspaceAddress } from "./sign-in/address";
-import { ambientAccountHost, ambientWorkspace, noWorkspace } from "./sign-in/ambient";
-import { AWS_ACCOUNTS } from "./sign-in/clouds";
+import type { AccountAddress, Target, WorkspaceAddress } from "./sign-in/address";
 import { TargetCredential } from "./sign-in/credential";
-import { connectionSource } from "./sign-in/settings";
+import { accountTarget, workspaceTarget } from "./sign-in/targets";
 
 const THROTTLED = ["RESOURCE_EXHAUSTED", "REQUEST_LIMIT_EXCEEDED"];
 /** A new workspace sends those about its worker environment with status 400. */
@@ -15,22 +13,12 @@ const PASSING = /Timed out after |deadline exceeded/i;
 
 /** Calls to a workspace: the given one, or else that of Pulumi config, the environment or the profile. */
 export function workspaceClient(runtime: Runtime, address: WorkspaceAddress | undefined): Http {
-  const workspace = address ?? ambientWorkspace(runtime);
-  if (!workspace) throw noWorkspace(runtime);
-  const parsed = parseHost(workspace.host);
-  return clientOf(runtime, {
-    ...workspace,
-    kind: "workspace",
-    host: parsed.host,
-    workspaceId: workspace.workspaceId ?? parsed.workspaceId,
-    accountId: workspace.accountId ?? parsed.accountId,
-  });
+  return clientOf(runtime, workspaceTarget(runtime, address));
 }
 
 /** Calls to an account. Paths start with `/api/2.0/accounts/{id}`. */
-export function accountClient(runtime: Runtime, { accountId, host, auth }: AccountAddress): Http {
-  const origin = host ? parseHost(host).host : ambientAccountHost(runtime, accountId, connectionSource(auth));
-  return clientOf(runtime, { kind: "account", host: origin ?? AWS_ACCOUNTS, accountId, auth });
+export function accountClient(runtime: Runtime, address: AccountAddress): Http {
+  return clientOf(runtime, accountTarget(runtime, address));
 }
 
 /** Whether the API says that the object is not there. A gateway's 404, or an unknown endpoint's, says nothing of it. */

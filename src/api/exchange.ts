@@ -1,7 +1,7 @@
 import { isInteger, isSafeNumber, parse, stringify } from "lossless-json";
-import type { Dispatcher } from "undici";
-import { NetworkError, readRefusal, ServiceError } from "./errors";
+import { NetworkError, readRefusal, ServiceError, without } from "./errors";
 import { limit, MAX_ANSWER_BYTES } from "./limits";
+import { dispatcherFor } from "./proxies";
 import type { Runtime } from "./runtime";
 import { USER_AGENT } from "./user-agent";
 
@@ -13,6 +13,8 @@ export interface Exchange {
   readonly body?: unknown;
   /** `bytes` takes a successful answer as it comes, in a `Buffer`. */
   readonly expect?: "json" | "bytes";
+  /** For an address that only this machine can reach. */
+  readonly noProxy?: boolean;
 }
 
 export interface Answer {
@@ -21,6 +23,8 @@ export interface Answer {
   /** Integers too large for a number arrive as their digits. An empty answer is `{}`. */
   readonly body: unknown;
 }
+
+const UNTRUSTED = /SELF_SIGNED|^UNABLE_TO_(GET_ISSUER|VERIFY)/;
 
 /** Names a call in messages. The query is left out: it may hold a signature or a secret. */
 export function nameOf({ method, url }: Pick<Exchange, "method" | "url">): string {
@@ -42,8 +46,12 @@ export async function exchange(runtime: Runtime, request: Exchange): Promise<Ans
   }
 
   const raw = new TextDecoder().decode(bytes);
+  if (!response.ok) {
+    const refusal = readRefusal(parseJson(raw), raw);
+    const detail = without(credentialsIn(request), refusal.detail);
+    throw new ServiceError(call, status, { ...refusal, detail }, retryAfter(runtime, headers));
+  }
   const body = parseJson(raw);
-  if (!response.ok) throw new ServiceError(call, status, readRefusal(body, raw), retryAfter(runtime, headers));
   if (raw.trim() === "") return { status, headers, body: {} };
   if (body !== undefined) return { status, headers, body };
   if (!/^\s*</.test(raw)) throw new NetworkError(`${call} got an answer that was cut off or is not JSON.`, "CUT_OFF");
@@ -66,7 +74,7 @@ async function transfer(runtime: Runtime, request: Exchange): Promise<{ response
     },
     body: isForm ? body : stringify(body),
     redirect: "manual",
-    dispatcher: await dispatcherOf(runtime),
+    dispatcher: await dispatcherFor(runtime, url, request.noProxy),
     signal: AbortSignal.timeout(Math.ceil(seconds * 1000)),
   };
   // The error of fetch would quote the value, which may be a token.
@@ -77,34 +85,42 @@ async function transfer(runtime: Runtime, request: Exchange): Promise<{ response
     );
   try {
     const response = await fetch(url, init as unknown as RequestInit);
-    return { response, bytes: Buffer.from(await response.arrayBuffer()) };
+    return { response, bytes: await bytesOf(response) };
   } catch (error) {
     if (init.signal.aborted) throw new NetworkError(`${nameOf(request)} got no answer in ${seconds} s.`, "ETIMEDOUT");
     const { code = "UNKNOWN", message } = rootCause(error as Error);
-    const why =
-      code === "UND_ERR_RES_EXCEEDED_MAX_SIZE"
-        ? `the answer is over the limit of ${MAX_ANSWER_BYTES >> 20} MiB`
-        : message;
-    throw new NetworkError(`${nameOf(request)} failed: ${why || code}.`, code);
+    const advice = UNTRUSTED.test(code) ? " If a proxy inspects TLS, name its certificate in NODE_EXTRA_CA_CERTS." : "";
+    throw new NetworkError(`${nameOf(request)} failed: ${message.replace(/\.$/, "") || code}.${advice}`, code);
   }
 }
 
-function dispatcherOf(runtime: Runtime): Promise<Dispatcher> {
-  const setting = (name: string): string => runtime.env[name.toLowerCase()] ?? runtime.env[name] ?? "";
-  const proxies = {
-    httpProxy: setting("HTTP_PROXY"),
-    httpsProxy: setting("HTTPS_PROXY"),
-    noProxy: setting("NO_PROXY"),
+/** A `fetch` for another library, with the proxies and the time limit of all other calls. */
+export function fetchOf(runtime: Runtime): typeof fetch {
+  return async (input, init) => {
+    const dispatcher = await dispatcherFor(runtime, new URL(input instanceof Request ? input.url : input));
+    const signal = AbortSignal.timeout(Math.ceil(limit(runtime, "httpTimeoutSeconds") * 1000));
+    return fetch(input, { ...init, dispatcher, signal } as unknown as RequestInit);
   };
-  return runtime.shared(["dispatcher", proxies], async () => {
-    const { EnvHttpProxyAgent } = await import("undici");
-    return new EnvHttpProxyAgent({
-      ...proxies,
-      // A proxy would take a loopback address for its own, and would see the token of a plain HTTP call.
-      noProxy: proxies.noProxy.trim() === "*" ? "*" : `${proxies.noProxy},localhost,127.0.0.1,[::1]`,
-      maxResponseSize: MAX_ANSWER_BYTES,
-    });
-  });
+}
+
+/** Counts as it reads, since a compressed answer's length says nothing of its size. */
+async function bytesOf({ body }: Response): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size > MAX_ANSWER_BYTES) {
+      throw new NetworkError(`the answer is over the limit of ${MAX_ANSWER_BYTES >> 20} MiB`, "TOO_LARGE");
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function credentialsIn({ headers = {} }: Exchange): string[] {
+  return Object.entries(headers)
+    .filter(([name]) => /authorization|token|identity/i.test(name))
+    .map(([, value]) => value.replace(/^(Bearer|Basic) /, ""));
 }
 
 function rootCause(error: Error): Error & { code?: string } {

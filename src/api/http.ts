@@ -25,8 +25,8 @@ export interface Credential {
   headers(): Promise<Record<string, string>>;
   /** The host refused these headers. Says whether asking again can give others. */
   renew(refused: Record<string, string>): boolean;
-  /** The error to throw when the host has refused these headers for good. */
-  explain?(refusal: ServiceError, refused: Record<string, string>): Error;
+  /** The error to throw when the host has refused the credentials for good. */
+  explain?(refusal: ServiceError): Error;
 }
 
 export interface Service {
@@ -41,6 +41,8 @@ export interface Service {
 }
 
 const NEVER_SENT = new Set(["ECONNREFUSED", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
+/** No such host, no route, a proxy's refusal, or a certificate that is not trusted. Trying again changes nothing. */
+const NEVER_CONNECTS = /^(ENOTFOUND|ENETUNREACH|EHOSTUNREACH|UND_ERR_ABORTED)$|CERT|^UNABLE_TO_/;
 const BROKEN_OFF = new Set([
   "ECONNRESET",
   "EPIPE",
@@ -103,7 +105,7 @@ export class Http {
         const pause = asked ?? backOff(runtime, attempt);
         firstFailure ??= runtime.clock.now();
         if (patience === 0 || runtime.clock.now() + pause > firstFailure + patience * 1000) {
-          throw (isTokenRefused(error) && service.credential?.explain?.(error as ServiceError, signed)) || error;
+          throw (isTokenRefused(error) && service.credential?.explain?.(error as ServiceError)) || error;
         }
         if (asked !== undefined) limiters[0]?.pause(asked);
         // With no pause at all, a service that always says "retry after 0" would be called without end.
@@ -117,9 +119,8 @@ export class Http {
     const usual = Math.min(limit(this.runtime, "retryTimeoutSeconds"), this.service.retrySeconds ?? Infinity);
     if (error instanceof NetworkError) {
       if (NEVER_SENT.has(error.code)) return attempt < CONNECT_ATTEMPTS ? usual : 0;
-      if (!BROKEN_OFF.has(error.code)) return 0;
-      if (call.once) throw new LostAnswer(error);
-      return usual;
+      if (call.once && !NEVER_CONNECTS.test(error.code)) throw new LostAnswer(error);
+      return BROKEN_OFF.has(error.code) ? usual : 0;
     }
     if (!(error instanceof ServiceError)) return 0;
     if (error.status === 429 || this.service.isNotYet?.(error)) return usual;

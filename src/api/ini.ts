@@ -1,22 +1,16 @@
-import { readFileSync, statSync } from "node:fs";
+import { readTextFile } from "./text-file";
 
 /** Each section's keys, in lower case, with their values. Keys above the first header are in `DEFAULT`. */
 export type Ini = ReadonlyMap<string, ReadonlyMap<string, string>>;
 
-const MAX_BYTES = 1024 * 1024;
-
 /** Reads a credentials file, or gives `undefined` if there is none. Errors name lines, and never quote them. */
 export function readIni(file: string): Ini | undefined {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  if (stats.isDirectory()) throw new Error(`${file} is a folder. Give the path of the file.`);
-  if (stats.size > MAX_BYTES) throw new Error(`${file} is over the limit of 1 MiB. Check that it is the right file.`);
-  return parseIni(new TextDecoder().decode(readFileSync(file)), file);
+  const text = readTextFile(file);
+  return text === undefined ? undefined : parseIni(text, file);
 }
 
 // The `ini` package nests sections at dots, cuts a value at any `#` or `;`, and takes a broken line for a key.
 function parseIni(text: string, file: string): Ini {
-  if (text.includes("\0")) throw new Error(`${file} is not UTF-8 text; it may be UTF-16. Save it as UTF-8.`);
   const sections = new Map<string, Map<string, string>>();
   let name = "DEFAULT";
   for (const [index, line] of text

@@ -1,4 +1,5 @@
-import { ambientSubscription, armClient, armTarget } from "../../src/api/arm";
+import { ambientSubscription, armClient } from "../../src/api/arm";
+import { armTarget } from "../../src/api/sign-in/targets";
 import { workspaceClient } from "../../src/api/databricks";
 import { emulated } from "../emulator/client";
 import { runtimeWith } from "./setting";

@@ -2,11 +2,12 @@ import omit from "lodash/omit";
 import { SignInError } from "../errors";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
+import { cloudOfType } from "./clouds";
 import type { Method, Pass } from "./method";
 import { METHODS, TOOLS } from "./methods";
 import { namedSources, type ProfileFile } from "./profiles";
-import { type Home, isHomeOf, sharesAccount, withinReach } from "./reach";
-import { connectionSource, firstOf, type Settings, type Source } from "./settings";
+import { type Home, isHomeOf, isPersonalToken, sharesAccount, withinReach } from "./reach";
+import { connectionSource, firstOf, type Setting, type Settings, type Source } from "./settings";
 
 export interface Candidate {
   /** The method's `auth_type`. */
@@ -32,7 +33,8 @@ interface Place {
 export function choose(runtime: Runtime, target: Target): Choice {
   const connection = connectionSource(target.auth);
   const { token, authType = "pat" } = connection.values;
-  if (token && authType === "pat" && target.kind === "workspace") {
+  const takesToken = target.kind === "workspace" || (target.kind === "account" && !isPersonalToken(token));
+  if (token && authType === "pat" && takesToken) {
     return { candidates: [{ type: "pat", from: connection.spell("token"), pass: { bearer: token } }], passedOver: [] };
   }
 
@@ -49,14 +51,14 @@ export function choose(runtime: Runtime, target: Target): Choice {
   const tools = (source: Source): Candidate[] => TOOLS.flatMap((tool) => attempt(tool, source));
 
   for (const { source, reasons } of places) {
-    const asked = methodsAskedBy(source);
+    const asked = methodsAskedBy(source).filter(({ method }) => !isMeantForOthers(method, source, sources, target));
     passedOver.push(...reasons);
     for (const { method, from } of asked) {
       const candidates = attempt(method, source, from);
       if (candidates.length > 0) return { candidates, passedOver };
     }
     const isSilent = asked.length + reasons.length === 0;
-    if (isSilent) passedOver.push(`${source.name} has no credentials`);
+    if (isSilent) passedOver.push(`${source.name} has no credentials${target.kind === "arm" ? " for Azure" : ""}`);
     // Whoever names an identity gets that one or an error, and never another.
     if (source.values.authType || (source === sources[0] && asked.length > 0)) return { candidates: [], passedOver };
     if (source.profile && source.profile.name === connection.values.profile) {
@@ -130,12 +132,28 @@ function methodsAskedBy({ values, spell }: Source): { method: Method; from: stri
       return setting ? [{ method, from: spell(setting) }] : [];
     });
   }
-  const known = [...METHODS, ...TOOLS];
+  const known = [...new Set([...METHODS, ...TOOLS])];
   const method = known.find(({ type }) => type === values.authType?.toLowerCase());
   if (method) return [{ method, from: spell("authType") }];
   throw new SignInError(
     `Cannot use ${spell("authType")}. It must be one of: ${known.map(({ type }) => type).join(", ")}.`,
   );
+}
+
+/** Whether a source only seems to ask for a method. */
+function isMeantForOthers({ type }: Method, source: Source, sources: readonly Source[], target: Target): boolean {
+  const { authType, clientId, profile } = source.values;
+  if (authType) return false;
+  const [connection, ...others] = sources;
+  if (source === connection) {
+    // `auth.clientId` names a client of either kind. The other sources show which.
+    const isKnownAs = (setting: Setting): boolean => others.some(({ values }) => values[setting] === clientId);
+    return !cloudOfType(type) && isKnownAs("azureClientId") && !isKnownAs("clientId");
+  }
+  // A cloud's variables are often set for other providers, so they give way to a named profile with credentials.
+  const named = others.find((other) => profile && other.profile?.name === profile);
+  const givesWay = named !== undefined && named !== source && methodsAskedBy(named).length > 0;
+  return givesWay && target.kind !== "arm" && cloudOfType(type) !== undefined;
 }
 
 /** A source's values, with gaps filled from the others. One client's id never gets another's secret. */

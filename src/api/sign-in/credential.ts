@@ -1,4 +1,4 @@
-import { type ServiceError, SignInError, without } from "../errors";
+import { type ServiceError, SignInError } from "../errors";
 import type { Credential } from "../http";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
@@ -33,14 +33,11 @@ export class TargetCredential implements Credential {
     return typeof bearer !== "string";
   }
 
-  explain(refusal: ServiceError, refused: Record<string, string>): Error {
-    const tokens = Object.entries(refused).filter(([name]) => /authorization|token/.test(name));
-    const said = without(
-      tokens.map(([, value]) => value.replace(/^Bearer /, "")),
-      refusal.message,
-    );
+  explain(refusal: ServiceError): Error {
     const origin = this.chosen ? describe(this.chosen) : "the connection";
-    return new SignInError(`${said}\nSigned in with ${origin}. Check that it is still valid, and is for this host.`);
+    return new SignInError(
+      `${refusal.message}\nSigned in with ${origin}. Check that it is still valid, and is for this host.`,
+    );
   }
 
   private async find(): Promise<Candidate> {

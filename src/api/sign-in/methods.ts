@@ -1,4 +1,9 @@
-import { azureClientSecret } from "./azure/application";
+import { azureClientSecret, azureOidc, githubOidcAzure } from "./azure/application";
+import { azureCli } from "./azure/cli";
+import { managedIdentity } from "./azure/managed-identity";
+import { databricksCli } from "./databricks-cli";
+import { azureDevOpsOidc, envOidc, fileOidc, githubOidc } from "./federation";
+import { googleImpersonation, googleKey } from "./google/methods";
 import { lacking, type Method } from "./method";
 import { oauthClient } from "./oauth";
 
@@ -15,7 +20,21 @@ const password: Method = {
 };
 
 /** In the order in which they are tried within one source. */
-export const METHODS: readonly Method[] = [personalToken, oauthClient, azureClientSecret, password];
+export const METHODS: readonly Method[] = [
+  personalToken,
+  oauthClient,
+  envOidc,
+  fileOidc,
+  githubOidc,
+  azureDevOpsOidc,
+  azureClientSecret,
+  managedIdentity,
+  azureOidc,
+  githubOidcAzure,
+  googleImpersonation,
+  googleKey,
+  password,
+];
 
-/** Tools in which a person may be signed in. They are tried when no source gives credentials. */
-export const TOOLS: readonly Method[] = [];
+/** What may be signed in already, with no setting to show it. Each is tried when no source gives credentials. */
+export const TOOLS: readonly Method[] = [databricksCli, githubOidc, azureCli];

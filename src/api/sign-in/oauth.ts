@@ -31,7 +31,7 @@ export const oauthClient: Method = {
             url,
             headers,
             body: new URLSearchParams({ grant_type: "client_credentials", scope: "all-apis" }),
-            secrets: [basic, clientSecret],
+            secrets: [clientSecret],
             // A workspace answers a principal that is not assigned to it just as it answers a wrong secret.
             advice: `Check the client's id and secret, and that the service principal is a member of this ${target.kind}.`,
           }),

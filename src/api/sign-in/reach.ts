@@ -41,12 +41,11 @@ export function withinReach(source: Source, home: Home, target: Target): { sourc
         ? `account ${home.accountId}`
         : home.host;
 
-  if (token && (target.kind === "account" || isElsewhere)) {
+  // An account does take an OAuth or Entra token, but only one that was set for it.
+  const isUnfit = target.kind === "account" && (isPersonalToken(token) || !home.host);
+  if (token && (isUnfit || isElsewhere)) {
     dropped.push("token", ...(authType === "pat" ? (["authType"] as const) : []));
-    const why =
-      target.kind === "account"
-        ? "is a personal token, which no account takes"
-        : `is for ${place}, and goes nowhere else`;
+    const why = isUnfit ? "is for a workspace, and no account takes it" : `is for ${place}, and goes nowhere else`;
     reasons.push(`${source.spell("token")} ${why}`);
   }
   // A connection that names the client vouches for its host.
@@ -62,6 +61,10 @@ export function withinReach(source: Source, home: Home, target: Target): { sourc
     }
   }
   return { source: { ...source, values: omit(source.values, dropped) }, reasons };
+}
+
+export function isPersonalToken(token: string | undefined): boolean {
+  return token?.startsWith("dapi") === true;
 }
 
 /** ARM takes Azure's identities alone. Beside a method of Databricks, a connection's client is not one of them. */

@@ -29,6 +29,9 @@ const SPELLINGS = {
   googleServiceAccount: ["google_service_account", "DATABRICKS_GOOGLE_SERVICE_ACCOUNT"],
 } as const;
 
+/** Holds an OIDC token, unless `oidcTokenEnv` names another variable. */
+export const OIDC_VARIABLE = "DATABRICKS_OIDC_TOKEN";
+
 export type Setting = keyof typeof SPELLINGS;
 export type Settings = Readonly<Partial<Record<Setting, string>>>;
 
@@ -71,9 +74,11 @@ export function environmentSource({ env }: Runtime): Source {
   const usesSdkNames = !env.ARM_CLIENT_ID && !env.ARM_CLIENT_SECRET && env.AZURE_CLIENT_ID;
   const spell = (setting: Setting): string => {
     const variable = SPELLINGS[setting][1];
+    if (setting === "oidcTokenEnv" && !env[variable] && env[OIDC_VARIABLE]) return OIDC_VARIABLE;
     return usesSdkNames && !env[variable] ? variable.replace(/^ARM_(?=CLIENT|TENANT)/, "AZURE_") : variable;
   };
-  return gather("the environment", (setting) => env[spell(setting)], spell);
+  const read = (variable: string): string | undefined => (variable === OIDC_VARIABLE ? variable : env[variable]);
+  return gather("the environment", (setting) => read(spell(setting)), spell);
 }
 
 export function profileSource(name: string, file: string, section: ReadonlyMap<string, string>): Source {

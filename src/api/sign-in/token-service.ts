@@ -4,7 +4,7 @@ import { type Call, Http } from "../http";
 import type { Runtime } from "../runtime";
 import type { Token } from "./tokens";
 
-export interface TokenCall extends Pick<Call, "method" | "headers" | "body" | "query"> {
+export interface TokenCall extends Pick<Call, "method" | "headers" | "body" | "query" | "noProxy"> {
   readonly url: string | URL;
   /** What the call sends that a refusal must not echo. */
   readonly secrets?: readonly (string | undefined)[];

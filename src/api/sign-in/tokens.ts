@@ -1,3 +1,4 @@
+import { SignInError } from "../errors";
 import type { Clock, Runtime } from "../runtime";
 
 export interface Token {
@@ -59,4 +60,16 @@ export class TokenSupply {
     }
     return this.held.value;
   }
+}
+
+/** A grant that calls can do without: if it is refused, its token is empty for a while. */
+export function optional(clock: Clock, grant: Grant): Grant {
+  return {
+    key: ["optional", ...grant.key],
+    fetch: () =>
+      grant.fetch().catch((error: unknown) => {
+        if (!(error instanceof SignInError)) throw error;
+        return { value: "", expiresAt: clock.now() + 10 * MINUTE };
+      }),
+  };
 }

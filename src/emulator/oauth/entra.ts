@@ -4,6 +4,7 @@ import { bearerToken, type Request } from "../kernel/request";
 import type { RoutedRequest } from "../kernel/router";
 import type { Principal } from "../kernel/tokens";
 import { isWire, type Wire } from "../kernel/wire";
+import { subjectOf } from "./federation";
 
 /** The kernel's audiences for each resource that a token can be asked for. */
 const RESOURCES: readonly [RegExp, string[]][] = [
@@ -59,7 +60,10 @@ function signIn(kernel: Kernel, tenant: string | undefined, form: Wire): Princip
   if (form.client_id !== clientId) {
     throw entraError(400, "unauthorized_client", 700016, "The application was not found in the directory.");
   }
-  if (form.client_secret !== clientSecret) {
+  if (form.client_assertion_type === "urn:ietf:params:oauth:client-assertion-type:jwt-bearer") {
+    const text = "No matching federated identity record found for presented assertion.";
+    if (!subjectOf(kernel, form.client_assertion)) throw entraError(400, "invalid_request", 70021, text);
+  } else if (form.client_secret !== clientSecret) {
     throw entraError(401, "invalid_client", 7000215, "Invalid client secret provided.");
   }
   return { name: clientId, kind: "servicePrincipal", isAdmin: true };

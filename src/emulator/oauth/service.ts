@@ -6,12 +6,13 @@ import type { Service } from "../kernel/service";
 import type { Grant, Principal } from "../kernel/tokens";
 import { isWire, type Wire } from "../kernel/wire";
 import { azureIdentity, startEntra } from "./entra";
+import { issueIdToken, subjectOf } from "./federation";
 
 const switches = {
   expiresInIsText: "A token's `expires_in` is a string, not a number.",
 };
 
-const durations = { accessToken: 3_600_000 };
+const durations = { accessToken: 3_600_000, idToken: 300_000 };
 
 export function oauthError(status: number, error: string, description: string): Refusal {
   return new Refusal(description, Reply.json(status, { error, error_description: description }));
@@ -32,7 +33,20 @@ const clientCredentials: GrantType = (kernel, form, { headers }) => {
   return client.principal;
 };
 
-const GRANT_TYPES = new Map<unknown, GrantType>([["client_credentials", clientCredentials]]);
+const tokenExchange: GrantType = (kernel, form) => {
+  const isJwt = form.subject_token_type === "urn:ietf:params:oauth:token-type:jwt";
+  const subject = isJwt ? subjectOf(kernel, form.subject_token) : undefined;
+  if (!subject) throw oauthError(400, "invalid_grant", "The token matches no federation policy, or has expired");
+  if (form.client_id === undefined) return subject;
+  const client = kernel.tokens.clients.get(form.client_id as string);
+  if (!client) throw invalidClient();
+  return client.principal;
+};
+
+const GRANT_TYPES = new Map<unknown, GrantType>([
+  ["client_credentials", clientCredentials],
+  ["urn:ietf:params:oauth:grant-type:token-exchange", tokenExchange],
+]);
 
 function signIn(kernel: Kernel, request: Request): Principal {
   const form = isWire(request.body) ? request.body : {};
@@ -119,6 +133,8 @@ export const oauth = {
           DATABRICKS_CLIENT_SECRET: clientSecret,
           DATABRICKS_TOKEN: "",
         },
+        /** A new OIDC token that Databricks and Entra trust. */
+        idToken: () => issueIdToken(kernel, kernel.durations(durations).idToken),
         entra: azureIdentity(kernel),
         /** The variables that sign a program in to ARM and to every workspace by Entra. Use them over `env`, or alone. */
         azureEnv: startEntra(kernel, () => kernel.durations(durations).accessToken),

@@ -1,5 +1,7 @@
 import { path } from "../../http";
+import type { Runtime } from "../../runtime";
 import { parseUrl } from "../address";
+import { fromFile, fromGitHub, fromVariable, type IdToken } from "../id-tokens";
 import { type Attempt, type Lack, lacking, type Method, type Pass } from "../method";
 import { reading } from "../settings";
 import { askForAccessToken } from "../token-service";
@@ -27,6 +29,36 @@ export const azureClientSecret: Method = {
     });
   },
 };
+
+/** An OIDC token for Entra, as Pulumi ESC, Kubernetes' workload identity and Azure's other tools pass it on. */
+export const azureOidc = federated("azure-oidc", (runtime) => {
+  const file = runtime.env.ARM_OIDC_TOKEN_FILE_PATH || runtime.env.AZURE_FEDERATED_TOKEN_FILE;
+  const given = file ? fromFile(runtime, file) : fromVariable(runtime, "ARM_OIDC_TOKEN");
+  return "lacks" in given ? { ...given, isBesideThePoint: !file } : given;
+});
+
+export const githubOidcAzure = federated("github-oidc-azure", (runtime) =>
+  fromGitHub(runtime, "api://AzureADTokenExchange"),
+);
+
+function federated(type: string, idTokenOf: (runtime: Runtime) => IdToken | Lack): Method {
+  return {
+    type,
+    askedBy: ["azureClientId"],
+    prepare(attempt) {
+      const idToken = idTokenOf(attempt.runtime);
+      if ("lacks" in idToken) return idToken;
+      return applicationPass(attempt, {
+        key: idToken.key,
+        advice: "Check that a federated credential of the application takes the token's issuer, subject and audience.",
+        form: async () => ({
+          client_assertion: await idToken.read(),
+          client_assertion_type: "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+        }),
+      });
+    },
+  };
+}
 
 function applicationPass(attempt: Attempt, proof: Proof): Pass | Lack {
   const { runtime } = attempt;
