@@ -1,0 +1,106 @@
+import groupBy from "lodash/groupBy";
+import isEqual from "lodash/isEqual";
+import range from "lodash/range";
+import sortBy from "lodash/sortBy";
+import uniq from "lodash/uniq";
+import { type Capacity, type CapacityNumber, formatCapacity } from "../capacity";
+import { type CapacitySchedule, type LocalWeek, localWeekOf } from "./schedule";
+import { covers, DAY, minuteOfWeek, wrapped } from "./week";
+import { type Stretch, stretchesOf } from "./zones";
+
+export interface ScaleTask {
+  readonly taskType: "scale";
+  readonly cronExpression: string;
+  readonly scaleMinCapacity: number;
+  readonly scaleTargetCapacity: number;
+  readonly scaleMaxCapacity: number;
+}
+
+/** The capacity is set at this UTC minute of every week of this month. */
+interface Firing {
+  readonly month: number;
+  readonly minute: number;
+  readonly capacity: Capacity;
+}
+
+/** The UTC tasks that keep a valid schedule in every year. One that never changes the capacity needs none. */
+export function compileSchedule(schedule: CapacitySchedule): ScaleTask[] {
+  const week = localWeekOf(schedule);
+  const months = stretchesOf(schedule.timeZone);
+  const firings = months.flatMap((stretches, month) =>
+    firingsIn(week, stretches, months.at(month - 1) ?? []).map((firing) => ({ ...firing, month })),
+  );
+  const alike = groupBy(
+    sortBy(firings, ({ minute }) => minute % DAY),
+    ({ minute, capacity }) => `${minute % DAY} ${formatCapacity(capacity)}`,
+  );
+  return Object.values(alike).flatMap(tasksOf);
+}
+
+/** The capacity that the compiled tasks hold a group at, at a time in milliseconds since the epoch. */
+export function capacityDue(schedule: CapacitySchedule, time: number): Capacity {
+  const stretches = stretchesOf(schedule.timeZone)[new Date(time).getUTCMonth()] ?? [];
+  return mostAsked(localWeekOf(schedule), stretches, minuteOfWeek(time));
+}
+
+/** Of each number, the most that is asked at any offset that this UTC minute can have. */
+function mostAsked(week: LocalWeek, stretches: readonly Stretch[], minute: number): Capacity {
+  const offsets = uniq(stretches.filter((stretch) => covers(stretch, minute)).map(({ offset }) => offset));
+  const asked = offsets.map((offset) => week.at(minute + offset));
+  const most = (number: CapacityNumber): number => Math.max(...asked.map((capacity) => capacity[number]));
+  return { minimum: most("minimum"), target: most("target"), maximum: most("maximum") };
+}
+
+function firingsIn(
+  week: LocalWeek,
+  stretches: readonly Stretch[],
+  monthBefore: readonly Stretch[],
+): Omit<Firing, "month">[] {
+  const midnights = range(7).map((day) => day * DAY);
+  const edges = stretches.flatMap(({ offset, start, length }) => [
+    start,
+    start + length,
+    ...week.edges.map((edge) => edge - offset),
+  ]);
+  return uniq([...midnights, ...edges.map((edge) => wrapped(edge))]).flatMap((minute) => {
+    const capacity = mostAsked(week, stretches, minute);
+    // Any midnight may be the month's first, and then finds the capacity that the month before left.
+    const pasts = midnights.includes(minute) ? [stretches, monthBefore] : [stretches];
+    return pasts.every((past) => isEqual(mostAsked(week, past, minute - 1), capacity)) ? [] : [{ minute, capacity }];
+  });
+}
+
+/** Firings of one capacity at one time of day. Spot documents ranges but not lists, so each range is a task. */
+function tasksOf(firings: readonly Firing[]): ScaleTask[] {
+  const [first] = firings;
+  if (!first) return [];
+  const { minute, capacity } = first;
+  const weekdays = Object.values(groupBy(firings, "month")).flatMap((ofMonth) =>
+    rangesOf(
+      ofMonth.map((firing) => Math.floor(firing.minute / DAY)),
+      7,
+    ).map((days) => ({ days, month: (ofMonth[0]?.month ?? 0) + 1 })),
+  );
+  return Object.entries(groupBy(weekdays, "days")).flatMap(([days, ofDays]) =>
+    rangesOf(
+      ofDays.map(({ month }) => month),
+      12,
+    ).map((months) => ({
+      taskType: "scale" as const,
+      cronExpression: `${minute % 60} ${Math.floor((minute % DAY) / 60)} * ${months} ${days}`,
+      scaleMinCapacity: capacity.minimum,
+      scaleTargetCapacity: capacity.target,
+      scaleMaxCapacity: capacity.maximum,
+    })),
+  );
+}
+
+/** The runs among the values of a cron field that has `all` values. */
+function rangesOf(values: readonly number[], all: number): string[] {
+  if (values.length === all) return ["*"];
+  const sorted = sortBy(values);
+  const lasts = sorted.filter((value) => !values.includes(value + 1));
+  return sorted
+    .filter((value) => !values.includes(value - 1))
+    .map((first, index) => uniq([first, lasts[index]]).join("-"));
+}

@@ -1,0 +1,165 @@
+import { CronExpressionParser } from "cron-parser";
+import fc from "fast-check";
+import _ from "lodash";
+import { capacityDue, compileSchedule } from "../../../../src/resources/spot/schedule/compile";
+import { faultsInSchedule } from "../../../../src/resources/spot/schedule/schedule";
+
+// The judge shares nothing with the compiler: cron-parser reads the tasks, and Intl reads the local clock.
+// Every edge and every offset is a multiple of 15 minutes, so a look at each quarter of an hour sees all there is.
+const STEP = 15;
+const PER_DAY = (24 * 60) / STEP;
+const PER_WEEK = 7 * PER_DAY;
+const FIRST_YEAR = 2027;
+const START = Date.UTC(FIRST_YEAR, 0, 1);
+const DAYS = _.range(START, Date.UTC(FIRST_YEAR + 3, 0, 1), 86_400_000).map((time) => new Date(time));
+const NAMES = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
+const NUMBERS = ["minimum", "target", "maximum"];
+const timeOf = (step) => START + step * STEP * 60_000;
+const utcSlotOf = (step) => (DAYS[0].getUTCDay() * PER_DAY + step) % PER_WEEK;
+
+const HARD_ZONES = [
+  ...["Europe/Berlin", "Europe/Dublin", "America/New_York", "America/Los_Angeles", "America/St_Johns"],
+  ...["Australia/Sydney", "Australia/Adelaide", "Australia/Lord_Howe", "Pacific/Auckland", "Pacific/Chatham"],
+  ...["America/Santiago", "Africa/Cairo", "Asia/Jerusalem", "America/Nuuk", "America/Havana", "Antarctica/Troll"],
+  ...["Asia/Kolkata", "Asia/Kathmandu", "Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC"],
+];
+const WANDERING = ["Africa/Casablanca", "Africa/El_Aaiun", "Asia/Gaza", "Asia/Hebron"];
+
+/** For each step of the three years, by how many steps the local clock is ahead of UTC, modulo a week. */
+const leadsOf = _.memoize((timeZone) => {
+  const clock = new Intl.DateTimeFormat("en-GB", { timeZone, weekday: "short", hour: "2-digit", minute: "2-digit" });
+  const leadAt = (step) => {
+    const [day, hour, minute] = clock.format(timeOf(step)).split(/\W+/);
+    return (NAMES.indexOf(day) * PER_DAY + (hour * 60 + +minute) / STEP - utcSlotOf(step) + PER_WEEK) % PER_WEEK;
+  };
+  const daily = _.range(DAYS.length + 1).map((day) => leadAt(day * PER_DAY));
+  return DAYS.flatMap((_date, day) =>
+    _.times(PER_DAY, (step) => (daily[day] === daily[day + 1] ? daily[day] : leadAt(day * PER_DAY + step))),
+  );
+});
+
+/** The UTC months in which the zone is at two offsets in some year, with those offsets. */
+const twoSidedMonths = _.memoize((timeZone) => {
+  const clock = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
+  const offsetAt = (time) => clock.format(time).split("GMT")[1];
+  const years = _.range(FIRST_YEAR, FIRST_YEAR + 12);
+  return _.range(12).filter((month) =>
+    years.some((year) => offsetAt(Date.UTC(year, month)) !== offsetAt(Date.UTC(year, month + 1) - 1)),
+  );
+});
+
+/** What the tasks set at each step at which one fires. */
+function firingsOf(tasks) {
+  const firings = new Map();
+  for (const { cronExpression, scaleMinCapacity, scaleTargetCapacity, scaleMaxCapacity } of tasks) {
+    expect(cronExpression).toMatch(/^\d+ \d+ \* (\*|\d+(-\d+)?) (\*|[0-6](-[0-6])?)$/);
+    const { minute, hour, month, dayOfWeek } = CronExpressionParser.parse(cronExpression, { tz: "UTC" }).fields;
+    DAYS.forEach((date, day) => {
+      if (!month.values.includes(date.getUTCMonth() + 1) || !dayOfWeek.values.includes(date.getUTCDay())) return;
+      const step = day * PER_DAY + (hour.values[0] * 60 + minute.values[0]) / STEP;
+      if (firings.has(step) || !Number.isInteger(step))
+        throw new Error(`${cronExpression} clashes, or is off the grid.`);
+      firings.set(step, { minimum: scaleMinCapacity, target: scaleTargetCapacity, maximum: scaleMaxCapacity });
+    });
+  }
+  return firings;
+}
+
+const capacities = fc.tuple(fc.nat(4), fc.nat(4), fc.nat(4)).map((numbers) => _.zipObject(NUMBERS, _.sortBy(numbers)));
+const windows = fc.record({
+  days: fc.subarray(_.range(7), { minLength: 1 }),
+  from: fc.nat(PER_DAY - 1),
+  length: fc.oneof(fc.integer({ min: 1, max: 8 }), fc.integer({ min: 1, max: PER_DAY - 1 })),
+  capacity: capacities,
+});
+
+/** The schedule of those windows that fit beside the ones before them, and the window open at each local slot. */
+function build(timeZone, candidates, otherwise) {
+  const open = Array(PER_WEEK).fill(undefined);
+  const clock = (slot) =>
+    `${Math.floor(((slot % PER_DAY) * STEP) / 60)}:${_.padStart(`${(slot * STEP) % 60}`, 2, "0")}`;
+  const kept = candidates.filter((window) => {
+    const slots = window.days.flatMap((day) =>
+      _.times(window.length, (n) => (day * PER_DAY + window.from + n) % PER_WEEK),
+    );
+    if (slots.some((slot) => open[slot])) return false;
+    for (const slot of slots) open[slot] = window;
+    return true;
+  });
+  const written = kept.map(({ days, from, length, capacity }) => ({
+    days: days.map((day) => NAMES[day]),
+    from: clock(from),
+    to: clock(from + length),
+    capacity,
+  }));
+  return { schedule: { timeZone, windows: written, otherwise }, kept, open };
+}
+
+function judge(timeZone, candidates, otherwise) {
+  const { schedule, kept, open } = build(timeZone, candidates, otherwise);
+  expect(faultsInSchedule(schedule)).toEqual([]);
+  const firings = firingsOf(compileSchedule(schedule));
+  const leads = leadsOf(timeZone);
+  const offsets = _.uniq(leads);
+  const shift = Math.min(...[1, -1].map((sign) => (sign * (offsets[0] - offsets.at(-1)) + PER_WEEK) % PER_WEEK));
+  const months = twoSidedMonths(timeZone);
+  const askedAt = (step, lead) => open[(utcSlotOf(step) + lead) % PER_WEEK]?.capacity ?? otherwise;
+  const fail = (step, what) => {
+    throw new Error(`${what} at ${new Date(timeOf(step)).toISOString()} under ${JSON.stringify(schedule)}`);
+  };
+
+  let running = capacityDue(schedule, START);
+  const excess = Object.fromEntries(NUMBERS.map((number) => [number, new Uint8Array(leads.length)]));
+  for (let step = 0; step < leads.length; step++) {
+    running = firings.get(step) ?? running;
+    if (step % 997 === 0 && !_.isEqual(capacityDue(schedule, timeOf(step)), running)) fail(step, "Another is due");
+    const asked = askedAt(step, leads[step]);
+    for (const number of NUMBERS) {
+      if (running[number] < asked[number]) fail(step, `The ${number} is too low`);
+      if (running[number] === asked[number]) continue;
+      if (!months.includes(new Date(timeOf(step)).getUTCMonth())) fail(step, `The ${number} is high in a plain month`);
+      if (!offsets.some((lead) => askedAt(step, lead)[number] === running[number])) fail(step, "No offset asks for it");
+      excess[number][step] = 1;
+    }
+  }
+
+  // In any week at one offset, each opening of a window costs one clock shift at most.
+  const allowance = shift * _.sumBy(kept, ({ days }) => days.length);
+  for (let step = 0; step + PER_WEEK <= leads.length; step += PER_DAY) {
+    if (leads[step] !== leads[step + PER_WEEK - 1]) continue;
+    for (const number of NUMBERS) {
+      if (_.sum(excess[number].subarray(step, step + PER_WEEK)) > allowance)
+        fail(step, `Too much ${number} in the week`);
+    }
+  }
+}
+
+const holdsIn = (zones, numRuns) =>
+  fc.assert(fc.property(zones, fc.array(windows, { minLength: 1, maxLength: 4 }), capacities, judge), {
+    seed: 2027,
+    numRuns,
+    endOnFailure: true,
+  });
+
+describe("for three years, capacity is never below the schedule, and above it only as the law allows", () => {
+  test("in zones with awkward offsets and changes", () => {
+    holdsIn(fc.constantFrom(...HARD_ZONES), 120);
+  });
+
+  test("in any zone", () => {
+    holdsIn(fc.constantFrom(..._.difference(Intl.supportedValuesOf("timeZone"), WANDERING)), 30);
+  });
+
+  test.each(["Europe/Berlin", "Australia/Sydney", "America/New_York"])(
+    "for an edge on either side of UTC midnight in %s",
+    (zone) => {
+      const [low, high] = [0, 3].map((size) => ({ minimum: size, target: size, maximum: size }));
+      for (const lead of _.uniq(leadsOf(zone))) {
+        for (const from of [lead - 2, lead, lead + 2].map((slot) => (slot + PER_WEEK) % PER_DAY)) {
+          judge(zone, [{ days: _.range(7), from, length: 32, capacity: high }], low);
+          judge(zone, [{ days: _.range(7), from, length: 32, capacity: low }], high);
+        }
+      }
+    },
+  );
+});
