@@ -1,0 +1,37 @@
+import { objectsOf, type ObjectStatus, type WorkspaceObjects } from "../../api/files/objects";
+import { type DirectoryDeclaration, directoryDefinition } from "../../resources/files/directory";
+import { plainPath } from "../../resources/files/path";
+import type { Handler } from "../handler";
+import { inWorkspace } from "../scopes";
+import { claimOn, objectAt, requireType } from "./paths";
+
+/** The root, the folders that every workspace has, and people's home folders. */
+const BUILT_IN = /^\/(Shared|(Users|Repos)(\/[^/]+)?)?$/i;
+
+export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectStatus> = {
+  definition: directoryDefinition,
+  scope: inWorkspace(objectsOf),
+  claims: claimOn,
+
+  async read({ api }, id) {
+    const status = await objectAt(api, id, "DIRECTORY");
+    return status && { value: { path: id }, outputs: { objectId: status.object_id }, raw: status };
+  },
+
+  async create({ api, args }) {
+    const id = plainPath(args.path);
+    const status = await api.makeDirectory(id);
+    requireType(status, "DIRECTORY");
+    return { id, outputs: { objectId: status.object_id } };
+  },
+
+  async delete(step, id) {
+    const path = plainPath(id);
+    if (BUILT_IN.test(path)) return step.tell("stays in the workspace, as it is a built-in or a home folder.");
+    if (!(await objectAt(step.api, path, "DIRECTORY"))) return;
+    if (await step.api.remove(path, { recursive: step.args.deleteRecursive })) return;
+    step.warn(
+      `stays in the workspace, as it is not empty and deleteRecursive is not set. If what ${path} holds can go, delete it there.`,
+    );
+  },
+};

@@ -1,0 +1,129 @@
+import { objectsOf, type ObjectStatus, type WorkspaceObjects } from "../../api/files/objects";
+import { holdsUnknown, type JsonObject, UNKNOWN } from "../../diff";
+import { type Definition, documentOf } from "../../resources/core";
+import { plainPath } from "../../resources/files/path";
+import type { UploadedDeclaration } from "../../resources/files/uploaded";
+import type { Handler, Outcome, Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { inWorkspace } from "../scopes";
+import { hashOf } from "./content";
+import { claimOn, objectAt, type ObjectType, requireType } from "./paths";
+
+/** What sets notebooks and files apart. */
+export interface Kind<Args> {
+  readonly definition: Definition<Args>;
+  readonly type: ObjectType;
+  /** What to upload. Throws if it is unfit. */
+  content(args: Args): Promise<Blob>;
+  form(args: Args): { readonly format: string; readonly language?: string };
+  /** The part of some content that the service is known to keep as it is. */
+  essence(content: Blob, args: Args): Promise<Blob>;
+}
+
+/** The output that ties what was uploaded to what the service made of it, so that no rewrite of its own is drift. */
+interface LastUpload extends JsonObject {
+  readonly hash: string;
+  readonly seen: string;
+}
+
+type UploadStep<Args> = Step<Args, WorkspaceObjects>;
+
+/** The API calls of a resource that uploads its content. */
+export function uploaded<Args extends UploadedDeclaration>(
+  kind: Kind<Args>,
+): Handler<Args, WorkspaceObjects, ObjectStatus> {
+  return {
+    definition: kind.definition,
+    scope: inWorkspace(objectsOf),
+    claims: claimOn,
+
+    async computed(given) {
+      const args = documentOf(kind.definition, given);
+      if (holdsUnknown([args.source, args.content, args.format])) return { contentHash: UNKNOWN };
+      return { contentHash: await hashOf(await kind.content(args as Args)) };
+    },
+
+    async find({ api, args }) {
+      const status = await api.status(plainPath(args.path));
+      if (status) requireType(status, kind.type);
+      return status ? [plainPath(args.path)] : [];
+    },
+
+    async read(step, id) {
+      if (step.phase === "adopt") refuseTwin(step);
+      const status = await objectAt(step.api, id, kind.type);
+      if (!status) return undefined;
+      const seen = await look(kind, step, status);
+      const upload = await uploadThatGave(kind, step, seen);
+      return {
+        value: { path: id, language: status.language, contentHash: upload?.hash ?? seen },
+        outputs: { objectId: status.object_id, ...(upload && { upload }) },
+        raw: status,
+      };
+    },
+
+    async create(step) {
+      const id = plainPath(step.args.path);
+      await step.once(() => send(kind, step, id, { overwrite: false }).then(() => id));
+      step.made(id);
+      return { id, ...(await readBack(kind, step, id)) };
+    },
+
+    async update(step) {
+      if (step.edits.length === 0) return {};
+      await send(kind, step, plainPath(step.id), { overwrite: true });
+      return readBack(kind, step, step.id);
+    },
+
+    async delete({ api }, id) {
+      if (await objectAt(api, id, kind.type)) await api.remove(plainPath(id));
+    },
+  };
+}
+
+function refuseTwin(step: UploadStep<UploadedDeclaration>): void {
+  const { parent, items } = claimOn(step.args);
+  if (items.every((item) => step.isClaimed(parent, item)))
+    throw new Refusal("has the path of another resource of this stack. Declare it once.");
+}
+
+async function send<Args>(
+  kind: Kind<Args>,
+  step: UploadStep<Args>,
+  path: string,
+  { overwrite }: { readonly overwrite: boolean },
+): Promise<void> {
+  const content = await kind.content(step.args);
+  if ((await hashOf(content)) !== step.declared.contentHash)
+    throw new Error("source changed while the deploy was running. Deploy again.");
+  await step.api.upload(path, { ...kind.form(step.args), content, overwrite });
+}
+
+async function readBack<Args>(kind: Kind<Args>, step: UploadStep<Args>, id: string): Promise<Outcome> {
+  const status = await objectAt(step.api, id, kind.type);
+  if (!status) throw new Error("it was uploaded, and then was not there. Deploy with --refresh.");
+  const upload = { hash: step.declared.contentHash, seen: await look(kind, step, status) };
+  return { outputs: { objectId: status.object_id, upload } };
+}
+
+/** A mark of what the workspace holds: its hash or, where it is too large to fetch, its size and last change. */
+async function look<Args>(kind: Kind<Args>, step: UploadStep<Args>, status: ObjectStatus): Promise<string> {
+  const { format } = kind.form(step.args);
+  const bytes = await step.api.download(status, format === "RAW" ? "AUTO" : format);
+  if (!bytes) return [status.object_id, status.size, status.modified_at].join(" ");
+  return hashOf(await kind.essence(new Blob([bytes]), step.args));
+}
+
+/** The last upload, if the workspace still holds it; or else the declared content, if someone has put just that there. */
+async function uploadThatGave<Args>(
+  kind: Kind<Args>,
+  step: UploadStep<Args>,
+  seen: string,
+): Promise<LastUpload | undefined> {
+  const last = step.outputs.upload as LastUpload | undefined;
+  if (last?.seen === seen) return last;
+  // A refresh runs from state alone, with no content at hand.
+  if (step.phase === "read") return undefined;
+  const wanted = await hashOf(await kind.essence(await kind.content(step.args), step.args));
+  return wanted === seen ? { hash: step.declared.contentHash as string, seen } : undefined;
+}

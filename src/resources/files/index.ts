@@ -1,0 +1,3 @@
+export { Directory, type DirectoryArgs } from "./directory";
+export { Notebook, type NotebookArgs } from "./notebook";
+export { WorkspaceFile, type WorkspaceFileArgs } from "./workspace-file";
