@@ -2,6 +2,7 @@ export type { AccountConnection, Auth, WorkspaceConnection } from "./resources/c
 export type { LookupOptions } from "./resources/lookups/lookup";
 
 export * from "./resources/compute";
+export * from "./resources/files";
 export * from "./resources/lookups/cluster";
 export * from "./resources/lookups/cluster-policy";
 export * from "./resources/lookups/node-type";

@@ -1,5 +1,6 @@
 import { account } from "./account/service";
 import { compute } from "./compute/service";
+import { files } from "./files/service";
 import type { Service } from "./kernel/service";
 import { oauth } from "./oauth/service";
 
@@ -7,6 +8,7 @@ import { oauth } from "./oauth/service";
 export const SERVICES = [
   oauth,
   compute,
+  files,
   account,
 ] as const;
 

@@ -1,9 +1,11 @@
 import { compute } from "./compute";
+import { files } from "./files";
 import type { ResourceType } from "./lifecycle/provider";
 
 // prettier-ignore
 export const RESOURCE_TYPES: readonly ResourceType[] = [
   ...compute,
+  ...files,
 ];
 
 export function resourceTypeOf(name: string): ResourceType {

@@ -1,7 +1,8 @@
 export const switches = {
   pathsIgnoreCase: "Workspace paths that differ only in case lead to one object.",
   pathsAnsweredWithPrefix: "Workspace paths come back with /Workspace before them.",
-  notebookSourceTidied: "Notebook source loses its carriage returns, the spaces that end its lines, and its last line break.",
+  notebookSourceTidied:
+    "Notebook source loses its carriage returns, the spaces that end its lines, and its last line break.",
 };
 
 export const MAX_NOTEBOOK_BYTES = 10 * 1024 * 1024;

@@ -25,7 +25,9 @@ export const notebook = uploaded({
     // Checkouts on Windows and elsewhere come to one hash, and no byte-order mark hides the header from the service.
     const text = withPlainLines(new TextDecoder().decode(bytes));
     if (args.format === "JUPYTER" && !cellsOf(text))
-      throw new Error(`${field} is not a Jupyter notebook, which is JSON with a list of cells. Check the file and format.`);
+      throw new Error(
+        `${field} is not a Jupyter notebook, which is JSON with a list of cells. Check the file and format.`,
+      );
     return new Blob([text]);
   },
 

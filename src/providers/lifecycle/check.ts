@@ -1,3 +1,4 @@
+import omit from "lodash/omit";
 import pick from "lodash/pick";
 import { compact, type JsonObject, member } from "../../diff";
 import { documentOf, faultsIn, NOTES, type Notes } from "../../resources/core";
@@ -21,7 +22,7 @@ export async function check<Args, Api, Raw>(
   const recorded = deployment.checked.get(notes.urn) ?? pick(old?.args, old?.notes.defaulted ?? []);
   const defaults = defaultsOf(deployment, handler, { args: given, notes }, recorded);
 
-  const faults = faultsIn(definition, { ...given, ...defaults });
+  const faults = faultsIn(definition, omit({ ...given, ...defaults }, Object.keys(definition.computed ?? {})));
   if (faults.length > 0) return { faults };
   Object.values(notes.timeouts ?? {}).forEach(parseTimeout);
 
@@ -33,7 +34,9 @@ export async function check<Args, Api, Raw>(
 
   deployment.checked.set(notes.urn, defaults);
   if (!old && notes.import === undefined) advise(new Operation(deployment, handler, { args, notes: checked }), []);
-  return { inputs: { ...args, [NOTES]: checked as unknown as JsonObject } };
+  const { withheld = [] } = definition;
+  deployment.withheld.set(notes.urn, pick(args, withheld));
+  return { inputs: { ...omit(args, withheld), [NOTES]: checked as unknown as JsonObject } };
 }
 
 function defaultsOf<Args, Api, Raw>(

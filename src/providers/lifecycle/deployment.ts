@@ -14,6 +14,8 @@ export class Deployment {
   readonly claims = new Claims();
   /** The defaults of each resource that was checked, by URN. A refresh checks none. */
   readonly checked = new Map<string, JsonObject>();
+  /** The arguments that `check` kept out of state, by URN, until `create` or `update` needs them. */
+  readonly withheld = new Map<string, JsonObject>();
   /** The id that each resource had before this deploy, by URN. A replacement must not take it for a namesake. */
   readonly predecessors = new Map<string, string>();
   /** The ids made so far, by type, place and name. The list that a deploy checks names against is older than they are. */

@@ -1,3 +1,4 @@
+import omit from "lodash/omit";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import { type JsonObject, member, parsePath, type Path, type Plan, plan, type Rules, type Sides } from "../../diff";
 import { documentOf, foldPath, guarded, listed, rulesOf, whenKnown } from "../../resources/core";
@@ -141,7 +142,8 @@ export class Operation<Args, Api, Raw> {
       drift = this.state?.drift ?? [],
       fixed = this.state?.fixed ?? {},
     } = learnt;
-    const stored = writeState({ ...this.declaration, outputs, drift, fixed, tasks: [...this.tasks] });
+    const args = omit(this.declaration.args, definition.withheld ?? []);
+    const stored = writeState({ ...this.declaration, args, outputs, drift, fixed, tasks: [...this.tasks] });
     // The hash of a guessable secret gives it away.
     const hidesDrift = drift.some(({ path }) => this.secrets.touches(parsePath(path)));
     const always = [...(definition.secrets ?? []), ...(hidesDrift ? ["drift"] : [])];
@@ -162,7 +164,9 @@ export class Operation<Args, Api, Raw> {
   }
 
   private pathsOf(texts: readonly string[] = []): Path[] {
-    return texts.map((text) => foldPath(this.handler.definition.schema, parsePath(text)));
+    const { schema, computed = {} } = this.handler.definition;
+    const covered = Object.keys(computed).filter((field) => computed[field]?.some((source) => texts.includes(source)));
+    return [...texts, ...covered].map((text) => foldPath(schema, parsePath(text)));
   }
 }
 

@@ -52,6 +52,11 @@ function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Arg
     return new Operation(deployment, handler, wanted ?? state, state);
   };
 
+  const whole = (checked: JsonObject): JsonObject => ({
+    ...checked,
+    ...deployment.withheld.get((checked[NOTES] as unknown as Notes).urn),
+  });
+
   return {
     check: (olds, news) =>
       answer([news, olds], async () => {
@@ -70,7 +75,7 @@ function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Arg
 
     diff: (id, olds, news) => answer([news, olds], () => diff(operation(readInputs(news), olds), id)),
 
-    create: (news) => answer([news], () => create(new Operation(deployment, handler, readInputs(news)))),
+    create: (news) => answer([whole(news)], () => create(new Operation(deployment, handler, readInputs(whole(news))))),
 
     read: (id, olds = {}) =>
       answer([olds], async () => {
@@ -79,7 +84,7 @@ function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Arg
       }),
 
     update: (id, olds, news) =>
-      answer([news, olds], async () => ({ outs: await update(operation(readInputs(news), olds), id) })),
+      answer([whole(news), olds], async () => ({ outs: await update(operation(readInputs(whole(news)), olds), id) })),
 
     delete: (id, olds) => answer([olds], () => remove(operation(undefined, olds), id)),
   };

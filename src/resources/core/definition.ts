@@ -45,6 +45,13 @@ export interface Definition<Args> {
   readonly identity?: readonly (keyof Args & string)[];
   /** What the provider returns beside the arguments. None shares a name with an argument. */
   readonly outputs?: readonly string[];
+  /**
+   * The inputs that the handler's `computed` gives, with the arguments that each is worked out from. It is secret if one
+   * of them is, and `ignoreChanges` or `replaceOnChanges` on one of them covers it.
+   */
+  readonly computed?: Readonly<Record<string, readonly string[]>>;
+  /** Options that state does not keep, as a computed input stands for them. `create` and `update` alone see them. */
+  readonly withheld?: readonly string[];
   /** Paths of arguments and names of outputs that are secret, whether or not the program marks them. `*` is any entry. */
   readonly secrets?: readonly string[];
   /** Arguments that take a resource, or a list of them, with the id argument that each stands for. */

@@ -37,6 +37,8 @@ export abstract class Resource extends pulumi.CustomResource {
         ...opts,
         // The engine cannot import a dynamic resource, so the provider adopts it instead.
         import: undefined,
+        // State lacks these, so the engine would take them out of the new inputs too.
+        ignoreChanges: opts.ignoreChanges?.filter((path) => !definition.withheld?.includes(path)),
         provider: isOfficial(opts.provider) ? undefined : opts.provider,
         // Otherwise `--replace` would find the name taken.
         deleteBeforeReplace:
@@ -49,7 +51,10 @@ export abstract class Resource extends pulumi.CustomResource {
 }
 
 /** The parts of a definition that the class needs, whatever its arguments. */
-export interface Shape extends Pick<Definition<unknown>, "type" | "schema" | "outputs" | "secrets"> {
+export interface Shape extends Pick<
+  Definition<unknown>,
+  "type" | "schema" | "outputs" | "secrets" | "computed" | "withheld"
+> {
   readonly references?: Readonly<Record<string, string>>;
   readonly clashes?: unknown;
 }
@@ -70,6 +75,11 @@ function inputsOf(
       `${subject} is given or inherits a provider of @pulumi/databricks, whose host it cannot see, and would go to the wrong one. ` +
         `Pass ${connections.join(" or ")}: { … } instead.`,
     );
+  }
+
+  // The engine marks a checked input secret only if the program gave a secret under that key.
+  for (const [field, sources] of Object.entries(definition.computed ?? {})) {
+    inputs[field] = pulumi.all(sources.map((source) => inputs[source])).apply(() => "");
   }
 
   const secrets = [...connections.map((key) => `${key}.auth.token`), ...(definition.secrets ?? [])];

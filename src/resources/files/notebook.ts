@@ -35,9 +35,15 @@ export const notebookDefinition: Definition<NotebookDeclaration> = {
     (args, report) => {
       const { format, language } = formOf({ source: args.source, format: args.format, language: args.language });
       if (/\.(dbc|html)$/i.test(args.source ?? "")) {
-        report("source", "is an archive or a web page. Export the notebook as source or as .ipynb, and give that file.");
+        report(
+          "source",
+          "is an archive or a web page. Export the notebook as source or as .ipynb, and give that file.",
+        );
       } else if (format === "SOURCE" && language === undefined) {
-        report("language", 'is required unless source ends in .py, .sql, .scala, .r or .ipynb. Add it, as in "PYTHON".');
+        report(
+          "language",
+          'is required unless source ends in .py, .sql, .scala, .r or .ipynb. Add it, as in "PYTHON".',
+        );
       }
     },
   ],
