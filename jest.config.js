@@ -7,5 +7,6 @@ module.exports = {
     "\\.ts$": ["ts-jest", { tsconfig: { module: "commonjs", moduleResolution: "node10", esModuleInterop: true } }],
   },
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
+  setupFiles: ["<rootDir>/test/realm.js"],
   testTimeout: 300_000,
 };
