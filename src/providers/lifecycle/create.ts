@@ -5,12 +5,11 @@ import { fixedValues, type JsonObject, member, stableText } from "../../diff";
 import { fieldsOf, listed } from "../../resources/core";
 import type { Step } from "../handler";
 import { FINISH, PartialFailure, Refusal } from "./failure";
+import { LOOKS_AFTER_CREATE } from "./look";
 import type { Operation } from "./operation";
 import { adopt } from "./update";
 
 const CREATE_ATTEMPTS = 4;
-/** Lists lag behind creates, so one look that finds nothing proves little. */
-const LOOKS_AFTER_LOSS = 3;
 
 interface Created {
   readonly id: string;
@@ -84,7 +83,7 @@ async function sendOnce<Args, Api, Raw>(
       return await send();
     } catch (error) {
       if (!(error instanceof LostAnswer) || !op.handler.find) throw error;
-      for (let look = 1; look <= LOOKS_AFTER_LOSS; look++) {
+      for (let look = 1; look <= LOOKS_AFTER_CREATE; look++) {
         await step.runtime.clock.sleep(backOff(step.runtime, look));
         const found = await op.handler.find(step, { afresh: true });
         const [id, ...more] = found.filter(

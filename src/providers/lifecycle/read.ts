@@ -1,11 +1,12 @@
 import { driftOf, fixedValues, type JsonObject, reconcile } from "../../diff";
+import { look } from "./look";
 import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
 
 /** Compares live with what was applied. Gives the outputs to store, or `undefined` if the object is gone. */
 export async function read<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject | undefined> {
   const step = op.step("read");
-  const live = await op.handler.read(step, id).catch(async (error: unknown) => {
+  const live = await look(op, step, id).catch(async (error: unknown) => {
     if (await op.hasVanished(error)) return undefined;
     throw error;
   });

@@ -12,6 +12,7 @@ import {
 } from "../../diff";
 import { type Live, Stale, type Step } from "../handler";
 import { FINISH, PartialFailure, Refusal } from "./failure";
+import { look } from "./look";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
 import { permitted, type Triage, triage } from "./triage";
@@ -70,7 +71,7 @@ class Convergence<Args, Api, Raw> {
   ) {}
 
   async look(): Promise<Live<Raw>> {
-    const live = await this.op.handler.read(this.step, this.id);
+    const live = await look(this.op, this.step, this.id);
     if (live) return live;
     const advice =
       this.step.phase === "adopt" ? "Check the id and the connection." : "Deploy with --refresh to make it again.";
