@@ -7,3 +7,5 @@ export * from "./resources/lookups/cluster";
 export * from "./resources/lookups/cluster-policy";
 export * from "./resources/lookups/node-type";
 export * from "./resources/lookups/spark-version";
+export * from "./resources/stack-connections";
+export * from "./resources/workspaces/azure";

@@ -15,6 +15,8 @@ export interface Handler<Args, Api, Raw = unknown> {
   read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
   /** The ids of the objects that have this one's name. It serves `ifExists`, and finds an object after a lost answer. */
   find?(step: Step<Args, Api>, options: { readonly afresh: boolean }): Promise<string[]>;
+  /** One spelling for the ids that name one object, where the service takes several. */
+  idKey?(id: string): string;
   /** The id to store for an object that is adopted by the service's own id, where the stored one holds more. */
   completeId?(step: Step<Args, Api>, given: string): Promise<string>;
   create(step: CreateStep<Args, Api>): Promise<Outcome & { readonly id: string }>;

@@ -1,10 +1,12 @@
 import { compute } from "./compute";
 import { files } from "./files";
 import type { ResourceType } from "./lifecycle/provider";
+import { azure } from "./workspaces/azure";
 
 // prettier-ignore
 export const RESOURCE_TYPES: readonly ResourceType[] = [
   ...compute,
+  ...azure,
   ...files,
 ];
 

@@ -1,4 +1,4 @@
-import { accountClient, workspaceClient } from "../api/databricks";
+import { accountClient, isShutOut, workspaceClient } from "../api/databricks";
 import type { Http } from "../api/http";
 import { type AccountAddress, parseHost, type WorkspaceAddress } from "../api/sign-in/address";
 import { ambientAccount, ambientWorkspace, noWorkspace } from "../api/sign-in/ambient";
@@ -6,6 +6,7 @@ import { isObject, member, UNKNOWN, type Value } from "../diff";
 import { isSamePlace } from "../resources/connections";
 import { Refusal } from "./lifecycle/failure";
 import type { Scope } from "./handler";
+import { isGone } from "./workspaces/vanished";
 
 /** Objects inside a workspace. `api` wraps the workspace's client. */
 export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {
@@ -22,6 +23,10 @@ export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {
       return api(workspaceClient(runtime, args.workspace as unknown as WorkspaceAddress));
     },
     place: (args) => args.workspace,
+    hasVanished: async (error, args, runtime) =>
+      isShutOut(error) &&
+      args.workspace !== undefined &&
+      isGone(runtime, args.workspace as unknown as WorkspaceAddress),
   };
 }
 

@@ -44,4 +44,6 @@ function guard<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string, replac
   if (fieldsOf(op.handler.definition.schema)?.allowReplace && !op.wanted.allowReplace) {
     throw new Refusal(`${because} Undo that change, or set allowReplace: true.`);
   }
+  const obstacle = whenKnown(() => op.handler.definition.obstacle?.(op.applied as Args, guarded(op.args)));
+  if (obstacle !== undefined) throw new Refusal(`${because} ${obstacle}`);
 }

@@ -42,7 +42,7 @@ export async function update<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: 
 
 /** Takes over an existing object. A failure stores nothing, so the object is never deleted for a failed adoption. */
 export async function adopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
-  if (!op.handler.claims && op.isClaimed(op.handler.definition.type, id)) {
+  if (!op.handler.claims && op.isClaimed(op.handler.definition.type, op.handler.idKey?.(id) ?? id)) {
     throw new Refusal(`cannot adopt ${id}, which another resource of this stack manages. Declare it once.`);
   }
   const convergence = new Convergence(op, op.step("adopt"), id, { changes: [], left: [] });

@@ -63,6 +63,8 @@ export interface Definition<Args> {
    * it, a resource that has `ifExists` is deleted first.
    */
   readonly clashes?: (applied: Args, wanted: Args) => boolean;
+  /** What would make a replacement fail once begun, with the way out. It is refused before anything is destroyed. */
+  readonly obstacle?: (applied: Args, wanted: Args) => string | undefined;
   /** Arguments that other tools take and this resource does not, by path, with what to write instead. */
   readonly insteadOf?: Readonly<Record<string, string>>;
   readonly checks?: readonly Check<Args>[];

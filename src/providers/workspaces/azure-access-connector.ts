@@ -1,0 +1,60 @@
+import omit from "lodash/omit";
+import type { ArmResource, ArmResources } from "../../api/workspaces/azure-resources";
+import { compact, type JsonObject } from "../../diff";
+import {
+  type AccessConnectorDeclaration as Args,
+  accessConnectorDefinition,
+} from "../../resources/workspaces/azure-access-connector";
+import { ACCESS_CONNECTORS } from "../../resources/workspaces/azure-fields";
+import type { Handler, Live } from "../handler";
+import { needsRepair, provision, reprovision, settled, unprovision } from "./azure-provisioning";
+import { declaredId, idsTaken, importedId, inAzure, PLACEMENT, placementOf } from "./azure-scope";
+
+export const accessConnector: Handler<Args, ArmResources, ArmResource> = {
+  definition: accessConnectorDefinition,
+  scope: inAzure,
+  idKey: (id) => id.toLowerCase(),
+
+  async read(step, id) {
+    const connector = await settled(step, id);
+    return connector && liveOf(connector);
+  },
+
+  find: ({ api, args }) => idsTaken(api, declaredId(args, ACCESS_CONNECTORS)),
+
+  completeId: (_step, given) => Promise.resolve(importedId(given, ACCESS_CONNECTORS)),
+
+  async create(step) {
+    const id = declaredId(step.args, ACCESS_CONNECTORS);
+    return { id, ...liveOf(await provision(step, id, bodyOf(step.declared))) };
+  },
+
+  async update(step) {
+    const { api, id, live, edits, target } = step;
+    if (!needsRepair(step, live.raw) && edits.length === 0) return {};
+    return liveOf(await reprovision(step, id, () => api.put(id, bodyOf(target))));
+  },
+
+  delete: (step, id) => unprovision(step, id),
+};
+
+function liveOf(connector: ArmResource): Live<ArmResource> {
+  const { type = "None", principalId, tenantId, userAssignedIdentities } = connector.identity ?? {};
+  const value = {
+    ...omit(connector.properties, "provisioningState", "referedBy"),
+    ...placementOf(connector),
+    identity: { type, userAssignedIdentities: Object.keys(userAssignedIdentities ?? {}) },
+  };
+  return { value: compact(value as JsonObject), raw: connector, outputs: { principalId, tenantId } };
+}
+
+function bodyOf(target: JsonObject): JsonObject {
+  const { type = "SystemAssigned", userAssignedIdentities: ids = [] } = (target as Args).identity ?? {};
+  const userAssignedIdentities = /UserAssigned/i.test(type) ? Object.fromEntries(ids.map((id) => [id, {}])) : undefined;
+  return compact({
+    location: target.location,
+    tags: target.tags,
+    identity: { type, userAssignedIdentities },
+    properties: omit(target, [...PLACEMENT, "identity"]),
+  });
+}

@@ -1,0 +1,95 @@
+import cloneDeep from "lodash/cloneDeep";
+import get from "lodash/get";
+import invert from "lodash/invert";
+import isEmpty from "lodash/isEmpty";
+import mapValues from "lodash/mapValues";
+import omit from "lodash/omit";
+import set from "lodash/set";
+import type { ArmResource } from "../../api/workspaces/azure-resources";
+import { compact, isObject, type JsonObject, type Value } from "../../diff";
+import {
+  azureWorkspaceRules,
+  DISK_KEY_ROTATION,
+  MANAGED_NETWORK,
+} from "../../resources/workspaces/azure-workspace-rules";
+import { PLACEMENT, placementOf } from "./azure-scope";
+
+const READ_ONLY = [
+  "provisioningState",
+  "workspaceId",
+  "workspaceUrl",
+  "createdBy",
+  "updatedBy",
+  "createdDateTime",
+  "isUcEnabled",
+  "diskEncryptionSetId",
+  "managedDiskIdentity",
+  "storageAccountIdentity",
+  "privateEndpointConnections",
+  "parameters.resourceTags",
+];
+
+/** The storage key's fields alone are not in camelCase. */
+const STORAGE_KEY_SPELLING = { keyName: "KeyName", keyVersion: "keyversion", keyVaultUri: "keyvaulturi" };
+
+const PROFILE = "enhancedSecurityCompliance.complianceSecurityProfile";
+
+/** A workspace as arguments spell it. Fields that the library does not know stay, since a PUT must send them back. */
+export function valueOf(workspace: ArmResource): JsonObject {
+  const { parameters: wrapped, ...properties } = workspace.properties;
+  const parameters = mapValues(wrapped, (parameter) => parameter?.value) as JsonObject;
+  const value = {
+    // Workspaces older than the field are hybrid.
+    computeMode: "Hybrid",
+    ...properties,
+    parameters: { ...parameters, encryption: respelt(parameters.encryption, invert(STORAGE_KEY_SPELLING)) },
+    ...placementOf(workspace),
+    sku: workspace.sku?.name,
+  };
+  return omit(compact(value as JsonObject), READ_ONLY);
+}
+
+/** The body of a PUT that takes the workspace from `live`, which is empty for a new one, to `target`. */
+export function bodyOf(target: JsonObject, live: JsonObject = {}): JsonObject {
+  const { parameters: plain, ...properties }: JsonObject = omit(withResets(target, live), [...PLACEMENT, "sku"]);
+  if (get(properties, PROFILE) !== undefined && isEmpty(get(properties, `${PROFILE}.complianceStandards`))) {
+    set(properties, `${PROFILE}.complianceStandards`, ["NONE"]);
+  }
+
+  const given = isObject(plain) ? plain : {};
+  const leavesManagedNetwork =
+    given.customVirtualNetworkId !== undefined && get(live, "parameters.customVirtualNetworkId") === undefined;
+  const parameters = compact({
+    ...omit(given, leavesManagedNetwork ? MANAGED_NETWORK : []),
+    encryption: respelt(given.encryption, STORAGE_KEY_SPELLING),
+  });
+  return compact({
+    location: target.location,
+    sku: { name: ((target.sku ?? live.sku ?? "premium") as string).toLowerCase() },
+    tags: target.tags,
+    properties: {
+      computeMode: "Hybrid",
+      ...properties,
+      parameters: isEmpty(parameters) ? undefined : mapValues(parameters, (value) => ({ value })),
+    },
+  });
+}
+
+/** Azure may keep a setting that a PUT leaves out, so one that goes is sent with its default. */
+function withResets(target: JsonObject, live: JsonObject): JsonObject {
+  const whole = cloneDeep(target);
+  for (const [field, { absent }] of Object.entries(azureWorkspaceRules)) {
+    const goes = get(live, field) !== undefined && get(target, field) === undefined;
+    if (goes && absent !== undefined) set(whole, field, absent);
+  }
+  return whole;
+}
+
+export function followsDiskKey(workspace: JsonObject): boolean {
+  return get(workspace, DISK_KEY_ROTATION) === true;
+}
+
+function respelt(block: Value, names: Readonly<Record<string, string>>): Value {
+  if (!isObject(block)) return block;
+  return Object.fromEntries(Object.entries(block).map(([key, value]) => [get(names, [key], key), value]));
+}

@@ -1,0 +1,112 @@
+import { randomBytes } from "node:crypto";
+import omit from "lodash/omit";
+import partition from "lodash/partition";
+import { parseHost } from "../../api/sign-in/address";
+import type { ArmResource, ArmResources } from "../../api/workspaces/azure-resources";
+import { assign, type JsonObject } from "../../diff";
+import { WORKSPACES } from "../../resources/workspaces/azure-fields";
+import { azureWorkspaceDefinition } from "../../resources/workspaces/azure-workspace";
+import type { AzureWorkspaceDeclaration as Args } from "../../resources/workspaces/azure-workspace-fields";
+import { formatWorkspaceId, parseWorkspaceId } from "../../resources/workspaces/workspace-id";
+import type { Handler, Live, Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { needsRepair, provision, reprovision, settled, unprovision } from "./azure-provisioning";
+import { declaredId, groupIdOf, idsTaken, importedId, inAzure } from "./azure-scope";
+import { isSuccessor } from "./azure-vanished";
+import { bodyOf, followsDiskKey, valueOf } from "./azure-workspace-body";
+
+const STORAGE_KEY = "the key in parameters.encryption";
+
+export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
+  definition: azureWorkspaceDefinition,
+  scope: inAzure,
+  idKey: (id) => id.toLowerCase(),
+
+  async read(step, id) {
+    const workspace = await ownWorkspace(step, id);
+    return workspace && liveOf(workspace);
+  },
+
+  find: ({ api, args }) => idsTaken(api, declaredId(args, WORKSPACES)),
+
+  async completeId(step, given) {
+    const armId = importedId(armIdIn(given), WORKSPACES);
+    const workspace = await settled(step, armId);
+    if (!workspace) throw new Refusal(`was not found (${armId}). Check the id.`);
+    return storedId(armId, workspace);
+  },
+
+  async create(step) {
+    const { args, declared } = step;
+    const armId = declaredId(args, WORKSPACES);
+    const needsGroup = args.managedResourceGroupId === undefined && args.computeMode !== "Serverless";
+    const target = {
+      ...omit(declared, "parameters.encryption"),
+      ...(needsGroup && { managedResourceGroupId: newGroupId(args) }),
+    };
+    // A group that the program named may have been there before, with someone's data in it.
+    const workspace = await provision(step, armId, bodyOf(target), { force: needsGroup });
+
+    if ((args.parameters?.encryption?.keySource.toLowerCase() ?? "default") !== "default") {
+      step.tasks.add(STORAGE_KEY);
+      step.warn(`gets ${STORAGE_KEY} at the next deploy. Let its storageAccountIdentity use that key first.`);
+    }
+    return { id: storedId(armId, workspace), ...liveOf(workspace) };
+  },
+
+  async update(step) {
+    const { api, live, rules } = step;
+    const armId = armIdIn(step.id);
+    const edits = step.edits.filter(({ effect }) => effect !== "none");
+    const target = assign(rules, live.value, edits);
+    // Only a PATCH copies tags to the managed resource group, but it can fail on a disk key that follows its versions.
+    const [patched, put] = partition(edits, ({ path }) => path[0] === "tags" && !followsDiskKey(target));
+
+    let workspace = live.raw;
+    if (needsRepair(step, workspace) || put.length > 0) {
+      const body = bodyOf(assign(rules, live.value, put), live.value);
+      workspace = await reprovision(step, armId, () => api.put(armId, body));
+    }
+    if (patched.length > 0) {
+      const { tags = {} } = assign(rules, valueOf(workspace), patched);
+      workspace = await reprovision(step, armId, () => api.setTags(armId, tags as JsonObject));
+    }
+    step.tasks.delete(STORAGE_KEY);
+    return liveOf(workspace);
+  },
+
+  async delete(step, id) {
+    if (await ownWorkspace(step, id)) await unprovision(step, armIdIn(id), { force: step.args.forceDeletion });
+  },
+};
+
+async function ownWorkspace(step: Step<Args, ArmResources>, id: string): Promise<ArmResource | undefined> {
+  const workspace = await settled(step, armIdIn(id));
+  const location = parseWorkspaceId(id);
+  return workspace && location && isSuccessor(workspace, location) ? undefined : workspace;
+}
+
+function armIdIn(id: string): string {
+  return parseWorkspaceId(id)?.azureResourceId ?? id;
+}
+
+function storedId(azureResourceId: string, { properties }: ArmResource): string {
+  const { workspaceId, workspaceUrl } = properties;
+  if (!workspaceId || !workspaceUrl) {
+    throw new Refusal(`cannot use ${azureResourceId}, which never came up. Delete it in Azure, and deploy again.`);
+  }
+  return formatWorkspaceId({ host: parseHost(workspaceUrl).host, workspaceId, azureResourceId });
+}
+
+/** A deleted workspace leaves its group behind, so no two workspaces, not even one and its replacement, may share a name. */
+function newGroupId(args: Args): string {
+  return groupIdOf(args, `databricks-rg-${args.name?.slice(0, 62) ?? ""}-${randomBytes(6).toString("hex")}`);
+}
+
+function liveOf(workspace: ArmResource): Live<ArmResource> {
+  const { managedResourceGroupId, storageAccountIdentity, managedDiskIdentity, diskEncryptionSetId } =
+    workspace.properties;
+  const managedResourceGroupName = managedResourceGroupId?.split("/")[4];
+  const outputs = { managedResourceGroupName, storageAccountIdentity, managedDiskIdentity, diskEncryptionSetId };
+  return { value: valueOf(workspace), raw: workspace, outputs: outputs as JsonObject };
+}
