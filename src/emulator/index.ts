@@ -7,3 +7,6 @@ export type { LoggedRequest } from "./kernel/dispatcher";
 export type { Fault, Injection } from "./kernel/faults";
 export type { Cloud } from "./kernel/workspace";
 export { type DurationName, DURATIONS, SWITCHES, type SwitchName } from "./services";
+export type { IdentityHandle } from "./scim/service";
+export type { SecretScopeHandle } from "./secrets/service";
+export type { TokenHandle } from "./tokens/service";

@@ -3,11 +3,17 @@ import { compute } from "./compute/service";
 import { files } from "./files/service";
 import type { Service } from "./kernel/service";
 import { oauth } from "./oauth/service";
+import { scim } from "./scim/service";
+import { secrets } from "./secrets/service";
+import { tokens } from "./tokens/service";
 
 // prettier-ignore
 export const SERVICES = [
   oauth,
   compute,
+  scim,
+  secrets,
+  tokens,
   files,
   account,
 ] as const;
