@@ -2,6 +2,7 @@ export type { AccountWorkspaceHandle, ConfigurationHandle } from "./account/serv
 export type { ClusterHandle, PolicyHandle, PoolHandle } from "./compute/service";
 export { type Emulator, type EmulatorOptions, startEmulator, type WorkspaceHandle } from "./emulator";
 export type { PathHandle } from "./files/service";
+export type { JobHandle } from "./jobs/service";
 export type { Clock } from "./kernel/clock";
 export type { LoggedRequest } from "./kernel/dispatcher";
 export type { Fault, Injection } from "./kernel/faults";

@@ -1,6 +1,7 @@
 import { account } from "./account/service";
 import { compute } from "./compute/service";
 import { files } from "./files/service";
+import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
 import { oauth } from "./oauth/service";
 import { scim } from "./scim/service";
@@ -16,6 +17,7 @@ export const SERVICES = [
   tokens,
   files,
   account,
+  jobs,
 ] as const;
 
 /** The intersection of a union's members. */
