@@ -1,5 +1,5 @@
-import { type Json, type JsonObject, type Value } from "./json";
-import { keyOf, listParts, type Part, partsOf, rulesOfPart } from "./parts";
+import type { JsonObject, Value } from "./json";
+import { keyOf, listParts, type Part, partsOf, rulesOfPart, sharedKey } from "./parts";
 import type { Path } from "./path";
 import type { Rules } from "./rules";
 
@@ -48,16 +48,16 @@ function assignAt(rules: Rules, base: Value, assignments: readonly Assignment[],
 
   if (parts.length === 0 && (as !== undefined || base === undefined)) return undefined;
   if (as?.kind !== "keyed") return Object.fromEntries(parts.map(({ name, value }) => [name, value]));
-  return inOrder(parts, here.at(-1)?.order ?? [], as.key).map(({ value }) => value);
+  return inOrder(parts, here.at(-1)?.order ?? []).map(({ value }) => value);
 }
 
 /** The parts that `order` names trade places among themselves. Others' repeats of them follow, so as to stay repeats. */
-function inOrder(parts: readonly Part[], order: readonly string[], keyOfEntry: (entry: Json) => string): Part[] {
+function inOrder(parts: readonly Part[], order: readonly string[]): Part[] {
   const byKey = new Map(parts.map((part) => [part.key, part]));
-  const named = new Set(order);
+  const named = new Set(order.map(sharedKey));
   const moving = new Set([
     ...order.flatMap((key) => byKey.get(key) ?? []),
-    ...parts.filter(({ value }) => named.has(keyOfEntry(value))),
+    ...parts.filter(({ key }) => named.has(sharedKey(key))),
   ]);
   const queue = moving.values();
   return parts.map((part) => (moving.has(part) ? (queue.next().value ?? part) : part));

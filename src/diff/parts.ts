@@ -39,9 +39,16 @@ export interface Part {
   readonly value: Json;
 }
 
+const REPEAT = /#\d+$/;
+
+/** The key that an entry of an ordered list shares with its repeats. */
+export function sharedKey(key: string): string {
+  return key.replace(REPEAT, "");
+}
+
 /**
  * The fields of an object, or the entries of a keyed list. In an ordered list an entry may be there twice on purpose,
- * so the second goes by `key#2`. Elsewhere a repeat shares its key.
+ * so the second goes by `key#2`, and a key that itself ends like that gains `#1`. Elsewhere a repeat shares its key.
  */
 export function listParts(rules: Rules, value: Value): Part[] {
   const { as } = rules.rule;
@@ -56,7 +63,7 @@ export function listParts(rules: Rules, value: Value): Part[] {
     const own = as.key(entry);
     const count = (counts.get(own) ?? 0) + 1;
     counts.set(own, count);
-    const key = as.ordered && count > 1 ? `${own}#${count}` : own;
+    const key = as.ordered && (count > 1 || REPEAT.test(own)) ? `${own}#${count}` : own;
     return [{ key, name: key, value: entry }];
   });
 }

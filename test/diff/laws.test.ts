@@ -5,7 +5,7 @@ import { converge, rules } from "./table";
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 7, numRuns: 300 });
 
 const plain = fc.constantFrom(0, false, "", 1, true, "a", "b");
-const key = fc.constantFrom("a", "b", "c", "*", "__proto__", "constructor", "x.y");
+const key = fc.constantFrom("a", "b", "c", "*", "__proto__", "constructor", "x.y", "a#2");
 const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
 const map = fc.array(fc.tuple(key, plain), { maxLength: 4 }).map(Object.fromEntries);
 const list = fc.array(plain, { maxLength: 3 });

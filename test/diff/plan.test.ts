@@ -124,3 +124,14 @@ test("a restart is announced only where the plan told of one", () => {
   const { edits } = diff.reconcile(rules, { ...sides, live: { conf: { a: "1", b: "by hand" } } });
   expect(edits.map((edit) => diff.isAnnounced(planned(sides), edit))).toEqual([true, false]);
 });
+
+test.each([
+  ["the same path", ["conf", "a"], "restart", true],
+  ["a path above", ["conf"], "restart", true],
+  ["a neighbour", ["conf", "b"], "restart", false],
+  ["a key that is a star", ["conf", "*"], "restart", false],
+  ["the same path with another effect", ["conf", "a"], "roll", false],
+])("whether a restart is announced by a change at %s", (_name, path, effect, expected) => {
+  const plan = { changes: [{ path, effect, kind: "changed" }], left: [] };
+  expect(diff.isAnnounced(plan, { path: ["conf", "a"], effect: "restart" })).toBe(expected);
+});

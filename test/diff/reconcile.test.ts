@@ -1,4 +1,4 @@
-import { assign, Rules, inPlace, asSet, reconcile, valueAt } from "../../src/diff";
+import { assign, Rules, inPlace, asSet, plan, reconcile, valueAt } from "../../src/diff";
 import { converge, paths, rules } from "./table";
 
 const scripts = (...names) => ({ scripts: names.map((path) => ({ path })) });
@@ -104,6 +104,10 @@ const ROWS = {
     applied: scripts("a", "b", "a"), wanted: scripts("b", "a"),
     edits: ['declared scripts["a#2"] restart', "declared scripts restart"], object: scripts("b", "a"),
   },
+  "a key that looks like a repeat is not taken for one": {
+    applied: scripts("a", "a#2"), wanted: scripts("a", "a#2", "a"),
+    edits: ['declared scripts["a#2"] restart'], object: scripts("a", "a#2", "a"),
+  },
   "an ignored entry that is gone does not upset the order": {
     applied: scripts("a", "b"), live: scripts("b"), ignored: paths("scripts[0]"),
   },
@@ -188,6 +192,10 @@ describe("the work grows in step with a list of 1,000", () => {
     const live = { tasks: entries };
     const wanted = { tasks: entries.map((entry) => ({ ...entry, n: -1 })).reverse() };
     expect(assign(table, live, reconcile(table, { applied: live, wanted, live }).edits)).toEqual(wanted);
+    expect(key.mock.calls.length).toBeLessThan(10_000);
+
+    key.mockClear();
+    expect(plan(table, { applied: live, wanted }).changes).toHaveLength(1001);
     expect(key.mock.calls.length).toBeLessThan(10_000);
   });
 
