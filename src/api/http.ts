@@ -64,6 +64,10 @@ export class Http {
     private readonly service: Service,
   ) {}
 
+  get origin(): string {
+    return this.service.origin;
+  }
+
   /** The path and query of an address that the service gave, such as a next page's. One on another host is refused. */
   pathOf(link: string): string {
     const { origin } = this.service;

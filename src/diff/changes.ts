@@ -29,7 +29,7 @@ export function changesAt(place: Place, applied: Value, wanted: Value): Change[]
   const value = isWhole ? keepingIgnored(wanted, applied, place.ignored) : wanted;
   if (isUnknown(rules, value, isWhole)) {
     const { effect, reason, refusal } = rules.worst;
-    return [{ path, kind: "unknown", effect, reason, refusal }];
+    return [{ path, kind: "unknown", effect: rules.rule.ifUnknown?.(applied) ?? effect, reason, refusal }];
   }
   if (isWhole) return isSame(rules, applied, value) ? [] : [changeOf(place, applied, value)];
 

@@ -17,7 +17,9 @@ export interface RuleOptions {
   readonly satisfiedBy?: (declared: Json, live: Json) => boolean;
   /** The value that a read means when it leaves the field out. */
   readonly absent?: Json;
-  /** Refuses a change that would replace the object, whatever the program allows, with this advice. */
+  /** The worst that a change from this value can be while the new one is unknown. Default: the rule's worst. */
+  readonly ifUnknown?: (from: Value) => Effect;
+  /** The object is never replaced for this field alone, whatever the program allows. The refusal gives this advice. */
   readonly refusal?: string;
 }
 

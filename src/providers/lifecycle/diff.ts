@@ -35,7 +35,7 @@ export function diff<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string):
 function guard<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string, replacing: readonly PlannedChange[]): void {
   if (replacing.length === 0) return;
   const because = `would be destroyed and made again, because ${causesOf(op, replacing)}${reasonsOf(replacing)}.`;
-  const advice = replacing.find(({ refusal }) => refusal !== undefined)?.refusal;
+  const advice = replacing.every(({ refusal }) => refusal !== undefined) ? replacing[0]?.refusal : undefined;
   if (advice !== undefined) throw new Refusal(`${because} ${advice}`);
   if (op.declaration.notes.import !== undefined) {
     throw new Refusal(`${because} It is imported (${id}): undo that change, or remove the import option first.`);

@@ -4,7 +4,7 @@ export { foldPath } from "./extra";
 export * from "./fields";
 export * from "./known";
 export * from "./notes";
-export { refusal } from "./references";
+export { refusal, resolveReferences } from "./references";
 export * from "./resource";
 export * from "./shapes";
 export type * from "./types";

@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import { parseWorkspaceId } from "../workspaces/workspace-id";
 
 type Arguments = Record<string, unknown>;
 
@@ -33,7 +34,8 @@ export function resolveReferences(
   for (const [name, idField] of given) {
     if (args[idField] !== undefined) throw refusal(`${subject} has both ${name} and ${idField}. Keep one.`);
     const idOf = (value: unknown): pulumi.Output<string> | undefined => {
-      if (value === undefined || pulumi.CustomResource.isInstance(value)) return value?.id;
+      if (value === undefined) return undefined;
+      if (pulumi.CustomResource.isInstance(value)) return serviceIdOf(value);
       throw refusal(`${subject}: ${name} takes a resource. Give an id as ${idField}.`);
     };
     resolved[idField] = opaque(args[name]).apply((value) => (Array.isArray(value) ? value.map(idOf) : idOf(value)));
@@ -47,6 +49,11 @@ export function resolveReferences(
     for (const key of connections) resolved[key] = home.apply((found) => found[key]);
   }
   return resolved;
+}
+
+/** A workspace's Pulumi id holds its address too, and the services take its number alone. */
+function serviceIdOf(resource: pulumi.CustomResource): pulumi.Output<string> {
+  return resource.id.apply((id) => parseWorkspaceId(id)?.workspaceId ?? id);
 }
 
 function opaque(input: unknown): pulumi.OutputInstance<unknown> {
