@@ -5,7 +5,7 @@ import sortBy from "lodash/sortBy";
 import uniq from "lodash/uniq";
 import { type Capacity, type CapacityNumber, formatCapacity } from "../capacity";
 import { type CapacitySchedule, type LocalWeek, localWeekOf } from "./schedule";
-import { covers, DAY, minuteOfWeek, wrapped } from "./week";
+import { covers, DAY, minuteOfWeek, WEEK, wrapped } from "./week";
 import { type Stretch, stretchesOf } from "./zones";
 
 export interface ScaleTask {
@@ -26,9 +26,9 @@ interface Firing {
 /** The UTC tasks that keep a valid schedule in every year. One that never changes the capacity needs none. */
 export function compileSchedule(schedule: CapacitySchedule): ScaleTask[] {
   const week = localWeekOf(schedule);
-  const months = stretchesOf(schedule.timeZone);
-  const firings = months.flatMap((stretches, month) =>
-    firingsIn(week, stretches, months.at(month - 1) ?? []).map((firing) => ({ ...firing, month })),
+  const months = stretchesOf(schedule.timeZone).map((stretches) => offsetsIn(week, stretches));
+  const firings = months.flatMap((offsets, month) =>
+    firingsIn(week, offsets, months.at(month - 1) ?? []).map((firing) => ({ ...firing, month })),
   );
   const alike = groupBy(
     sortBy(firings, ({ minute }) => minute % DAY),
@@ -39,33 +39,42 @@ export function compileSchedule(schedule: CapacitySchedule): ScaleTask[] {
 
 /** The capacity that the compiled tasks hold a group at, at a time in milliseconds since the epoch. */
 export function capacityDue(schedule: CapacitySchedule, time: number): Capacity {
+  const week = localWeekOf(schedule);
   const stretches = stretchesOf(schedule.timeZone)[new Date(time).getUTCMonth()] ?? [];
-  return mostAsked(localWeekOf(schedule), stretches, minuteOfWeek(time));
+  return mostAsked(week, offsetsIn(week, stretches), minuteOfWeek(time));
 }
 
-/** Of each number, the most that is asked at any offset that this UTC minute can have. */
-function mostAsked(week: LocalWeek, stretches: readonly Stretch[], minute: number): Capacity {
-  const offsets = uniq(stretches.filter((stretch) => covers(stretch, minute)).map(({ offset }) => offset));
+/** The offsets that a month must serve. One that holds only for hours in which it makes no difference is left out. */
+function offsetsIn(week: LocalWeek, stretches: readonly Stretch[]): number[] {
+  const usual = stretches.find(({ length }) => length === WEEK)?.offset ?? 0;
+  const matters = (stretch: Stretch): boolean =>
+    [stretch.start, ...edgesAt(week, [usual, stretch.offset])].some(
+      (minute) => covers(stretch, minute) && !isEqual(week.at(minute + usual), week.at(minute + stretch.offset)),
+    );
+  return stretches.reduce(
+    (offsets, stretch) => (offsets.includes(stretch.offset) || !matters(stretch) ? offsets : [...offsets, stretch.offset]),
+    [usual],
+  );
+}
+
+/** The UTC minutes of the week at which a window opens or closes, at any of the offsets. */
+function edgesAt(week: LocalWeek, offsets: readonly number[]): number[] {
+  return offsets.flatMap((offset) => week.edges.map((edge) => wrapped(edge - offset)));
+}
+
+/** Of each number, the most that is asked at any of the offsets. */
+function mostAsked(week: LocalWeek, offsets: readonly number[], minute: number): Capacity {
   const asked = offsets.map((offset) => week.at(minute + offset));
   const most = (number: CapacityNumber): number => Math.max(...asked.map((capacity) => capacity[number]));
   return { minimum: most("minimum"), target: most("target"), maximum: most("maximum") };
 }
 
-function firingsIn(
-  week: LocalWeek,
-  stretches: readonly Stretch[],
-  monthBefore: readonly Stretch[],
-): Omit<Firing, "month">[] {
-  const midnights = range(7).map((day) => day * DAY);
-  const edges = stretches.flatMap(({ offset, start, length }) => [
-    start,
-    start + length,
-    ...week.edges.map((edge) => edge - offset),
-  ]);
-  return uniq([...midnights, ...edges.map((edge) => wrapped(edge))]).flatMap((minute) => {
-    const capacity = mostAsked(week, stretches, minute);
+function firingsIn(week: LocalWeek, offsets: readonly number[], monthBefore: readonly number[]): Omit<Firing, "month">[] {
+  const midnights = range(0, WEEK, DAY);
+  return uniq([...midnights, ...edgesAt(week, offsets)]).flatMap((minute) => {
+    const capacity = mostAsked(week, offsets, minute);
     // Any midnight may be the month's first, and then finds the capacity that the month before left.
-    const pasts = midnights.includes(minute) ? [stretches, monthBefore] : [stretches];
+    const pasts = midnights.includes(minute) ? [offsets, monthBefore] : [offsets];
     return pasts.every((past) => isEqual(mostAsked(week, past, minute - 1), capacity)) ? [] : [{ minute, capacity }];
   });
 }
