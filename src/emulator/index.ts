@@ -11,3 +11,4 @@ export { type DurationName, DURATIONS, SWITCHES, type SwitchName } from "./servi
 export type { IdentityHandle } from "./scim/service";
 export type { SecretScopeHandle } from "./secrets/service";
 export type { TokenHandle } from "./tokens/service";
+export type { ElastigroupHandle } from "./spot/service";

@@ -4,6 +4,7 @@ import { files } from "./files/service";
 import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
 import { oauth } from "./oauth/service";
+import { spot } from "./spot/service";
 import { scim } from "./scim/service";
 import { secrets } from "./secrets/service";
 import { tokens } from "./tokens/service";
@@ -18,6 +19,7 @@ export const SERVICES = [
   files,
   account,
   jobs,
+  spot,
 ] as const;
 
 /** The intersection of a union's members. */

@@ -52,7 +52,8 @@ function offsetsIn(week: LocalWeek, stretches: readonly Stretch[]): number[] {
       (minute) => covers(stretch, minute) && !isEqual(week.at(minute + usual), week.at(minute + stretch.offset)),
     );
   return stretches.reduce(
-    (offsets, stretch) => (offsets.includes(stretch.offset) || !matters(stretch) ? offsets : [...offsets, stretch.offset]),
+    (offsets, stretch) =>
+      offsets.includes(stretch.offset) || !matters(stretch) ? offsets : [...offsets, stretch.offset],
     [usual],
   );
 }
@@ -69,7 +70,11 @@ function mostAsked(week: LocalWeek, offsets: readonly number[], minute: number):
   return { minimum: most("minimum"), target: most("target"), maximum: most("maximum") };
 }
 
-function firingsIn(week: LocalWeek, offsets: readonly number[], monthBefore: readonly number[]): Omit<Firing, "month">[] {
+function firingsIn(
+  week: LocalWeek,
+  offsets: readonly number[],
+  monthBefore: readonly number[],
+): Omit<Firing, "month">[] {
   const midnights = range(0, WEEK, DAY);
   return uniq([...midnights, ...edgesAt(week, offsets)]).flatMap((minute) => {
     const capacity = mostAsked(week, offsets, minute);

@@ -1,0 +1,173 @@
+import _ from "lodash";
+import type { Kernel } from "../kernel/kernel";
+import { isWire, mergePatch, type Wire } from "../kernel/wire";
+import { refused } from "./envelope";
+import { type GroupFields, readChanges, readGroup, type RollRequest, type Task } from "./fields";
+import { Roll } from "./roll";
+import type { Settings } from "./settings";
+import { checkTasks, isOneOff, nextRun, numbersSetBy, resized, type Size } from "./tasks";
+
+export interface Instance {
+  readonly id: string;
+  readonly launchedAt: number;
+  /** The group's launch specification when the instance was launched. */
+  launchSpecification: GroupFields["compute"]["launchSpecification"];
+}
+
+export interface LogEntry {
+  readonly time: number;
+  readonly severity: "INFO" | "ERROR";
+  readonly message: string;
+}
+
+/** One Elastigroup. `catchUp` plays out, in order, the tasks and batches that the clock has passed. */
+export class Group {
+  readonly id: string;
+  readonly createdAt: number;
+  readonly rolls: Roll[] = [];
+  readonly log: LogEntry[] = [];
+  fields: GroupFields;
+  instances: Instance[] = [];
+  updatedAt: number;
+  /** Why the next batch of a roll fails. */
+  failure: string | undefined;
+  #time: number;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly settings: Settings,
+    readonly accountId: string,
+    sent: unknown,
+  ) {
+    this.fields = this.#checked(sent);
+    this.id = `sig-${kernel.ids.hex(8)}`;
+    this.createdAt = this.updatedAt = this.#time = kernel.clock.now();
+    this.#scale();
+  }
+
+  get name(): string {
+    return this.fields.name;
+  }
+
+  get size(): Size {
+    return _.pick(this.fields.capacity, "minimum", "target", "maximum");
+  }
+
+  catchUp(): this {
+    const now = this.kernel.clock.now();
+    for (;;) {
+      const roll = this.#runningRoll;
+      const batchEnd = roll ? roll.updatedAt + this.settings.durations.spotRollBatch : Infinity;
+      const runs = this.#enabledTasks.map((task) => ({ task, time: nextRun(task, this.#time) }));
+      const next = Math.min(batchEnd, ...runs.map(({ time }) => time));
+      if (next > now) break;
+      this.#time = next;
+      if (roll && batchEnd === next) this.#endBatch(roll);
+      for (const { task, time } of runs) if (time === next) this.#run(task);
+    }
+    this.#time = now;
+    return this;
+  }
+
+  isUp({ launchedAt }: Instance): boolean {
+    return this.#time >= launchedAt + this.settings.durations.spotInstanceLaunch;
+  }
+
+  update(sent: unknown, { autoApplyTags = false } = {}): void {
+    const { spotEmptyListIgnored, spotCapacityClamped } = this.settings.switches;
+    const changes = readChanges(sent, spotEmptyListIgnored);
+    if (this.#runningRoll) throw refused("GENERAL_ERROR", "The group cannot be updated during a deployment");
+    if (spotCapacityClamped && isWire(changes.capacity)) changes.capacity = resized(this.size, changes.capacity);
+    this.fields = this.#checked(mergePatch(this.fields, changes));
+    this.updatedAt = this.#time;
+    const { tags } = this.fields.compute.launchSpecification;
+    for (const instance of autoApplyTags ? this.instances : []) {
+      instance.launchSpecification = { ...instance.launchSpecification, tags };
+    }
+    this.#scale();
+  }
+
+  resize(set: Partial<Size>): void {
+    Object.assign(this.fields.capacity, resized(this.size, set));
+    this.#scale();
+  }
+
+  startRoll(request: RollRequest): Roll {
+    if (this.#runningRoll || this.#hasFailedRoll) {
+      throw refused("DEPLOYMENT_ALREADY_IN_PROGRESS", "Two deployments of a group cannot run at the same time");
+    }
+    if (this.instances.length === 0) throw refused("GENERAL_ERROR", "The group has no active instances");
+    if (this.instances.filter((instance) => this.isUp(instance)).length < this.size.minimum) {
+      throw refused("CANT_ROLL_CAPACITY_BELOW_MINIMUM", "The group's capacity is below its minimum");
+    }
+    const roll = new Roll(`sbgd-${this.kernel.ids.hex(8)}`, request, _.map(this.instances, "id"), this.#time);
+    this.rolls.push(roll);
+    this.log.push({ time: this.#time, severity: "INFO", message: `Deployment ${roll.id} started` });
+    return roll;
+  }
+
+  stopRoll(roll: Roll): void {
+    if (!roll.isRunning && roll.status !== "failed") throw refused("GENERAL_ERROR", "The deployment has ended");
+    roll.status = "stopped";
+    roll.updatedAt = this.#time;
+    this.#scale();
+  }
+
+  get #runningRoll(): Roll | undefined {
+    return this.rolls.find(({ isRunning }) => isRunning);
+  }
+
+  get #hasFailedRoll(): boolean {
+    return this.rolls.some(({ status }) => status === "failed");
+  }
+
+  get #enabledTasks(): Task[] {
+    const byDefault = !this.settings.switches.spotTasksOffByDefault;
+    return this.fields.scheduling?.tasks?.filter(({ isEnabled = byDefault }) => isEnabled) ?? [];
+  }
+
+  #checked(sent: unknown): GroupFields {
+    const fields = readGroup(_.cloneDeep(sent as Wire));
+    checkTasks(fields.scheduling?.tasks ?? [], this.settings.switches.spotCronListsRefused);
+    return fields;
+  }
+
+  #run(task: Task): void {
+    if (isOneOff(task)) _.pull(this.fields.scheduling?.tasks ?? [], task);
+    if (this.#runningRoll) return;
+    if (task.taskType === "backup_ami" && this.instances.length > 0) {
+      this.fields.compute.launchSpecification.imageId = `ami-${this.kernel.ids.hex(17)}`;
+    }
+    if (task.taskType === "roll") {
+      // A roll that cannot start is skipped.
+      _.attempt(() => this.startRoll({ batchSizePercentage: task.batchSizePercentage || 100, gracePeriod: 300 }));
+    }
+    this.resize(numbersSetBy(task, this.size));
+  }
+
+  #endBatch(roll: Roll): void {
+    const old = roll.batches[roll.batchesDone] ?? [];
+    roll.updatedAt = this.#time;
+    if (this.failure !== undefined) {
+      roll.status = "failed";
+      this.log.push({ time: this.#time, severity: "ERROR", message: `Deployment ${roll.id} failed: ${this.failure}` });
+      this.failure = undefined;
+      return;
+    }
+    const launchedAt = this.#time - this.settings.durations.spotInstanceLaunch;
+    this.instances = this.instances.map((each) => (old.includes(each.id) ? { ...this.#launch(), launchedAt } : each));
+    roll.status = ++roll.batchesDone < roll.batches.length ? "in_progress" : "finished";
+  }
+
+  #scale(): void {
+    const { target } = this.size;
+    while (this.instances.length < target) this.instances.push(this.#launch());
+    // A failed roll holds every instance until it is stopped.
+    if (!this.#hasFailedRoll) this.instances.splice(0, this.instances.length - target);
+  }
+
+  #launch(): Instance {
+    const launchSpecification = _.cloneDeep(this.fields.compute.launchSpecification);
+    return { id: `i-${this.kernel.ids.hex(17)}`, launchedAt: this.#time, launchSpecification };
+  }
+}

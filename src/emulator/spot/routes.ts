@@ -1,0 +1,108 @@
+import _ from "lodash";
+import type { Kernel } from "../kernel/kernel";
+import { Reply } from "../kernel/reply";
+import { bearerToken } from "../kernel/request";
+import type { RoutedRequest } from "../kernel/router";
+import { envelope, invalid, items, refused, SpotRefusal } from "./envelope";
+import { readRollRequest } from "./fields";
+import type { Group } from "./group";
+import { viewOf } from "./group-view";
+import type { Organisation } from "./organisation";
+import type { Roll } from "./roll";
+
+type Handle = (accountId: string, request: RoutedRequest) => object;
+
+export function addRoutes(kernel: Kernel, organisation: Organisation): void {
+  const route = (method: string, path: string, handle: Handle): void => {
+    const pattern = `${method} /aws/ec2/group${path}`;
+    kernel.openRoute(pattern, (request) => serve(kernel, organisation, pattern, request, handle));
+  };
+  const groupRoute = (method: string, path: string, handle: (group: Group, request: RoutedRequest) => object): void =>
+    route(method, `/:id${path}`, (account, request) =>
+      handle(organisation.get(account, request.params.id ?? ""), request),
+    );
+  const shown = (groups: Group[]): object => items(groups.map((group) => viewOf(group, organisation.settings)));
+
+  route("POST", "", (account, { body }) => shown([organisation.create(account, _.get(body, "group"))]));
+  route("GET", "", (account) => shown(organisation.groupsOf(account)));
+  route("GET", "/:id", (account, { params: { id = "" } }) => {
+    const isEmpty = organisation.settings.switches.spotMissingGroupEmpty && !organisation.find(account, id);
+    return shown(isEmpty ? [] : [organisation.get(account, id)]);
+  });
+  groupRoute("PUT", "", (group, { body, query }) => {
+    group.update(_.get(body, "group"), { autoApplyTags: query.autoApplyTags === "true" });
+    return shown([group]);
+  });
+  groupRoute("DELETE", "", ({ id }) => {
+    organisation.groups.delete(id);
+    return {};
+  });
+
+  groupRoute("GET", "/status", (group) =>
+    items(
+      group.instances.map((instance) => ({
+        instanceId: group.isUp(instance) ? instance.id : null,
+        status: group.isUp(instance) ? "fulfilled" : "pending-evaluation",
+        createdAt: new Date(instance.launchedAt).toISOString(),
+      })),
+    ),
+  );
+  groupRoute("GET", "/logs", ({ log }, { query }) => {
+    const [from, to] = [Number(query.fromDate), Number(query.toDate)];
+    if (Number.isNaN(from + to)) throw invalid(["fromDate"], "and toDate are required");
+    const entries = log
+      .filter(({ time }) => time >= from && time <= to)
+      .map(({ time, ...entry }) => ({ ...entry, createdAt: new Date(time).toISOString() }));
+    return items(entries.reverse(), ":log");
+  });
+
+  groupRoute("PUT", "/roll", (group, { body }) =>
+    items([{ ...group.startRoll(readRollRequest(body)).view, status: "STARTING" }], ":roll"),
+  );
+  groupRoute("GET", "/roll", ({ rolls }, { query }) =>
+    items(_.map(rolls.toReversed().slice(0, Number(query.limit ?? Infinity)), "view"), ":roll"),
+  );
+  groupRoute("GET", "/roll/:rollId", (group, request) =>
+    items([_.pick(rollOf(group, request).view, "id", "status", "progress", "createdAt", "updatedAt")], ":roll"),
+  );
+  groupRoute("PUT", "/roll/:rollId", (group, request) => {
+    if (!_.isEqual(request.body, { roll: { status: "STOPPED" } })) throw invalid(["roll", "status"], "must be STOPPED");
+    group.stopRoll(rollOf(group, request));
+    return {};
+  });
+}
+
+function rollOf({ rolls }: Group, { params }: RoutedRequest): Roll {
+  const roll = rolls.find(({ id }) => id === params.rollId);
+  if (!roll) throw refused("GENERAL_ERROR", "The deployment does not exist");
+  return roll;
+}
+
+function serve(
+  kernel: Kernel,
+  organisation: Organisation,
+  route: string,
+  request: RoutedRequest,
+  handle: Handle,
+): Reply {
+  // With no account named, the default one answers.
+  const accountId = String(request.query.accountId ?? organisation.accounts[0]);
+  const isSignedIn = typeof kernel.tokens.verify(bearerToken(request), "spot") === "object";
+  if (!isSignedIn || !organisation.accounts.includes(accountId)) return new Reply(401, "Unauthorized");
+
+  const wait = organisation.secondsBlocked(route);
+  if (wait !== undefined) {
+    const headers = {
+      "x-ratelimit-limit": String(organisation.callsPerMinute),
+      "x-ratelimit-remaining": "0",
+      "x-ratelimit-reset": String(wait),
+    };
+    return envelope(kernel, request, 429, { data: "Rate limit exceeded" }, headers);
+  }
+  try {
+    return envelope(kernel, request, 200, handle(accountId, request));
+  } catch (error) {
+    if (!(error instanceof SpotRefusal)) throw error;
+    return envelope(kernel, request, error.status, { errors: error.errors });
+  }
+}
