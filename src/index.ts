@@ -1,6 +1,7 @@
 export type { AccountConnection, Auth, WorkspaceConnection } from "./resources/connections";
 export type { LookupOptions } from "./resources/lookups/lookup";
 
+export * from "./resources/account";
 export * from "./resources/compute";
 export * from "./resources/files";
 export * from "./resources/lookups/cluster";

@@ -1,3 +1,4 @@
+import { account } from "./account";
 import { compute } from "./compute";
 import { files } from "./files";
 import type { ResourceType } from "./lifecycle/provider";
@@ -6,6 +7,7 @@ import { azure } from "./workspaces/azure";
 // prettier-ignore
 export const RESOURCE_TYPES: readonly ResourceType[] = [
   ...compute,
+  ...account,
   ...azure,
   ...files,
 ];

@@ -1,5 +1,6 @@
 import type { Runtime } from "../../api/runtime";
 import type { WorkspaceAddress } from "../../api/sign-in/address";
+import { isGoneFromAccount } from "./account-vanished";
 import { isGoneFromAzure } from "./azure-vanished";
 
 /**
@@ -17,5 +18,5 @@ export function isGone(runtime: Runtime, address: WorkspaceAddress): Promise<boo
 }
 
 function ask(runtime: Runtime, address: WorkspaceAddress): Promise<boolean> {
-  return isGoneFromAzure(runtime, address);
+  return (address.azureResourceId === undefined ? isGoneFromAccount : isGoneFromAzure)(runtime, address);
 }

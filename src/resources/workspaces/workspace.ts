@@ -33,7 +33,7 @@ export abstract class Workspace extends Resource {
 }
 
 /** A token is good for the one host that it was given for. */
-function withoutToken({ token: _token, ...auth }: Record<string, unknown>): object | undefined {
+export function withoutToken({ token: _token, ...auth }: Record<string, unknown>): object | undefined {
   if (auth.type === "pat") delete auth.type;
   return Object.keys(auth).length > 0 ? auth : undefined;
 }

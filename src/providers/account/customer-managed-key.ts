@@ -1,0 +1,15 @@
+import xor from "lodash/xor";
+import { type JsonObject, member, type Value } from "../../diff";
+import { customerManagedKeyDefinition } from "../../resources/account/customer-managed-key";
+import { configurationHandler } from "./configuration";
+
+const keyOf = ({ awsKeyInfo, gcpKeyInfo }: JsonObject): Value =>
+  member(awsKeyInfo, "keyArn") ?? member(gcpKeyInfo, "kmsKeyId");
+
+export const customerManagedKey = configurationHandler({
+  definition: customerManagedKeyDefinition,
+  collection: (api) => api.keys,
+  cloud: ({ awsKeyInfo }) => (awsKeyInfo ? "aws" : "gcp"),
+  isTwin: (declared, live) =>
+    keyOf(declared) === keyOf(live) && xor(declared.useCases as string[], live.useCases as string[]).length === 0,
+});

@@ -1,0 +1,69 @@
+import { isLeaving, type Provisioning, type WorkspaceDetails } from "../../api/account/provisioning";
+import { isInDns } from "../../api/account/workspace-host";
+import type { Look } from "../../api/wait";
+import type { AccountWorkspaceDeclaration } from "../../resources/account/account-workspace";
+import type { Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { faultsOf } from "./network";
+
+export type WorkspaceStep = Step<AccountWorkspaceDeclaration, Provisioning>;
+
+const DNS_PATIENCE_MS = 5 * 60_000;
+
+export const isRunning = ({ workspace_status }: WorkspaceDetails): boolean => workspace_status === "RUNNING";
+
+export const hasFailed = ({ workspace_status: status }: WorkspaceDetails): boolean =>
+  status === "FAILED" || status === "BANNED";
+
+export function statusOf({ workspace_status = "PROVISIONING", workspace_status_message }: WorkspaceDetails): string {
+  return workspace_status_message ? `${workspace_status}: ${workspace_status_message}` : workspace_status;
+}
+
+/** Looks at the workspace until `judge` is content. It takes minutes, so the looks grow rare. */
+export function watch<T>(
+  step: WorkspaceStep,
+  workspaceId: string,
+  judge: (workspace: WorkspaceDetails) => Look<T> | Promise<Look<T>>,
+): Promise<T> {
+  const look = async (): Promise<Look<T>> => {
+    const workspace = await step.api.workspaces.catalogue.fresh(workspaceId);
+    if (!workspace || isLeaving(workspace))
+      throw new Refusal("was deleted while it was waited for. Deploy with --refresh to make it again.");
+    return judge(workspace);
+  };
+  return step.wait(look, { slowerBy: 5 });
+}
+
+/** The workspace once it runs, or has failed. */
+export function settled(step: WorkspaceStep, workspaceId: string): Promise<WorkspaceDetails> {
+  return watch<WorkspaceDetails>(step, workspaceId, (workspace) =>
+    isRunning(workspace) || hasFailed(workspace) ? { done: workspace } : { status: statusOf(workspace) },
+  );
+}
+
+/** Its name, its network and its other parts are free only once it has gone. */
+export async function gone(step: WorkspaceStep, workspaceId: string): Promise<void> {
+  const look = async (): Promise<Look<true>> =>
+    (await step.api.workspaces.catalogue.fresh(workspaceId)) ? { status: "deleting" } : { done: true };
+  await step.wait(look, { slowerBy: 5 });
+}
+
+/** The status, and the faults of the network, where the real reason for a failure often is. */
+export async function whyFailed(step: WorkspaceStep, workspace: WorkspaceDetails): Promise<string> {
+  const { network_id: networkId } = workspace;
+  const network = networkId ? await step.api.networks.catalogue.fresh(networkId) : undefined;
+  return [statusOf(workspace), ...faultsOf(network).map((fault) => `  - ${fault}`)].join("\n");
+}
+
+/** A name that only a private zone will hold never arrives here, so this is no failure. */
+export async function inDns(step: WorkspaceStep, host: string): Promise<void> {
+  if (host === step.api.http.origin) return;
+  const { runtime } = step;
+  const deadline = runtime.clock.now() + DNS_PATIENCE_MS;
+  const look = async (): Promise<Look<boolean>> => {
+    const isThere = await isInDns(runtime, host);
+    return isThere || runtime.clock.now() >= deadline ? { done: isThere } : { status: "waiting for DNS" };
+  };
+  if (await step.wait(look, { slowerBy: 5 })) return;
+  step.warn(`is running, but ${host} is not in DNS from here. Calls to it fail until it is.`);
+}

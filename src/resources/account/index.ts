@@ -1,0 +1,11 @@
+export { AwsCredentials, type AwsCredentialsArgs } from "./aws-credentials";
+export { AwsNetwork, type AwsNetworkArgs } from "./aws-network";
+export { AwsStorage, type AwsStorageArgs } from "./aws-storage";
+export { AwsWorkspace, type AwsWorkspaceArgs } from "./aws-workspace";
+export { CustomerManagedKey, type CustomerManagedKeyArgs } from "./customer-managed-key";
+export { GcpNetwork, type GcpNetworkArgs } from "./gcp-network";
+export { GcpWorkspace, type GcpWorkspaceArgs } from "./gcp-workspace";
+export { MetastoreAssignment, type MetastoreAssignmentArgs } from "./metastore-assignment";
+export { PrivateAccessSettings, type PrivateAccessSettingsArgs } from "./private-access-settings";
+export { VpcEndpoint, type VpcEndpointArgs } from "./vpc-endpoint";
+export { WorkspaceAssignment, type WorkspaceAssignmentArgs } from "./workspace-assignment";

@@ -1,0 +1,56 @@
+import type * as pulumi from "@pulumi/pulumi";
+import { z } from "zod";
+import { ignoringCase, inPlace } from "../../diff";
+import { type Definition, type Inputs, type Optional, type Outputs, Resource, text } from "../core";
+import { assignmentFields, type AssignmentReferences, assignmentRules } from "./assignment";
+import { INSTEAD_OF_ACCOUNT_ID } from "./configuration";
+
+/** The default catalog of a workspace for which none was chosen. */
+export const USUAL_CATALOG = "hive_metastore";
+
+const schema = z.strictObject({
+  ...assignmentFields,
+  /** The Unity Catalog metastore of the workspace's region. */
+  metastoreId: text,
+  /** The catalog for names that give none. Removing it goes back to `"hive_metastore"`. Default: what the workspace has. */
+  defaultCatalogName: text.optional(),
+});
+
+export type MetastoreAssignmentDeclaration = z.infer<typeof schema>;
+
+export const metastoreAssignmentDefinition: Definition<MetastoreAssignmentDeclaration> = {
+  type: "MetastoreAssignment",
+  schema,
+  rules: {
+    ...assignmentRules,
+    metastoreId: inPlace({ as: ignoringCase, reason: "the workspace loses the catalogs of the old metastore" }),
+    defaultCatalogName: inPlace({ as: ignoringCase, absent: USUAL_CATALOG }),
+  },
+  references: { workspace: "workspaceId" },
+  insteadOf: INSTEAD_OF_ACCOUNT_ID,
+  advice: [
+    ({ changes }) =>
+      changes.some(({ path, kind, effect }) => path[0] === "metastoreId" && kind !== "unknown" && effect === "inPlace")
+        ? "moves the workspace to another metastore, as metastoreId differs. It loses the catalogs of the one that it has."
+        : undefined,
+  ],
+};
+
+export interface MetastoreAssignmentArgs
+  extends Inputs<Optional<MetastoreAssignmentDeclaration, "workspaceId">>, AssignmentReferences {}
+
+export interface MetastoreAssignment extends Outputs<MetastoreAssignmentDeclaration> {}
+
+/**
+ * Attaches a workspace, on any cloud, to a Unity Catalog metastore. If Databricks has attached it to that one already, the
+ * assignment is taken over. Removing the resource detaches the workspace.
+ *
+ * @example
+ * declare const analytics: AwsWorkspace;
+ * new MetastoreAssignment("analytics", { workspace: analytics, metastoreId: "6f1c2a9e-0b7d-4c55-9d0e-3a8b1f4e7c21" });
+ */
+export class MetastoreAssignment extends Resource {
+  constructor(name: string, args: MetastoreAssignmentArgs, opts?: pulumi.CustomResourceOptions) {
+    super(metastoreAssignmentDefinition, name, args, opts);
+  }
+}
