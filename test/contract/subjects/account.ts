@@ -138,7 +138,9 @@ const workspaceAssignment: Subject = {
   async needs(declare, service) {
     const { workspaceId } = service;
     await declare("MetastoreAssignment", "metastore", { workspaceId, metastoreId: metastoreIn(service) });
-    const group = _.find(service.account.groups(), { name: "analysts" }) ?? service.account.addGroup("analysts");
+    const group =
+      _.find(service.accountIdentities.groups(), { name: "analysts" }) ??
+      service.accountIdentities.addGroup("analysts");
     return { workspaceId, principalId: group.id };
   },
   args: {},
@@ -149,7 +151,9 @@ const workspaceAssignment: Subject = {
   changes: [{ args: { permissions: ["ADMIN"] }, writes: [/^PUT /], live: { analysts: "ADMIN" } }],
   foreign: {
     add: (service) =>
-      service.provisioning.workspace(service.workspaceId).assign(service.account.addGroup("finance").id, "USER"),
+      service.provisioning
+        .workspace(service.workspaceId)
+        .assign(service.accountIdentities.addGroup("finance").id, "USER"),
     live: { finance: "USER" },
   },
   removable: { args: { permissions: ["ADMIN"] }, live: { analysts: "ADMIN" } },
