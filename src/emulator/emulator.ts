@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import _ from "lodash";
-import type { Clock, ClockMode } from "./kernel/clock";
+import { type Clock, CLOCK_MODES, type ClockMode } from "./kernel/clock";
 import { Dispatcher, type LoggedRequest } from "./kernel/dispatcher";
 import type { Injection } from "./kernel/faults";
 import { Kernel } from "./kernel/kernel";
+import { refuseUnknown } from "./kernel/lookup";
 import type { Service } from "./kernel/service";
 import { type Cloud, CLOUDS } from "./kernel/workspace";
 import {
@@ -68,11 +69,6 @@ interface Lifetime {
 
 export type Emulator = Controls & Lifetime & ServiceHandles & WorkspaceHandle;
 
-function refuseUnknown(what: string, names: string[], known: readonly string[]): void {
-  const [unknown] = _.difference(names, known);
-  if (unknown !== undefined) throw new Error(`The emulator has no ${what} "${unknown}". It has: ${known.join(", ")}.`);
-}
-
 function boot(url: string, options: EmulatorOptions): { dispatcher: Dispatcher; face: Omit<Emulator, keyof Lifetime> } {
   const { cloud = "aws", clock = "real", latencyMs = 0 } = options;
   const switches = _.defaults(
@@ -115,6 +111,7 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
   refuseUnknown("switch", Object.keys(options.switches ?? {}), Object.keys(SWITCHES));
   refuseUnknown("duration", Object.keys(options.durations ?? {}), Object.keys(DURATIONS));
   refuseUnknown("cloud", options.cloud ? [options.cloud] : [], CLOUDS);
+  refuseUnknown("clock", options.clock ? [options.clock] : [], CLOCK_MODES);
 
   // Idle connections stay open, so that only an injected fault ever drops one under a client.
   const server = createServer({ keepAliveTimeout: 0 });

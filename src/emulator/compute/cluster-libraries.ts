@@ -23,6 +23,9 @@ interface Entry {
 
 const failed = (message: string): Outcome => ({ status: "FAILED", messages: [message] });
 
+const phaseOf = (progress: number): string =>
+  progress < 0.2 ? "PENDING" : progress < 0.4 ? "RESOLVING" : "INSTALLING";
+
 /** The libraries of one cluster. */
 export class ClusterLibraries {
   #entries: Entry[] = [];
@@ -98,8 +101,7 @@ export class ClusterLibraries {
     const { switches, durations } = this.compute;
     const left = (attempt?.endsAt ?? 0) - this.compute.now();
     // An uninstall does not show until the install under way has ended.
-    if (this.cluster.isUp && left > 0)
-      return { status: left > durations.libraryInstall * 0.7 ? "RESOLVING" : "INSTALLING" };
+    if (this.cluster.isUp && left > 0) return { status: phaseOf(1 - left / durations.libraryInstall) };
     if (markedForRemoval) return { status: "UNINSTALL_ON_RESTART" };
     if (this.cluster.isUp || (this.cluster.state === "TERMINATED" && switches.stoppedLibrariesKeepStatus)) {
       return attempt?.outcome ?? { status: "INSTALLING" };

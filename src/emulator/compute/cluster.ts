@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { invalidState } from "../kernel/reply";
+import { invalidParameter, invalidState } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
 import { ClusterLibraries } from "./cluster-libraries";
 import type { Compute } from "./compute";
@@ -112,10 +112,10 @@ export class Cluster {
 
   /** Restarts a running cluster, even if nothing differs. */
   edit(spec: ResolvedSpec, user: string): void {
-    this.requireState("RUNNING", "TERMINATED");
+    this.#requireChangeable("RUNNING", "TERMINATED");
     const parts = ({ num_workers, autoscale, ...attributes }: ClusterSpec): [Wire, Wire] => [
       this.compute.withoutPasswords(attributes),
-      { num_workers, autoscale },
+      { num_workers, autoscale: autoscale && { ...autoscale, target_workers: this.executors } },
     ];
     const [previous_attributes, previous_cluster_size] = parts(this.spec.effective);
     const [attributes, cluster_size] = parts(spec.effective);
@@ -127,7 +127,10 @@ export class Cluster {
 
   /** With no user, it is autoscaling at work. */
   resize(spec: ResolvedSpec, user?: string, takes = this.compute.durations.clusterResize): void {
-    this.requireState("RUNNING");
+    if (this.compute.switches.busyResizeIsInvalidParameter && this.#endsAt !== Infinity) {
+      throw invalidParameter(`Cluster ${this.id} cannot be resized at this time.`);
+    }
+    this.#requireChangeable("RUNNING");
     this.spec = spec;
     this.state = "RESIZING";
     this.#endsAt = this.compute.now() + takes;
@@ -155,6 +158,13 @@ export class Cluster {
     this.pinnedBy = pinned ? user : undefined;
     this.#unpinnedAt = this.compute.now();
     this.#record(pinned ? "PINNED" : "UNPINNED", { user });
+  }
+
+  #requireChangeable(...allowed: ClusterState[]): void {
+    if (this.compute.switches.stateErrorsReworded && !allowed.includes(this.state)) {
+      throw invalidState(`Cluster ${this.id} cannot be changed at this time.`);
+    }
+    this.requireState(...allowed);
   }
 
   #target(): number {

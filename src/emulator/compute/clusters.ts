@@ -35,7 +35,7 @@ export class Clusters {
     const cluster = this.#byId.get(id)?.catchUp();
     if (!cluster) throw this.#missing(id);
     if (cluster.isPurged) {
-      throw invalidState(`Cannot access cluster ${id} that was terminated or unpinned more than 30 days ago.`);
+      throw invalidState(`Cannot access cluster ${id} that was terminated or unpinned more than 30 days ago`);
     }
     return cluster;
   }
@@ -82,9 +82,10 @@ export class Clusters {
     const { sent, requested } = cluster.spec;
     const { updateAppliesPolicyDefaults } = this.compute.switches;
     const spec = mask === "*" ? given : _.cloneDeep(requested);
-    if (paths.some((path) => /^(num_workers|autoscale)\b/.test(path))) {
-      _.unset(spec, given.autoscale === undefined ? "autoscale" : "num_workers");
-    }
+    // Giving one kind of size switches to it.
+    const gives = (field: string): boolean => paths.some((path) => path.startsWith(field) && _.has(given, path));
+    if (gives("autoscale")) delete spec.num_workers;
+    else if (gives("num_workers")) delete spec.autoscale;
     for (const path of paths) {
       if (_.has(given, path)) _.set(spec, path, _.get(given, path));
       else _.unset(spec, path);

@@ -17,6 +17,11 @@ function segmentsOf(spec: Wire, path: string): string[] {
   return [head, ...rest];
 }
 
+/** How many segments lead to the init script or the log destination that the attribute is part of, if it is. */
+function storageDepth([head]: string[]): number | undefined {
+  return head === "init_scripts" ? 2 : head === "cluster_log_conf" ? 1 : undefined;
+}
+
 export function readAttribute(spec: Wire, path: string): unknown {
   return path === LOG_TYPE ? logKind(spec)?.toUpperCase() : _.get(spec, segmentsOf(spec, path));
 }
@@ -24,17 +29,24 @@ export function readAttribute(spec: Wire, path: string): unknown {
 /** Sets the attribute, unless its place is taken by another kind of storage. */
 export function writeAttribute(spec: Wire, path: string, value: string | number | boolean): void {
   if (path === LOG_TYPE) {
-    if (value !== "NONE") spec.cluster_log_conf = { [String(value).toLowerCase()]: {} };
+    spec.cluster_log_conf = value === "NONE" ? undefined : { [String(value).toLowerCase()]: {} };
     return;
   }
   const segments = segmentsOf(spec, path);
-  if (segments[0] === "init_scripts" || segments[0] === "cluster_log_conf") {
-    const depth = segments[0] === "init_scripts" ? 2 : 1;
+  const depth = storageDepth(segments);
+  if (depth !== undefined) {
     const place: unknown = _.get(spec, segments.slice(0, depth));
     if (isWire(place) && !_.has(spec, segments.slice(0, depth + 1))) return;
   }
   if (isMapPath(path)) _.setWith(spec, segments, String(value), Object);
   else _.set(spec, segments, value);
+}
+
+/** An init script or a log destination goes whole with its `destination`, and a script leaves a hole in the list. */
+export function removeAttribute(spec: Wire, path: string): void {
+  const segments = segmentsOf(spec, path);
+  const goesWhole = path === LOG_TYPE || segments.at(-1) === "destination";
+  _.unset(spec, segments.slice(0, goesWhole ? storageDepth(segments) : undefined));
 }
 
 /** The type of the log destination comes first, since it decides where the path goes. */

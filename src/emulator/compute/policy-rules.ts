@@ -2,7 +2,15 @@ import _ from "lodash";
 import { z } from "zod";
 import { invalidParameter } from "../kernel/reply";
 import { parseJson, toJson, type Wire } from "../kernel/wire";
-import { expandWildcard, inWritingOrder, isMapPath, isWildcard, readAttribute, writeAttribute } from "./policy-paths";
+import {
+  expandWildcard,
+  inWritingOrder,
+  isMapPath,
+  isWildcard,
+  readAttribute,
+  removeAttribute,
+  writeAttribute,
+} from "./policy-paths";
 import { resolveSymbolic, type Runtime } from "./runtimes";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
@@ -44,6 +52,9 @@ function suppliedBy(rule: Rule | undefined, withDefaults: boolean): z.infer<type
   return withDefaults && rule?.type !== "forbidden" ? rule?.defaultValue : undefined;
 }
 
+const withoutHoles = (spec: Wire): Wire =>
+  _.mapValues(spec, (value) => (Array.isArray(value) ? _.reject(value, _.isUndefined) : value));
+
 /** Fills what the specification omits with fixed values and, if asked, with defaults. */
 export function inject(rules: Rules, sent: Wire, withDefaults: boolean): Wire {
   const spec = _.cloneDeep(sent);
@@ -52,18 +63,27 @@ export function inject(rules: Rules, sent: Wire, withDefaults: boolean): Wire {
     if (value === undefined || isVirtual(path) || isWildcard(path)) continue;
     if (readAttribute(spec, path) === undefined) writeAttribute(spec, path, value);
   }
-  return _.mapValues(spec, (value) => (Array.isArray(value) ? _.reject(value, _.isUndefined) : value));
+  return withoutHoles(spec);
 }
 
-/** Takes out what differs from a fixed value or is forbidden, so that `inject` can put it right. */
+/** Each attribute with the rule that governs it. A rule of its own beats one with `*`. */
+function governed(rules: Rules, spec: Wire): [string, Rule][] {
+  return Object.entries(rules).flatMap(([path, rule]) => {
+    const paths = isWildcard(path) ? _.difference(expandWildcard(spec, path), Object.keys(rules)) : [path];
+    return paths.map((each): [string, Rule] => [each, rule]);
+  });
+}
+
+/** Puts right what differs from a fixed value, and takes out what is forbidden. */
 export function withoutConflicts(rules: Rules, sent: Wire): Wire {
   const spec = _.cloneDeep(sent);
-  for (const [path, rule] of Object.entries(rules)) {
-    if (isVirtual(path) || isWildcard(path) || readAttribute(spec, path) === undefined) continue;
+  for (const [path, rule] of governed(rules, sent)) {
+    const value = readAttribute(spec, path);
+    if (value === undefined || violation(path, rule, value) === undefined) continue;
     if (rule.type === "fixed") writeAttribute(spec, path, rule.value);
-    if (rule.type === "forbidden") _.unset(spec, isMapPath(path) ? path.split(/\.(.*)/, 2) : path);
+    if (rule.type === "forbidden") removeAttribute(spec, path);
   }
-  return spec;
+  return withoutHoles(spec);
 }
 
 /** What the rule demands, if the value falls short. Values compare as text. */
@@ -102,12 +122,9 @@ function violation(path: string, rule: Rule, value: unknown): string | undefined
 /** A message for each attribute that breaks its rule. Like the service's, it echoes the value. */
 export function violations(rules: Rules, spec: Wire, virtual: Virtual): Record<string, string> {
   const found: Record<string, string> = {};
-  for (const [path, rule] of Object.entries(rules)) {
-    const paths = isWildcard(path) ? _.difference(expandWildcard(spec, path), Object.keys(rules)) : [path];
-    for (const each of paths) {
-      const message = violation(each, rule, isVirtual(each) ? virtual[each] : readAttribute(spec, each));
-      if (message !== undefined) found[each] = message;
-    }
+  for (const [path, rule] of governed(rules, spec)) {
+    const message = violation(path, rule, isVirtual(path) ? virtual[path] : readAttribute(spec, path));
+    if (message !== undefined) found[path] = message;
   }
   return found;
 }

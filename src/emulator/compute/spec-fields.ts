@@ -22,12 +22,13 @@ const storage = (...kinds: string[]): z.ZodType<Record<string, { destination: st
 
 export const customTags = textMap.refine((tags) => _.size(tags) <= 45, "at most 45 custom tags are allowed");
 
+/** A read lists every worker, so there has to be a bound. */
+const workers = integer(0, 100_000);
+const flexibility = block({ alternate_node_type_ids: z.array(text) });
+
 export const Size = z.object({
-  num_workers: integer(0).optional(),
-  autoscale: z
-    .object({ min_workers: integer(0), max_workers: integer(0) })
-    .partial()
-    .optional(),
+  num_workers: workers.optional(),
+  autoscale: z.object({ min_workers: workers, max_workers: workers }).partial().optional(),
 });
 export type Size = z.infer<typeof Size>;
 
@@ -39,6 +40,8 @@ const ClusterSpec = block({
   driver_node_type_id: text,
   instance_pool_id: text,
   driver_instance_pool_id: text,
+  worker_node_type_flexibility: flexibility,
+  driver_node_type_flexibility: flexibility,
   autotermination_minutes: integer(0, 10_000).refine((n) => n === 0 || n >= 10, "expected 0, or 10 to 10000"),
   spark_conf: textMap,
   spark_env_vars: textMap,
@@ -92,6 +95,8 @@ const ClusterSpec = block({
     availability: z.enum(["SPOT_AZURE", "ON_DEMAND_AZURE", "SPOT_WITH_FALLBACK_AZURE"]),
     first_on_demand: integer(0),
     spot_bid_max_price: z.number().refine((price) => price > 0 || price === -1, "expected more than 0, or -1"),
+    log_analytics_info: block({ log_analytics_workspace_id: text, log_analytics_primary_key: text }),
+    capacity_reservation_group: text,
   }),
   gcp_attributes: block({
     availability: z.enum(["ON_DEMAND_GCP", "PREEMPTIBLE_GCP", "PREEMPTIBLE_WITH_FALLBACK_GCP"]),
@@ -101,6 +106,7 @@ const ClusterSpec = block({
     local_ssd_count: integer(0),
     boot_disk_size: integer(0),
     google_service_account: text,
+    confidential_compute_type: z.enum(["SEV_SNP", "CONFIDENTIAL_COMPUTE_TYPE_NONE"]),
   }),
 });
 export type ClusterSpec = z.infer<typeof ClusterSpec>;

@@ -6,8 +6,10 @@ export interface Clock {
   set(date: Date | string | number): void;
 }
 
+export const CLOCK_MODES = ["real", "manual"] as const;
+
 /** `real` runs along with the machine's clock; `manual` moves only when told to. */
-export type ClockMode = "real" | "manual";
+export type ClockMode = (typeof CLOCK_MODES)[number];
 
 export function createClock(mode: ClockMode): Clock {
   const started = Date.now();

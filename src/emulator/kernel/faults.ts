@@ -1,4 +1,5 @@
 import { STATUS_CODES } from "node:http";
+import { refuseUnknown } from "./lookup";
 import { type ErrorForm, errorReply, type Reply } from "./reply";
 import type { Request } from "./request";
 
@@ -25,24 +26,24 @@ export interface Hook {
   after?: (request: Request) => unknown;
 }
 
-export type Fault =
-  /** The connection drops before the request is carried out. */
-  | "reset"
-  /** The request is carried out, and then the connection drops. */
-  | "lostAnswer"
-  /** The request is neither carried out nor answered. */
-  | "hangBefore"
-  /** The request is carried out and never answered. */
-  | "hangAfter"
-  /** `200` with a sign-in page. The request is not carried out. */
-  | "htmlPage"
-  /** The request is carried out, and the connection drops half-way through the answer. */
-  | "cutOff"
-  /** Every token with a limited life expires, and the request gets a 401. */
-  | "expiredToken"
-  | StatusFault
-  | RedirectFault
-  | Hook;
+const NAMED_FAULTS = [
+  // The connection drops before the request is carried out.
+  "reset",
+  // The request is carried out, and then the connection drops.
+  "lostAnswer",
+  // The request is neither carried out nor answered.
+  "hangBefore",
+  // The request is carried out and never answered.
+  "hangAfter",
+  // `200` with a sign-in page. The request is not carried out.
+  "htmlPage",
+  // The request is carried out, and the connection drops half-way through the answer.
+  "cutOff",
+  // Every token with a limited life expires, and the request gets a 401.
+  "expiredToken",
+] as const;
+
+export type Fault = (typeof NAMED_FAULTS)[number] | StatusFault | RedirectFault | Hook;
 
 export interface Injection {
   /** Any method by default. */
@@ -66,13 +67,22 @@ function matches({ method, path, write }: Injection, request: Candidate): boolea
   return typeof path === "string" ? path === request.path : request.path.search(path) >= 0;
 }
 
+/** A fault that can never strike would let a test pass without trying anything. */
+function refuseHarmless({ path, fault }: Injection): void {
+  if (typeof path === "string" && !/^\/[^?]*$/.test(path)) {
+    throw new Error(`"${path}" matches no request. Give the whole path, from "/" and without its query, or a RegExp.`);
+  }
+  if (typeof fault === "string") refuseUnknown("fault", [fault], NAMED_FAULTS);
+  else if (!["status", "redirect", "before", "after"].some((key) => key in fault)) {
+    throw new Error("This fault does nothing. Give it a status, a redirect, or a before or after callback.");
+  }
+}
+
 export class Faults {
   #waiting: (Injection & { times: number; skip: number })[] = [];
 
   inject(injection: Injection): void {
-    if (typeof injection.path === "string" && !injection.path.startsWith("/")) {
-      throw new Error(`"${injection.path}" matches no request. Give the whole path, from "/", or a RegExp.`);
-    }
+    refuseHarmless(injection);
     this.#waiting.push({ ...injection, times: injection.times ?? 1, skip: injection.skip ?? 0 });
   }
 

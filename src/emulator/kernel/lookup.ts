@@ -1,3 +1,8 @@
+export function refuseUnknown(what: string, names: string[], known: readonly string[]): void {
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`The emulator has no ${what} "${unknown}". It has: ${known.join(", ")}.`);
+}
+
 /** The one handle with this name or id. None or several is the test's mistake, so the error lists what there is. */
 export function theOne<Handle extends { id: string; name: string }>(
   kind: string,

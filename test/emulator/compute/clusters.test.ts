@@ -194,3 +194,48 @@ test("a handle's edit merges, removes with null, and leaves no entry in the log"
   expect(cluster.details).not.toHaveProperty("num_workers");
   expect(emulator.requests).toEqual([]);
 });
+
+test("an update switches the kind of size by its mask alone, and events show the target", async () => {
+  const { post, read, launch, settle } = await emulated();
+  const cluster_id = await launch();
+  const cluster = { num_workers: 5, autoscale: { min_workers: 1, max_workers: 4 } };
+  const sizeAfter = async (update_mask) => {
+    expect(await post("clusters/update", { cluster_id, update_mask, cluster })).toEqual(OK);
+    settle();
+    const { num_workers, autoscale } = await read(cluster_id);
+    return [num_workers, autoscale];
+  };
+  expect(await sizeAfter("autoscale")).toEqual([undefined, cluster.autoscale]);
+  expect(await sizeAfter("num_workers")).toEqual([5, undefined]);
+  const { events } = (await post("clusters/events", { cluster_id, event_types: ["EDITED"] })).body;
+  expect(events[0].details.previous_cluster_size).toEqual({ autoscale: { ...cluster.autoscale, target_workers: 1 } });
+});
+
+// prettier-ignore
+test.each([
+  ["stateErrorsReworded", "PENDING", "edit", refused("INVALID_STATE", "cannot be changed at this time")],
+  ["busyResizeIsInvalidParameter", "RESIZING", "resize", invalid("cannot be resized")],
+  ["busyResizeIsInvalidParameter", "TERMINATED", "resize", refused("INVALID_STATE")],
+  ["restartIgnoredUnlessRunning", "TERMINATED", "restart", OK],
+  ["startIgnoredWhileTerminating", "TERMINATING", "start", OK],
+  ["busyClusterRefusesDelete", "RESTARTING", "permanent-delete", refused("INVALID_STATE")],
+  ["terminatingRefusesChanges", "TERMINATING", "pin", refused("INVALID_STATE")],
+])("under %s a cluster that is %s is left as it is by %s", async (name, state, call, answer) => {
+  const { emulator, post } = await emulated({ switches: { [name]: true } });
+  const cluster = emulator.addCluster(SPEC);
+  ENTER[state](cluster);
+  expect(await post(`clusters/${call}`, { ...SPEC, cluster_id: cluster.id })).toEqual(answer);
+  expect(cluster.state).toBe(state);
+});
+
+test("under their switches a token is honoured until the cluster stops, a read lags, and a pin shows", async () => {
+  const switches = { idempotencyTokenHonoured: true, readAfterCreateLags: true, pinnedByShown: true };
+  const { emulator, get, post, read, launch } = await emulated({ switches });
+  const { cluster_id } = (await post("clusters/create", { ...SPEC, idempotency_token: "once" })).body;
+  expect(await get("clusters/get", { cluster_id })).toEqual(invalid("does not exist"));
+  expect(await launch({ idempotency_token: "once" })).toBe(cluster_id);
+  await post("clusters/pin", { cluster_id });
+  expect((await read(cluster_id)).pinned_by_user_name).toBe("deployer@example.com");
+  emulator.cluster(cluster_id).stop();
+  expect(await launch({ idempotency_token: "once" })).not.toBe(cluster_id);
+});
