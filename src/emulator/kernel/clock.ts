@@ -13,7 +13,7 @@ export type ClockMode = (typeof CLOCK_MODES)[number];
 
 export function createClock(mode: ClockMode): Clock {
   const started = Date.now();
-  const base = mode === "real" ? Date.now : (): number => started;
+  const base = (): number => (mode === "real" ? Date.now() : started);
   let offset = 0;
   return {
     now: () => base() + offset,
