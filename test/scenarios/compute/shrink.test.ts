@@ -1,6 +1,6 @@
-import { Cluster, getNodeTypeOutput, getSparkVersionOutput } from "../../src/index.js";
-import { emulated } from "../direct/index.js";
-import { newStack } from "../engine/index.js";
+import { Cluster, getNodeTypeOutput, getSparkVersionOutput } from "../../../src/index.js";
+import { emulated } from "../../direct/index.js";
+import { newStack } from "../../engine/index.js";
 
 const service = emulated({ clock: "real" });
 
