@@ -3,7 +3,7 @@ import { Http } from "./http";
 import type { Runtime } from "./runtime";
 import type { AccountAddress, Target, WorkspaceAddress } from "./sign-in/address";
 import { TargetCredential } from "./sign-in/credential";
-import { accountTarget, workspaceTarget } from "./sign-in/targets";
+import { accountTarget, keyOf, workspaceTarget } from "./sign-in/targets";
 
 const THROTTLED = ["RESOURCE_EXHAUSTED", "REQUEST_LIMIT_EXCEEDED"];
 /** A new workspace sends those about its worker environment with status 400. */
@@ -37,9 +37,7 @@ export function isShutOut(error: unknown): boolean {
 
 /** One client for each target, so that what it learns is shared. */
 function clientOf(runtime: Runtime, target: Target): Http {
-  const { kind, host, workspaceId, accountId, azureResourceId, auth = {} } = target;
-  const key = ["client", kind, host, workspaceId, accountId, azureResourceId, Object.entries(auth).sort()];
-  return runtime.shared(key, () => newClient(runtime, target));
+  return runtime.shared(["client", ...keyOf(target)], () => newClient(runtime, target));
 }
 
 function newClient(runtime: Runtime, target: Target): Http {

@@ -42,7 +42,7 @@ function parseIni(text: string, file: string): Ini {
 /** Outside quotes, `#` and `;` start a comment only after a space, so that a secret may hold them. */
 function valueOf(rest: string, place: string): string {
   const text = rest.trim();
-  if (!/^["'“‘]/.test(text)) return rest.replace(/(?<=\S\s*)\s[#;].*|^\s+[#;](\s.*)?$/s, "").trim();
+  if (!/^["'“‘]/.test(text)) return text.replace(/\s[#;].*|^[#;](\s.*)?$/s, "").trim();
   const quoted = /^(?:"(.*?)"|'(.*?)'|“(.*?)”|‘(.*?)’)\s*(?:[#;].*)?$/s.exec(text);
   if (!quoted) throw new Error(`${place} has a quote that is not closed, or text after it. Remove the quotes.`);
   return quoted.slice(1).join("").trim();

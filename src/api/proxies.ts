@@ -23,7 +23,7 @@ function variable({ env }: Runtime, name: string): string {
 function proxyIn(runtime: Runtime, name: string): string {
   const text = variable(runtime, name);
   const url = !text || text.includes("://") ? text : `http://${text}`;
-  if (!url || URL.canParse(url)) return url;
+  if (!url || (/^(https?|socks5?):/i.test(url) && URL.canParse(url))) return url;
   throw new Error(
     `${name} is not an address such as http://proxy.example.com:3128. Percent-encode any password in it.`,
   );

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Runtime } from "../../src/api/runtime";
@@ -37,3 +37,19 @@ export function instantClock() {
 export function runtimeWith(env = {}, config = {}, clock = instantClock()) {
   return new Runtime({ env: { HOME: home(), PATH: home("bin"), ...env }, config: (key) => config[key], clock });
 }
+
+export const saveProfiles = (text) => save(".databrickscfg", text);
+
+/** Puts a shell script on the test's PATH, and gives a way to see the arguments of each of its runs. */
+export function fakeCommand(name, script) {
+  const log = save(`${name}.log`, "");
+  save(`bin/${name}`, `#!/bin/sh\necho "$*" >> '${log}'\n${script}\n`, 0o700);
+  return () => readFileSync(log, "utf8").split("\n").slice(0, -1);
+}
+
+/** The error that a call ends in. */
+export const failureOf = (promise) =>
+  promise.then(
+    () => Promise.reject(new Error("The call succeeded.")),
+    (error) => error,
+  );

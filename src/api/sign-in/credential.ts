@@ -42,10 +42,8 @@ export class TargetCredential implements Credential {
 
   private async find(): Promise<Candidate> {
     const { candidates, passedOver } = choose(this.runtime, this.target);
-    const isSettled = ({ from, pass: { bearer } }: Candidate): boolean =>
-      from !== undefined || typeof bearer === "string" || supplyOf(this.runtime, bearer).hasToken;
-    const settled = candidates.find(isSettled);
-    if (settled) return settled;
+    const askedFor = candidates.find(({ from }) => from !== undefined);
+    if (askedFor) return askedFor;
 
     const reasons = [...passedOver];
     for (const candidate of candidates) {

@@ -34,3 +34,8 @@ export function armTarget(runtime: Runtime, auth?: Auth): Target {
     : new URL(azureCloudNamedIn(namedSources(runtime, connectionSource(auth)).sources).arm);
   return { kind: "arm", host: url.origin, auth };
 }
+
+/** Equal for targets that are the same place and the same identity. */
+export function keyOf({ kind, host, workspaceId, accountId, azureResourceId, auth = {} }: Target): unknown[] {
+  return [kind, host, workspaceId, accountId, azureResourceId, Object.entries(auth).sort()];
+}

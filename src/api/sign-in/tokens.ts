@@ -33,10 +33,6 @@ export class TokenSupply {
     private readonly grant: Grant,
   ) {}
 
-  get hasToken(): boolean {
-    return this.held !== undefined;
-  }
-
   async get(): Promise<string> {
     if (this.held && this.clock.now() < this.held.renewAt) return this.held.value;
     return (this.pending ??= this.renew().finally(() => (this.pending = undefined)));
