@@ -16,8 +16,16 @@ export interface Source<T> {
   idOf(item: T): string;
   /** How many objects one call of `all` gives. Default: all of them. */
   readonly pageSize?: number;
+  /** How many more looks it takes to believe a miss, where reads can lose sight of an object for a moment. */
+  readonly doubts?: number;
   /** The objects that are between states, where the service can list them apart. */
   busy?(urgency: Urgency): Promise<T[]>;
+}
+
+export interface FindOptions<T> {
+  readonly afresh: boolean;
+  /** Has the service narrow the list down. A few such calls are made before one whole list serves the rest. */
+  readonly search?: () => Promise<T[]>;
 }
 
 /** So many reads are made one by one before a list, of a length that nobody knows yet, seems the better bet. */
@@ -32,6 +40,7 @@ const LAG_MS = 60_000;
 export class Catalogue<T> {
   private snapshot: Promise<Map<string, T>> | undefined;
   private singleReads = 0;
+  private searches = 0;
   /** How many calls a list takes, once that is known. */
   private pages: number | undefined;
   private lastPoll = -Infinity;
@@ -66,13 +75,18 @@ export class Catalogue<T> {
     return this.polls.join(id);
   }
 
-  /** The ids of the matching objects. One list serves a deploy, and its matches are read again, as it may be stale. */
-  async find(matches: (item: T) => boolean, { afresh }: { readonly afresh: boolean }): Promise<string[]> {
-    const listed = await (afresh ? this.list({}) : this.kept());
-    const ids = [...listed].filter(([, item]) => matches(item)).map(([id]) => id);
-    if (afresh) return ids;
-    const current = await Promise.all(ids.map((id) => this.one(id, {})));
-    return ids.filter((_id, index) => current[index] !== undefined && matches(current[index]));
+  /** The ids of the {@link matching} objects. */
+  async find(matches: (item: T) => boolean, options: FindOptions<T>): Promise<string[]> {
+    return (await this.matching(matches, options)).map((item) => this.source.idOf(item));
+  }
+
+  /** One list serves a deploy, and its matches are read again, as it may be stale. */
+  async matching(matches: (item: T) => boolean, { afresh, search }: FindOptions<T>): Promise<T[]> {
+    if (search && (afresh || (!this.snapshot && ++this.searches <= FEW))) return (await search()).filter(matches);
+    const listed = [...(await (afresh ? this.list({}) : this.kept())).values()].filter(matches);
+    if (afresh) return listed;
+    const current = await Promise.all(listed.map((item) => this.one(this.source.idOf(item), {})));
+    return current.flatMap((item) => (item !== undefined && matches(item) ? [item] : []));
   }
 
   /** Every object, by a list that starts after this call. */
@@ -89,7 +103,8 @@ export class Catalogue<T> {
     const { clock } = this.runtime;
     for (let attempt = 0; ; attempt++) {
       const item = await this.source.one(id, urgency);
-      if (item !== undefined || clock.now() > (this.madeAt.get(id) ?? -Infinity) + LAG_MS) return item;
+      const isNew = clock.now() <= (this.madeAt.get(id) ?? -Infinity) + LAG_MS;
+      if (item !== undefined || (!isNew && attempt >= (this.source.doubts ?? 0))) return item;
       await clock.sleep(backOff(this.runtime, attempt));
     }
   }

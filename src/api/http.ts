@@ -17,8 +17,14 @@ export interface Call extends Omit<Exchange, "url"> {
   readonly urgent?: boolean;
   /** More refusals that mean "not yet" for this call, and for how long to bear with them. */
   readonly notYet?: { readonly when: (error: ServiceError) => boolean; readonly forSeconds?: number };
-  /** A documented limit that this call shares with others of its name, on top of the host's. */
-  readonly quota?: Rate & { readonly name: string };
+  /** A limit that this call shares with others of its name, on top of the host's. */
+  readonly quota?: Quota;
+}
+
+export interface Quota extends Rate {
+  readonly name: string;
+  /** The limit is not confirmed, so it is kept only once the service has throttled a call of this name. */
+  readonly isSuspected?: boolean;
 }
 
 export interface Credential {
@@ -59,6 +65,8 @@ const CONNECT_ATTEMPTS = 4;
 
 /** Calls to one service: signed, within its rate limits, and retried where that is safe. */
 export class Http {
+  private readonly throttled = new Set<string>();
+
   constructor(
     readonly runtime: Runtime,
     private readonly service: Service,
@@ -90,11 +98,11 @@ export class Http {
   async send(call: Call): Promise<Answer> {
     const { runtime, service } = this;
     const url = this.urlOf(call);
-    const limiters = this.limitersOf(call);
     let firstFailure: number | undefined;
     let hasRenewed = false;
 
     for (let attempt = 1; ; attempt++) {
+      const limiters = this.limitersOf(call);
       for (const limiter of limiters) await limiter.turn(call);
       const signed = (await service.credential?.headers()) ?? {};
       try {
@@ -104,6 +112,7 @@ export class Http {
           hasRenewed = true;
           continue;
         }
+        if (call.quota && this.isPutOff(error)) this.throttled.add(call.quota.name);
         const patience = this.patienceWith(error, call, attempt);
         const asked = error instanceof ServiceError ? error.retryAfter : undefined;
         const pause = asked ?? backOff(runtime, attempt);
@@ -127,17 +136,22 @@ export class Http {
       return BROKEN_OFF.has(error.code) ? usual : 0;
     }
     if (!(error instanceof ServiceError)) return 0;
-    if (error.status === 429 || this.service.isNotYet?.(error)) return usual;
+    if (this.isPutOff(error)) return usual;
     if (call.notYet?.when(error)) return Math.min(usual, call.notYet.forSeconds ?? usual);
     const isPassing = error.status === 503 || this.service.isPassing?.(error) === true;
     if (call.once && (isPassing || error.status >= 500 || error.code === "NOT_JSON")) throw new LostAnswer(error);
     return isPassing ? usual : 0;
   }
 
+  private isPutOff(error: unknown): boolean {
+    return error instanceof ServiceError && (error.status === 429 || this.service.isNotYet?.(error) === true);
+  }
+
   /** The narrowest first. */
   private limitersOf({ quota }: Call): Limiter[] {
     const { runtime, service } = this;
-    const rates = [...(quota ? [quota] : []), { name: "host", calls: limit(runtime, "rateLimit"), perSeconds: 1 }];
+    const quotas = quota && (!quota.isSuspected || this.throttled.has(quota.name)) ? [quota] : [];
+    const rates = [...quotas, { name: "host", calls: limit(runtime, "rateLimit"), perSeconds: 1 }];
     return rates.map((rate) =>
       runtime.shared(["limiter", service.origin, rate], () => new Limiter(runtime.clock, rate)),
     );

@@ -19,13 +19,15 @@ export interface Handler<Args, Api, Raw = unknown> {
   idKey?(id: string): string;
   /** The id to store for an object that is adopted by the service's own id, where the stored one holds more. */
   completeId?(step: Step<Args, Api>, given: string): Promise<string>;
-  create(step: CreateStep<Args, Api>): Promise<Outcome & { readonly id: string }>;
+  create(step: CreateStep<Args, Api>): Promise<Creation>;
   /** Is called only if there is an edit to make or a task to finish. */
   update?(step: UpdateStep<Args, Api, Raw>): Promise<Outcome>;
   /** An object that is already gone is a success. */
   delete(step: Step<Args, Api>, id: string): Promise<void>;
   /** What the resource holds in a parent that others share. Without it, a resource claims its own object by id. */
   claims?(args: Args, id: string | undefined): Claim | undefined;
+  /** The object that holds this one and keeps its id through a replacement. Once that is made anew, this one is too. */
+  holder?(args: Args): { readonly type: string; readonly id: string; readonly field: keyof Args & string };
 }
 
 export interface Claim {
@@ -58,6 +60,12 @@ export interface Outcome {
   readonly outputs?: JsonObject;
   /** The object as it now is, if that is at hand. */
   readonly value?: JsonObject;
+}
+
+export interface Creation extends Outcome {
+  readonly id: string;
+  /** The object stands, but may not hold all that is declared: the lifecycle goes on with `read` and `update`. */
+  readonly needsUpdate?: boolean;
 }
 
 export interface Live<Raw> extends Outcome {
@@ -111,5 +119,8 @@ export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {
   landed(edits: readonly Edit[]): void;
 }
 
-/** Thrown by `update` when live has moved on since it was read: the lifecycle reads and plans again. */
+/**
+ * Thrown by `update` when live has moved on since it was read, or by `create` when a name that `find` showed as free is
+ * taken. The lifecycle looks and plans again.
+ */
 export class Stale extends Error {}

@@ -2,7 +2,7 @@ import { accountClient, isShutOut, workspaceClient } from "../api/databricks";
 import type { Http } from "../api/http";
 import { type AccountAddress, parseHost, type WorkspaceAddress } from "../api/sign-in/address";
 import { ambientAccount, ambientWorkspace, noWorkspace } from "../api/sign-in/ambient";
-import { isObject, member, UNKNOWN, type Value } from "../diff";
+import { isObject, type JsonObject, member, UNKNOWN, type Value } from "../diff";
 import { isSamePlace } from "../resources/connections";
 import { Refusal } from "./lifecycle/failure";
 import type { Scope } from "./handler";
@@ -46,6 +46,20 @@ export function inAccount<Api>(api: (http: Http, account: AccountAddress) => Api
       return api(accountClient(runtime, account), account);
     },
     place: (args) => member(args.account, "accountId"),
+  };
+}
+
+/** Objects of the account if one is given, and else of a workspace. `api` gets the account in the first case. */
+export function inWorkspaceOrAccount<Api>(api: (http: Http, account?: AccountAddress) => Api): Scope<Api> {
+  const [workspace, account] = [inWorkspace(api), inAccount(api)];
+  const of = (args: JsonObject): Scope<Api> => (args.account === undefined ? workspace : account);
+  return {
+    defaults: (args, runtime) => of(args).defaults?.(args, runtime) ?? {},
+    normalise: (args) => of(args).normalise?.(args) ?? args,
+    confirm: (args, defaulted, runtime) => of(args).confirm?.(args, defaulted, runtime),
+    connect: (args, runtime) => of(args).connect(args, runtime),
+    place: (args) => of(args).place(args),
+    hasVanished: async (error, args, runtime) => (await of(args).hasVanished?.(error, args, runtime)) ?? false,
   };
 }
 

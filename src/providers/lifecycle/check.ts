@@ -46,7 +46,10 @@ function defaultsOf<Args, Api, Raw>(
   recorded: JsonObject,
 ): JsonObject {
   const declared = documentOf({ ...definition, expand: undefined }, args);
-  const name = definition.nameField && { [definition.nameField]: nameIn(notes.urn) };
-  const defaults = { ...name, ...scope.defaults?.(args, runtime), ...recorded };
+  const { nameField, overName } = definition;
+  const name = nameField && !(overName && declared[overName]) ? { [nameField]: nameIn(notes.urn) } : {};
+  // What can be in a workspace or in an account leaves the recorded workspace once it is given an account.
+  const kept = declared.account === undefined ? recorded : omit(recorded, "workspace");
+  const defaults = { ...name, ...scope.defaults?.(args, runtime), ...kept };
   return compact(Object.fromEntries(Object.entries(defaults).filter(([key]) => member(declared, key) === undefined)));
 }

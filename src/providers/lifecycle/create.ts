@@ -3,11 +3,11 @@ import { LostAnswer, ServiceError } from "../../api/errors";
 import { backOff } from "../../api/http";
 import { fixedValues, type JsonObject, member, stableText } from "../../diff";
 import { fieldsOf, listed } from "../../resources/core";
-import type { Step } from "../handler";
+import { Stale, type Step } from "../handler";
 import { FINISH, PartialFailure, Refusal } from "./failure";
 import { LOOKS_AFTER_CREATE } from "./look";
 import type { Operation } from "./operation";
-import { adopt } from "./update";
+import { adopt, complete } from "./update";
 
 const CREATE_ATTEMPTS = 4;
 
@@ -24,13 +24,21 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
   const step = op.step("create");
   const releaseName = await holdName(op);
   try {
-    const existing = await op.handler.find?.(step, { afresh: false });
-    const found = existing ? union(existing, op.deployment.made.get(nameKey(op))) : [];
-    const id = toAdopt(
-      op,
-      found.filter((other) => other !== op.deployment.predecessors.get(op.urn)),
-    );
-    return id === undefined ? await make(op, step, found, releaseName) : await takeOver(op, id);
+    for (let attempt = 1; ; attempt++) {
+      const existing = await op.handler.find?.(step, { afresh: attempt > 1 });
+      const found = existing ? union(existing, op.deployment.made.get(nameKey(op))) : [];
+      const id = toAdopt(
+        op,
+        found.filter((other) => other !== op.deployment.predecessors.get(op.urn)),
+      );
+      if (id !== undefined) return await takeOver(op, id);
+      try {
+        return await make(op, step, found, releaseName);
+      } catch (error) {
+        if (!(error instanceof Stale) || attempt === CREATE_ATTEMPTS) throw error;
+        await step.runtime.clock.sleep(backOff(step.runtime, attempt));
+      }
+    }
   } finally {
     releaseName();
   }
@@ -50,11 +58,12 @@ async function make<Args, Api, Raw>(
   let partial: { id: string; outputs?: JsonObject } | undefined;
   const record = (id: string): void => {
     op.claim(id);
+    op.claimAsNew(id);
     op.deployment.made.set(nameKey(op), union(op.deployment.made.get(nameKey(op)), [id]));
   };
   op.claim();
   try {
-    const { id, outputs, value } = await op.handler.create({
+    const { id, outputs, value, needsUpdate } = await op.handler.create({
       ...step,
       once: (send) => sendOnce(op, step, namesakes, send),
       made: (id, outputs) => {
@@ -64,6 +73,11 @@ async function make<Args, Api, Raw>(
       },
     });
     record(id);
+    if (needsUpdate) {
+      partial = { id, outputs };
+      releaseName();
+      return { id, outs: await complete(op, { ...step, outputs: outputs ?? {} }, id) };
+    }
     return { id, outs: op.store({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
   } catch (error) {
     if (!partial) throw error;
@@ -86,9 +100,7 @@ async function sendOnce<Args, Api, Raw>(
       for (let look = 1; look <= LOOKS_AFTER_CREATE; look++) {
         await step.runtime.clock.sleep(backOff(step.runtime, look));
         const found = await op.handler.find(step, { afresh: true });
-        const [id, ...more] = found.filter(
-          (other) => !namesakes.includes(other) && !op.isClaimed(op.handler.definition.type, other),
-        );
+        const [id, ...more] = found.filter((other) => !namesakes.includes(other) && !op.isManaged(other));
         if (more.length > 0)
           throw new Error(
             `${error.message} Several such objects have appeared (${[id, ...more].join(", ")}). Import the right one.`,
@@ -126,7 +138,8 @@ function toAdopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, namesakes: reado
 }
 
 function identityOf<Args, Api, Raw>(op: Operation<Args, Api, Raw>): readonly string[] {
-  const { identity, nameField } = op.handler.definition;
+  const { identity, nameField, overName } = op.handler.definition;
+  if (overName !== undefined && op.wanted[overName] !== undefined) return [overName];
   return identity ?? (nameField === undefined ? [] : [nameField]);
 }
 

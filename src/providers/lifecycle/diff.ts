@@ -17,6 +17,11 @@ export function diff<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string):
     guard(op, id, replacing);
     announce(op, plan);
     op.deployment.predecessors.set(op.urn, id);
+    const holder = replacing.length === 0 ? op.renewedHolder() : undefined;
+    if (holder !== undefined) {
+      op.warn(`will be replaced: its ${holder} was made anew.`);
+      return { changes: true, replaces: [holder] };
+    }
     if (replacing.length === 0) op.claim(id);
   }
 

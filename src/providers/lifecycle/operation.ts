@@ -132,6 +132,22 @@ export class Operation<Args, Api, Raw> {
     }
   }
 
+  /** Whether a resource of this type in this deploy has the object as its own. */
+  isManaged(id: string): boolean {
+    return this.isClaimed(this.handler.definition.type, this.handler.idKey?.(id) ?? id);
+  }
+
+  claimAsNew(id: string): void {
+    const { definition, scope } = this.handler;
+    this.deployment.claims.add(scope.place(this.wanted), `new ${definition.type}`, [this.handler.idKey?.(id) ?? id]);
+  }
+
+  /** The field that names the object's holder, if this deploy has made that anew, and so empty. */
+  renewedHolder(): string | undefined {
+    const holder = whenKnown(() => this.handler.holder?.(guarded(this.args)));
+    return holder && this.isClaimed(`new ${holder.type}`, holder.id) ? holder.field : undefined;
+  }
+
   isClaimed(parent: string, item: string): boolean {
     return this.deployment.claims.has(this.handler.scope.place(this.wanted), parent, item);
   }

@@ -42,7 +42,7 @@ export async function update<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: 
 
 /** Takes over an existing object. A failure stores nothing, so the object is never deleted for a failed adoption. */
 export async function adopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
-  if (!op.handler.claims && op.isClaimed(op.handler.definition.type, op.handler.idKey?.(id) ?? id)) {
+  if (op.isManaged(id)) {
     throw new Refusal(`cannot adopt ${id}, which another resource of this stack manages. Declare it once.`);
   }
   const convergence = new Convergence(op, op.step("adopt"), id, { changes: [], left: [] });
@@ -55,6 +55,16 @@ export async function adopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: s
   }
   op.claim(id);
   return convergence.run(live);
+}
+
+/** Brings an object that was just made to what is declared. */
+export async function complete<Args, Api, Raw>(
+  op: Operation<Args, Api, Raw>,
+  step: Step<Args, Api>,
+  id: string,
+): Promise<JsonObject> {
+  const convergence = new Convergence(op, step, id, { changes: [], left: [] });
+  return convergence.run(await convergence.look());
 }
 
 /** One update or adoption: reads, plans and writes, and keeps count of what has landed. */

@@ -41,6 +41,8 @@ export interface Definition<Args> {
   readonly spelling?: Spelling;
   /** The argument that defaults to the Pulumi name. */
   readonly nameField?: keyof Args & string;
+  /** An argument that, if declared, identifies the object in place of the name field, which then gets no default. */
+  readonly overName?: keyof Args & string;
   /** The arguments by which `ifExists` knows an object. Default: the name field. */
   readonly identity?: readonly (keyof Args & string)[];
   /** What the provider returns beside the arguments. None shares a name with an argument. */
