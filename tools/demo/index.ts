@@ -1,0 +1,48 @@
+// Deploys the quickstart to the emulator with the real Pulumi CLI, and shows what the service received.
+import { styleText } from "node:util";
+import { type Emulator, startEmulator } from "../../src/emulator/index.js";
+import { ThrowawayStack } from "./pulumi.js";
+
+const AT_ONCE = ["--yes", "--skip-preview"];
+
+async function tell(service: Emulator, stack: ThrowawayStack): Promise<void> {
+  const step = async (title: string, act: () => Promise<void> | void): Promise<void> => {
+    console.log(styleText("bold", `\n${title}\n`));
+    service.clearLog();
+    await act();
+    const clusters = service.clusters().map(({ name, state, restarts, libraries }) => {
+      return `${name} is ${state}, with ${restarts} restarts and the libraries ${libraries.join(", ")}`;
+    });
+    const writes = service.writes().map((write) => `\n  ${write}`);
+    console.log(styleText("cyan", `Writes that the service received:${writes.join("") || " none"}`));
+    console.log(styleText("cyan", `In the workspace: ${clusters.join("; ") || "no cluster"}`));
+  };
+  const pulumi = (...args: string[]): Promise<void> => {
+    console.log(`$ pulumi ${args.join(" ")}`);
+    return stack.run(args);
+  };
+
+  await stack.create();
+  await step("1. Create a cluster under a policy, with a library", () => pulumi("up", ...AT_ONCE));
+  await step("2. Someone installs numpy by hand", () => service.cluster("etl").install("numpy"));
+  await step("3. Deploy again, with refresh", () => pulumi("up", "--refresh", ...AT_ONCE));
+  await step("4. Lower the autoscale minimum", () => pulumi("up", "--config", "minWorkers=1", ...AT_ONCE));
+  await step("5. Preview a new Spark setting", () => pulumi("preview", "--config", "shufflePartitions=128"));
+  await step("6. Destroy", () => pulumi("destroy", ...AT_ONCE));
+}
+
+async function main(): Promise<void> {
+  // Slow enough to see the status on the cluster's row.
+  const service = await startEmulator({ durations: { clusterStart: 2000 } });
+  try {
+    const stack = new ThrowawayStack(service.env);
+    await tell(service, stack).finally(() => stack.remove());
+  } finally {
+    await service.close();
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+});
