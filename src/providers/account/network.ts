@@ -48,9 +48,8 @@ export const awsNetwork: ConfigurationHandler<AwsNetworkDeclaration> = {
 
 export const gcpNetwork = networkHandler(gcpNetworkDefinition, "gcp");
 
-/** What Databricks found wrong with a network when a workspace tried it, a line for each fault. */
-export function faultsOf(network: NetworkDetails | undefined): string[] {
-  return (network?.error_messages ?? []).map(
-    ({ error_type = "network", error_message }) => `${error_type}: ${error_message}`,
-  );
+/** What Databricks found wrong with a network when a workspace tried it, each fault on a new line. */
+export function faultsOf(network: NetworkDetails | undefined): string {
+  const faults = network?.error_messages ?? [];
+  return faults.map(({ error_type = "network", error_message }) => `\n  - ${error_type}: ${error_message}`).join("");
 }

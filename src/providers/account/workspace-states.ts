@@ -52,7 +52,7 @@ export async function gone(step: WorkspaceStep, workspaceId: string): Promise<vo
 export async function whyFailed(step: WorkspaceStep, workspace: WorkspaceDetails): Promise<string> {
   const { network_id: networkId } = workspace;
   const network = networkId ? await step.api.networks.catalogue.fresh(networkId) : undefined;
-  return [statusOf(workspace), ...faultsOf(network).map((fault) => `  - ${fault}`)].join("\n");
+  return statusOf(workspace) + faultsOf(network);
 }
 
 /** A name that only a private zone will hold never arrives here, so this is no failure. */

@@ -2,13 +2,12 @@ import isEmpty from "lodash/isEmpty";
 import pick from "lodash/pick";
 import uniq from "lodash/uniq";
 import { isRoleRefused } from "../../api/account/collection";
-import type { Provisioning, WorkspaceDetails } from "../../api/account/provisioning";
+import type { NetworkDetails, Provisioning, WorkspaceDetails } from "../../api/account/provisioning";
 import { LostAnswer } from "../../api/errors";
-import type { Look } from "../../api/wait";
-import { isSame, valueAt } from "../../diff";
+import { type Edit, isSame, valueAt } from "../../diff";
 import type { AccountWorkspaceDeclaration } from "../../resources/account/account-workspace";
 import { type Definition, fromWire, listed, toWire } from "../../resources/core";
-import { Stale, type UpdateStep } from "../handler";
+import type { UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { withRoleAdvice } from "./creation";
 import { faultsOf } from "./network";
@@ -17,57 +16,66 @@ import { hasFailed, isRunning, statusOf, watch, whyFailed } from "./workspace-st
 export type WorkspaceUpdate = UpdateStep<AccountWorkspaceDeclaration, Provisioning, WorkspaceDetails>;
 type Schema = Definition<unknown>["schema"];
 
-/** For how long a workspace may look untouched before its update counts as reverted. */
-const UNTOUCHED_MS = 10 * 60_000;
+/** For how long a workspace may look untouched before its update counts as reverted, or as never received. */
+const UNTOUCHED_MS = { accepted: 10 * 60_000, lost: 2 * 60_000 };
+
+const fieldsIn = (edits: readonly Edit[]): string[] => uniq(edits.map(({ path: [field = ""] }) => field));
 
 /** Sends the fields that changed, and no others, and waits until the workspace has them for good. */
 export async function patch(step: WorkspaceUpdate, schema: Schema): Promise<WorkspaceDetails> {
-  const { api, edits, target, live } = step;
-  const fields = uniq(edits.map(({ path: [field = ""] }) => field));
+  const { api, edits, target, live, runtime } = step;
+  const fields = fieldsIn(edits);
   if (fields.includes("customTags") && isEmpty(target.customTags)) {
     throw new Refusal("cannot lose its last tag, as Databricks ignores an empty customTags. Declare one tag.");
   }
   const lacking = fields.filter((field) => target[field] === undefined);
-  if (lacking.length > 0)
+  if (lacking.length > 0) {
     throw new Refusal(`cannot lose ${listed(lacking)}: the API has no way to unset it. Declare a value.`);
-
-  try {
-    await api.workspaces.patch(live.raw.workspace_id, toWire(schema, pick(target, fields)));
-  } catch (error) {
-    // A second update is refused while the first is under way, so the workspace must be looked at before one is sent.
-    if (error instanceof LostAnswer) throw new Stale(error.message);
-    throw isRoleRefused(error) ? withRoleAdvice(error) : error;
   }
-  return held(step, schema, fields);
-}
 
-async function held(step: WorkspaceUpdate, schema: Schema, fields: readonly string[]): Promise<WorkspaceDetails> {
-  const { api, edits, rules, target, runtime, live } = step;
-  const deadline = runtime.clock.now() + UNTOUCHED_MS;
+  const newNetwork = async (): Promise<NetworkDetails | undefined> =>
+    fields.includes("networkId") ? api.networks.catalogue.fresh(target.networkId as string) : undefined;
+  const wasBroken = (await newNetwork())?.vpc_status === "BROKEN";
+  const lost = await send(step, toWire(schema, pick(target, fields)));
+  const deadline = runtime.clock.now() + UNTOUCHED_MS[lost ? "lost" : "accepted"];
   let wasBusy = false;
 
-  return watch(step, live.raw.workspace_id, async (workspace): Promise<Look<WorkspaceDetails>> => {
+  return watch<WorkspaceDetails>(step, live.raw.workspace_id, async (workspace) => {
     if (hasFailed(workspace)) throw new Refusal(`failed in its update. ${await whyFailed(step, workspace)}`);
-    if (!isRunning(workspace)) {
-      wasBusy = true;
-      return { status: statusOf(workspace) };
-    }
-    const value = fromWire(schema, workspace);
-    const missing = edits.filter(({ path, value: wanted }) => {
-      const at = path.reduce((above, name) => above.field(name), rules);
-      return !isSame(at, wanted, valueAt(rules, value, path));
-    });
-    if (missing.length === 0) return { done: workspace };
+    wasBusy ||= !isRunning(workspace);
+    if (!isRunning(workspace)) return { status: statusOf(workspace) };
+    const missing = listed(fieldsIn(notShown(step, schema, workspace)));
+    if (missing === "") return { done: workspace };
 
     // On a network of its owner's, a workspace may stay RUNNING throughout, and a failure shows only on the network.
-    const isMoving = fields.includes("networkId");
-    const network = isMoving ? await api.networks.catalogue.fresh(target.networkId as string) : undefined;
-    const names = listed(uniq(missing.map(({ path: [field = ""] }) => field)));
-    if (!wasBusy && network?.vpc_status !== "BROKEN" && runtime.clock.now() < deadline)
-      return { status: `waiting for ${names}` };
-    const faults = faultsOf(network).map((fault) => `\n  - ${fault}`);
-    const advice =
-      faults.length > 0 ? `Mend the network, and deploy again.${faults.join("")}` : "The account console may say why.";
-    throw new Refusal(`runs on as it was: Databricks accepted the change of ${names}, and then reverted it. ${advice}`);
+    const network = await newNetwork();
+    const hasEnded = wasBusy || (network?.vpc_status === "BROKEN" && !wasBroken);
+    if (!hasEnded && runtime.clock.now() < deadline) return { status: `waiting for ${missing}` };
+    throw lost && !hasEnded ? lost : reverted(missing, network);
   });
+}
+
+/** A second update is refused while the first is under way, so one whose answer is lost is watched, not repeated. */
+async function send({ api, live }: WorkspaceUpdate, body: object): Promise<LostAnswer | undefined> {
+  try {
+    await api.workspaces.patch(live.raw.workspace_id, body);
+    return undefined;
+  } catch (error) {
+    if (error instanceof LostAnswer) return error;
+    throw isRoleRefused(error) ? withRoleAdvice(error) : error;
+  }
+}
+
+function notShown({ edits, rules }: WorkspaceUpdate, schema: Schema, workspace: WorkspaceDetails): Edit[] {
+  const live = fromWire(schema, workspace);
+  return edits.filter(({ path, value }) => {
+    const rule = path.reduce((above, name) => above.field(name), rules);
+    return !isSame(rule, value, valueAt(rules, live, path));
+  });
+}
+
+function reverted(fields: string, network: NetworkDetails | undefined): Refusal {
+  const faults = faultsOf(network);
+  const advice = faults === "" ? "The account console may say why." : `Mend the network, and deploy again.${faults}`;
+  return new Refusal(`runs on as it was: Databricks accepted the change of ${fields}, and then reverted it. ${advice}`);
 }
