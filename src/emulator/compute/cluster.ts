@@ -198,7 +198,9 @@ export class Cluster {
 
   #initScriptFailure(): string | undefined {
     const scripts = (this.spec.effective.init_scripts ?? []).flatMap((script) => Object.values(script));
-    return scripts.map(({ destination }) => this.compute.failingInitScripts.get(destination)).find(_.isString);
+    return scripts
+      .map(({ destination }) => this.compute.failingInitScripts.get(destination))
+      .find((reason) => reason !== undefined);
   }
 
   #arrive(time: number, librariesTake: number): void {

@@ -53,7 +53,7 @@ function suppliedBy(rule: Rule | undefined, withDefaults: boolean): z.infer<type
 }
 
 const withoutHoles = (spec: Wire): Wire =>
-  _.mapValues(spec, (value) => (Array.isArray(value) ? _.reject(value, _.isUndefined) : value));
+  _.mapValues(spec, (value) => (Array.isArray(value) ? _.without(value, undefined) : value));
 
 /** Fills what the specification omits with fixed values and, if asked, with defaults. */
 export function inject(rules: Rules, sent: Wire, withDefaults: boolean): Wire {

@@ -17,7 +17,12 @@ export const flag: z.ZodType<boolean> = z.union(
 
 function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
-  return isWire(value) ? _.mapValues(_.omitBy(value, _.isNil), withoutNulls) : value;
+  return isWire(value)
+    ? _.mapValues(
+        _.omitBy(value, (field) => field == null),
+        withoutNulls,
+      )
+    : value;
 }
 
 /** Reads a body or query as Databricks does: `null` counts as absent, and the first bad field gives a 400. */

@@ -32,5 +32,5 @@ export function mergePatch(target: Wire, patch: Wire): Wire {
     const before = target[key];
     return isWire(value) ? mergePatch(isWire(before) ? before : {}, value) : value;
   });
-  return _.omitBy({ ...target, ...patched }, _.isNil);
+  return _.omitBy({ ...target, ...patched }, (value) => value == null);
 }
