@@ -147,11 +147,11 @@ function visitParts(walk: Walk, place: Place, values: Values): void {
       endsHere(values.owed) || order.some((key) => !applied.has(key)) || isReordered([...applied.keys()], order);
     walk.edits.push({ ...editOf(place, values.wanted, values.live, isChanged ? "declared" : "drift"), order });
   }
-  // An empty block can switch a feature on, so a new one is sent. Servers drop empty blocks, so a missing one is no drift.
+  // An empty block can switch a feature on, so a new one is sent. Most servers drop empty blocks, so a missing one is no drift.
   const isNewBlock =
     as === undefined && values.wanted !== undefined && (values.applied === undefined || endsHere(values.owed));
-  if (isNewBlock && values.live === undefined && walk.edits.length === editsBefore) {
-    walk.edits.push(editOf(place, values.wanted, undefined, "declared"));
+  if ((isNewBlock || rules.rule.isAlwaysShown) && values.live === undefined && walk.edits.length === editsBefore) {
+    walk.edits.push(editOf(place, values.wanted, undefined, isNewBlock ? "declared" : "drift"));
   }
 }
 

@@ -17,6 +17,8 @@ export interface RuleOptions {
   readonly satisfiedBy?: (declared: Json, live: Json) => boolean;
   /** The value that a read means when it leaves the field out. */
   readonly absent?: Json;
+  /** Reads show this block even when it is empty, so one that is missing is drift. */
+  readonly isAlwaysShown?: boolean;
   /** The worst that a change from this value can be while the new one is unknown. Default: the rule's worst. */
   readonly ifUnknown?: (from: Value) => Effect;
   /** The object is never replaced for this field alone, whatever the program allows. The refusal gives this advice. */

@@ -1,6 +1,7 @@
 import { account } from "./account";
 import { compute } from "./compute";
 import { files } from "./files";
+import { jobs } from "./jobs";
 import type { ResourceType } from "./lifecycle/provider";
 import { azure } from "./workspaces/azure";
 
@@ -10,6 +11,7 @@ export const RESOURCE_TYPES: readonly ResourceType[] = [
   ...account,
   ...azure,
   ...files,
+  ...jobs,
 ];
 
 export function resourceTypeOf(name: string): ResourceType {

@@ -1,12 +1,12 @@
-import mapKeys from "lodash/mapKeys";
 import { type ClusterDetails, isStopped } from "../../api/compute/clusters";
 import type { LibraryStatus } from "../../api/compute/libraries";
-import { compact, isObject, type JsonObject, member } from "../../diff";
+import { compact, type JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { fromWire } from "../../resources/core";
 import type { Live, Step } from "../handler";
 import { claimOn, hasFailed, isLeaving, keyOfStatus } from "./library-states";
 import type { ComputeApi } from "./scope";
+import { asSent } from "./spec-read";
 
 export type ClusterStep = Step<ClusterDeclaration, ComputeApi>;
 
@@ -44,20 +44,7 @@ export async function readCluster(step: ClusterStep, id: string): Promise<Live<R
 
 /** A cluster as arguments would spell it. */
 export function specOf(details: ClusterDetails, declared: JsonObject): JsonObject {
-  const spec = fromWire(clusterDefinition.schema, details);
-  // A tag that clashes with one of the service's own comes back with a prefix.
-  const asSent = (_value: unknown, key: string): string =>
-    key.startsWith("x_") &&
-    member(details.default_tags, key.slice(2)) !== undefined &&
-    member(declared.customTags, key) === undefined
-      ? key.slice(2)
-      : key;
-  return {
-    ...spec,
-    // Beside `autoscale`, it is only how many workers there happen to be.
-    numWorkers: spec.autoscale ? undefined : spec.numWorkers,
-    customTags: isObject(spec.customTags) ? mapKeys(spec.customTags, asSent) : undefined,
-  };
+  return asSent(fromWire(clusterDefinition.schema, details), declared, details.default_tags);
 }
 
 export function outputsOf(details: ClusterDetails): JsonObject {

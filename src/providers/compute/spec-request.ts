@@ -11,6 +11,8 @@ export interface SpecSides extends Governed {
   readonly target: JsonObject;
   readonly live: JsonObject;
   readonly declared: JsonObject;
+  /** Names the part of a job that holds the specification. */
+  readonly owner?: string;
 }
 
 const CLOUDS = ["awsAttributes", "azureAttributes", "gcpAttributes"];
@@ -41,7 +43,7 @@ export function specToSend(sides: SpecSides): JsonObject {
   if (spec.instancePoolId !== undefined) NODE_TYPES.forEach((path) => drop(spec, {}, path));
   if (spec.isSingleNode === true || spec.useMlRuntime === true) spec.kind ??= "CLASSIC_PREVIEW";
   if (spec.isSingleNode === true) Object.assign(spec, { numWorkers: 0, autoscale: undefined });
-  refuseToErase(spec, declared);
+  refuseToErase(spec, sides);
   return withoutEmptyBlocks(compact(spec), declared);
 }
 
@@ -107,13 +109,13 @@ const HIDDEN: readonly [block: Path, secret: string][] = [
   [["azureAttributes", "logAnalyticsInfo"], "logAnalyticsPrimaryKey"],
 ];
 
-function refuseToErase(spec: JsonObject, declared: JsonObject): void {
+function refuseToErase(spec: JsonObject, { declared, owner }: SpecSides): void {
   for (const [path, secret] of HIDDEN) {
     const block = get(spec, path) as Value;
     if (keysOf(block).length > 0 && member(block, secret) === undefined && get(declared, path) === undefined) {
       const name = path.join(".");
       throw new Refusal(
-        `was not edited, as that would erase ${name}.${secret}, which someone else set and reads hide. Declare ${name}.`,
+        `was not edited, as that would erase ${name}.${secret}${owner ? ` of ${owner}` : ""}, which someone else set and reads hide. Declare ${name}.`,
       );
     }
   }

@@ -67,6 +67,8 @@ export interface Definition<Args> {
   readonly clashes?: (applied: Args, wanted: Args) => boolean;
   /** What would make a replacement fail once begun, with the way out. It is refused before anything is destroyed. */
   readonly obstacle?: (applied: Args, wanted: Args) => string | undefined;
+  /** Lists, with the field by which a message about a fault names their entries. */
+  readonly entryNames?: Readonly<Record<string, string>>;
   /** Arguments that other tools take and this resource does not, by path, with what to write instead. */
   readonly insteadOf?: Readonly<Record<string, string>>;
   readonly checks?: readonly Check<Args>[];

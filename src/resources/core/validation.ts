@@ -1,7 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 import get from "lodash/get";
 import type { z } from "zod";
-import { formatPath, holdsUnknown, type JsonObject, UNKNOWN } from "../../diff";
+import { formatPath, holdsUnknown, type JsonObject, member, UNKNOWN } from "../../diff";
 import { listed } from "./checks";
 import type { Definition, Field } from "./definition";
 import { foldExtra } from "./extra";
@@ -11,13 +11,16 @@ import { fieldsOf, partOf } from "./shapes";
 export const MAX_INPUT_DEPTH = 64;
 export const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 
-type Subject<Args> = Pick<Definition<Args>, "schema" | "spelling" | "references" | "insteadOf" | "checks">;
+type Subject<Args> = Pick<
+  Definition<Args>,
+  "schema" | "spelling" | "references" | "entryNames" | "insteadOf" | "checks"
+>;
 
 /** The faults in a resource's or a lookup's arguments, each a sentence on one field. Unknown values are passed over. */
 export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject): string[] {
   const faults: string[] = [];
   const report = (field: Field, message: string): void => {
-    const name = typeof field === "string" ? field : formatPath(field);
+    const name = typeof field === "string" ? field : formatPath(field) + entryAt(subject, args, field);
     faults.push(`${name || "it"} ${message}${/[.?]$/.test(message) ? "" : "."}`);
   };
 
@@ -39,6 +42,17 @@ export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject): string
   const known = guarded(folded) as Args;
   for (const check of subject.checks ?? []) whenKnown(() => check(known, report));
   return faults;
+}
+
+/** Says which entry of a long list a path leads into: ` (taskKey "load")`. */
+function entryAt<Args>(
+  { entryNames }: Subject<Args>,
+  args: JsonObject,
+  [list = "", index = ""]: Exclude<Field, string>,
+): string {
+  const key = member(entryNames, String(list));
+  const name: unknown = typeof key === "string" ? get(args, [list, index, key]) : undefined;
+  return typeof name === "string" && name !== UNKNOWN ? ` (${key as string} ${JSON.stringify(name)})` : "";
 }
 
 /** A refusal of input that is past the limits. It must come before anything else walks the input. */

@@ -1,12 +1,11 @@
 import type * as pulumi from "@pulumi/pulumi";
 import compactList from "lodash/compact";
-import omit from "lodash/omit";
 import { z } from "zod";
 import { clusterDefinition, type ClusterDeclaration } from "../compute/cluster";
 import { CLUSTER_SPEC_SECRETS, type ClusterSpec } from "../compute/cluster-spec";
 import { workspaceField } from "../connections";
 import { exactlyOneOf, fromWire, type Inputs, modelled, text } from "../core";
-import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly } from "./lookup";
+import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly, withoutSecrets } from "./lookup";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -44,7 +43,7 @@ const lookup: Lookup<GetClusterArgs, GetClusterResult> = {
       ? compactList([await catalogue.fresh(clusterId)])
       : (await catalogue.all()).filter((each) => isAllPurpose(each) && each.cluster_name === clusterName);
     const cluster = theOnly(found, `cluster of that ${clusterId ? "id" : "name"}`, (each) => each.cluster_id);
-    const spec = omit(
+    const spec = withoutSecrets(
       modelled(clusterDefinition.schema, fromWire(clusterDefinition.schema, cluster), {}),
       CLUSTER_SPEC_SECRETS,
     );

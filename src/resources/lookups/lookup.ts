@@ -1,9 +1,10 @@
 import * as pulumi from "@pulumi/pulumi";
 import { MockMonitor } from "@pulumi/pulumi/runtime/mocks";
+import mapValues from "lodash/mapValues";
 import once from "lodash/once";
 import type { z } from "zod";
 import type { Runtime } from "../../api/runtime";
-import { compact, type JsonObject } from "../../diff";
+import { compact, isObject, isWithin, type Json, type JsonObject, parsePath, type Path, type Value } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG } from "../connections";
 import { type Check, faultsIn, type Inputs, refusal } from "../core";
 
@@ -64,6 +65,17 @@ export function lookUpOutput<Args, Result>(
   return pulumi
     .all([pulumi.output(Object.fromEntries(given)), pulumi.output(ready)])
     .apply(([known]) => lookUp(lookup, known as Args));
+}
+
+/** An answer less the values at these paths, in which `*` is any entry. A lookup's result is not kept secret. */
+export function withoutSecrets(answer: JsonObject, secrets: readonly string[] = []): JsonObject {
+  const patterns = secrets.map(parsePath);
+  const prune = (value: Value, path: Path): Value => {
+    if (patterns.some((pattern) => isWithin(path, pattern))) return undefined;
+    if (Array.isArray(value)) return value.map((entry, index) => prune(entry, [...path, String(index)]) as Json);
+    return isObject(value) ? mapValues(value, (item, key) => prune(item, [...path, key])) : value;
+  };
+  return compact(prune(answer, []) as JsonObject);
 }
 
 /** The one match of a lookup by name. */

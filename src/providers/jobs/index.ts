@@ -1,0 +1,4 @@
+import { type ResourceType, resourceType } from "../lifecycle/provider";
+import { job } from "./job";
+
+export const jobs: readonly ResourceType[] = [resourceType(job)];

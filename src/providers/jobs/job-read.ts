@@ -1,0 +1,33 @@
+import type { JobDetails } from "../../api/jobs/jobs";
+import { compact, type JsonObject, member } from "../../diff";
+import { fromWire } from "../../resources/core";
+import { type JobSettings, jobSettings } from "../../resources/jobs/settings";
+import { asSent } from "../compute/spec-read";
+import { clusterHoldersOf } from "./parts";
+
+const APPLICATION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** A job as arguments would spell it. */
+export function valueOf(details: JobDetails, declared: JobSettings, applied: JobSettings = {}): JsonObject {
+  const job = fromWire(jobSettings, details.settings);
+  const [now, before] = [clusterHoldersOf(declared), clusterHoldersOf(applied)];
+  for (const [name, holder] of clusterHoldersOf(job)) {
+    const specs = [before.get(name)?.newCluster, now.get(name)?.newCluster];
+    const tags = Object.assign({}, ...specs.map((spec) => member(spec, "customTags"))) as JsonObject;
+    holder.newCluster &&= asSent(holder.newCluster, now.get(name)?.newCluster, tags);
+  }
+  return compact({ ...job, runAs: job.runAs ?? impliedIdentity(details, declared.runAs ?? applied.runAs) });
+}
+
+/** Settings may hide `run_as`. The name beside them always shows it, though not its kind. */
+function impliedIdentity(
+  { run_as_user_name: name }: JobDetails,
+  declared: JobSettings["runAs"],
+): JsonObject | undefined {
+  if (name === undefined || declared === undefined) return undefined;
+  return declared.groupName?.toLowerCase() === name.toLowerCase() ? { groupName: name } : identityNamed(name);
+}
+
+export function identityNamed(name: string): JsonObject {
+  return APPLICATION_ID.test(name) ? { servicePrincipalName: name } : { userName: name };
+}

@@ -1,0 +1,78 @@
+import type * as pulumi from "@pulumi/pulumi";
+import { z } from "zod";
+import { workspaceField } from "../connections";
+import { exactlyOneOf, fromWire, type Inputs, numericId, text } from "../core";
+import { JOB_SECRETS, type JobSettings, jobSettings } from "../jobs/settings";
+import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly, withoutSecrets } from "./lookup";
+
+const schema = z.strictObject({
+  ...workspaceField,
+  /** The job's name, which must be that of no other job. Give one of the four. */
+  jobName: text.optional(),
+  /** The same as `jobName`. */
+  name: text.optional(),
+  /** The job's id, as a number or as text. */
+  jobId: numericId.optional(),
+  /** The same as `jobId`. */
+  id: numericId.optional(),
+});
+
+export type GetJobArgs = z.infer<typeof schema>;
+
+export interface GetJobResult {
+  /** As text: it may have more digits than a number holds. */
+  readonly id: string;
+  readonly jobId: string;
+  readonly name: string;
+  readonly jobName: string;
+  readonly jobSettings: {
+    /** In milliseconds since 1970. */
+    readonly createdTime?: number;
+    /** Absent once that user is deleted. */
+    readonly creatorUserName?: string;
+    readonly runAsUserName?: string;
+    /** The settings as the service reports them, with what it filled in and without passwords. */
+    readonly settings: JobSettings;
+  };
+}
+
+const lookup: Lookup<GetJobArgs, GetJobResult> = {
+  name: "getJob",
+  schema,
+  checks: [(args, report) => exactlyOneOf(args, ["jobName", "name", "jobId", "id"], report)],
+  async find(args, runtime) {
+    const [{ workspaceClient }, { Jobs }] = await Promise.all([
+      import("../../api/databricks.js"),
+      import("../../api/jobs/jobs.js"),
+    ]);
+    const jobs = new Jobs(workspaceClient(runtime, args.workspace));
+    const wanted = args.jobName ?? args.name;
+    const what = `job of that ${wanted ? "name" : "id"}`;
+    const id = wanted ? theOnly(await jobs.named(wanted), what, String) : String(args.jobId ?? args.id);
+    const details = await jobs.get(id);
+    const job = theOnly(details ? [details] : [], what, () => id);
+    const name = job.settings.name ?? "";
+    return {
+      id,
+      jobId: id,
+      name,
+      jobName: name,
+      jobSettings: {
+        createdTime: job.created_time,
+        creatorUserName: job.creator_user_name,
+        runAsUserName: job.run_as_user_name,
+        settings: withoutSecrets(fromWire(jobSettings, job.settings), JOB_SECRETS),
+      },
+    };
+  },
+};
+
+/** Finds a job by its name or id. */
+export function getJob(args: GetJobArgs): Promise<GetJobResult> {
+  return lookUp(lookup, args);
+}
+
+/** {@link getJob}, for arguments that may be outputs. */
+export function getJobOutput(args: Inputs<GetJobArgs>, opts?: LookupOptions): pulumi.Output<GetJobResult> {
+  return lookUpOutput(lookup, args, opts);
+}
