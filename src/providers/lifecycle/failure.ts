@@ -7,7 +7,7 @@ export class PartialFailure extends Error {
     readonly id: string,
     readonly outputs: JsonObject,
   ) {
-    super(messageOf(cause));
+    super(messageOf(cause), { cause });
   }
 }
 
@@ -28,7 +28,8 @@ export function forEngine(
   scrub: (text: string) => string,
   loader: JsonObject[string],
 ): Error {
-  const message = `${subject}${error instanceof Refusal ? "" : ":"} ${scrub(messageOf(error))}`;
+  const reason = error instanceof PartialFailure ? error.cause : error;
+  const message = `${subject}${reason instanceof Refusal ? "" : ":"} ${scrub(messageOf(error))}`;
   const partial = error instanceof PartialFailure && {
     id: error.id,
     properties: { ...error.outputs, __provider: loader },
