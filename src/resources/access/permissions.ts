@@ -1,0 +1,185 @@
+import type * as pulumi from "@pulumi/pulumi";
+import mapValues from "lodash/mapValues";
+import { z } from "zod";
+import { ignoringCase, inPlace, keyedBy, numberOrText, option, replace, respelt } from "../../diff";
+import type { Cluster, ClusterPolicy } from "../compute";
+import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
+import {
+  type Definition,
+  exactlyOneOf,
+  exclusiveField,
+  type Inputs,
+  numericId,
+  oneOf,
+  type Outputs,
+  Resource,
+  text,
+} from "../core";
+import type { Directory, Notebook, WorkspaceFile } from "../files";
+import { absolutePath, plainPath } from "../files/path";
+import { accessControl, entryChecks, type Principal, principalKey } from "./permissions-entries";
+import {
+  isAuthorization,
+  OBJECT_FIELDS,
+  type ObjectType,
+  objectTypeOf,
+  TYPE_NAMES,
+} from "./permissions-objects";
+
+const schema = z.strictObject({
+  ...workspaceField,
+  /** Who gets which level. Only the principals named here are owned. */
+  accessControls: z.array(accessControl),
+  /** The object is this cluster. */
+  clusterId: text.optional(),
+  /** The object is this job. Its id may be a number or text. */
+  jobId: numericId.optional(),
+  /** The object is this instance pool. */
+  instancePoolId: text.optional(),
+  /** The object is this cluster policy. */
+  clusterPolicyId: text.optional(),
+  /** The object is the directory at this path. What it holds inherits the grants. */
+  directoryPath: absolutePath.optional(),
+  /** The object is the notebook at this path. */
+  notebookPath: absolutePath.optional(),
+  /** The object is the workspace file at this path. */
+  workspaceFilePath: absolutePath.optional(),
+  /** The grants are to use `"tokens"`, or to sign in with `"passwords"`. */
+  authorization: oneOf("tokens", "passwords").optional(),
+  /** Any other type of object, as the API's paths name it, such as `"pipelines"` or `"sql/warehouses"`. */
+  objectType: oneOf(...TYPE_NAMES).optional(),
+  /** The id of the object of `objectType`. */
+  objectId: z.union([text, z.int().min(0)], { error: "must be text or a whole number" }).optional(),
+  ...exclusiveField,
+});
+
+export type PermissionsDeclaration = z.infer<typeof schema>;
+
+const MOVED = "the grants are made on the new object, and revoked on the old";
+const byId = replace(MOVED, { as: numberOrText });
+const byPath = replace(MOVED, { as: respelt(plainPath) });
+const name = inPlace({ as: ignoringCase });
+
+/** The arguments by which `@pulumi/databricks` names the other types. */
+const OFFICIAL_FIELDS: Readonly<Record<string, ObjectType>> = {
+  alertV2Id: "alertsv2",
+  appName: "apps",
+  dashboardId: "dashboards",
+  databaseInstanceName: "database-instances",
+  databaseProjectName: "database-projects",
+  directoryId: "directories",
+  experimentId: "experiments",
+  knowledgeAssistantId: "knowledge-assistants",
+  notebookId: "notebooks",
+  pipelineId: "pipelines",
+  registeredModelId: "registered-models",
+  repoId: "repos",
+  repoPath: "repos",
+  servingEndpointId: "serving-endpoints",
+  sqlAlertId: "sql/alerts",
+  sqlDashboardId: "dbsql-dashboards",
+  sqlEndpointId: "sql/warehouses",
+  sqlQueryId: "sql/queries",
+  supervisorAgentId: "supervisor-agents",
+  vectorSearchEndpointId: "vector-search-endpoints",
+  workspaceFileId: "files",
+};
+
+export const permissionsDefinition: Definition<PermissionsDeclaration> = {
+  type: "Permissions",
+  schema,
+  rules: {
+    workspace: workspaceRule,
+    accessControls: inPlace({ as: keyedBy((entry) => principalKey(entry as Principal)) }),
+    "accessControls.userName": name,
+    "accessControls.groupName": name,
+    "accessControls.servicePrincipalName": name,
+    clusterId: byId,
+    jobId: byId,
+    instancePoolId: byId,
+    clusterPolicyId: byId,
+    directoryPath: byPath,
+    notebookPath: byPath,
+    workspaceFilePath: byPath,
+    authorization: byId,
+    objectType: replace(MOVED, { as: respelt(objectTypeOf) }),
+    objectId: byId,
+    exclusive: option(),
+  },
+  collection: "accessControls",
+  references: {
+    cluster: "clusterId",
+    job: "jobId",
+    instancePool: "instancePoolId",
+    clusterPolicy: "clusterPolicyId",
+    directory: "directoryPath",
+    notebook: "notebookPath",
+    workspaceFile: "workspaceFilePath",
+  },
+  insteadOf: {
+    ...INSTEAD_OF_PROVIDER_CONFIG,
+    ...mapValues(OFFICIAL_FIELDS, (type) => `Give objectType: "${type}" and objectId instead.`),
+  },
+  checks: [
+    (args, report) => exactlyOneOf(args, OBJECT_FIELDS, report),
+    (args, report) => {
+      if ("objectType" in args !== "objectId" in args) report([], "needs objectType and objectId together, or neither.");
+    },
+    ({ directoryPath = "/" }, report) => {
+      if (plainPath(directoryPath) === "/Shared")
+        report("directoryPath", "is /Shared, whose grants cannot be changed. Use a directory outside it.");
+    },
+    ...entryChecks,
+  ],
+  advice: [
+    ({ args, changes, fields }) => {
+      const removals = changes.filter(({ kind, path }) => kind === "removed" && path[0] === "accessControls");
+      return removals.length > 0 && isAuthorization(args, "tokens")
+        ? `takes token use from ${fields(removals)}. Whoever loses it has their tokens revoked for good.`
+        : undefined;
+    },
+    ({ args, applied }) =>
+      args.exclusive && !applied?.exclusive && isAuthorization(args, "tokens")
+        ? "takes token use from all that it does not name, as exclusive is set. Their tokens are revoked for good."
+        : undefined,
+  ],
+};
+
+export interface PermissionsArgs extends Inputs<PermissionsDeclaration> {
+  /** The cluster, in place of `clusterId`. It brings its workspace. */
+  cluster?: pulumi.Input<Cluster>;
+  /** The job, in place of `jobId`. It brings its workspace. */
+  job?: pulumi.Input<Resource>;
+  /** The pool, in place of `instancePoolId`. It brings its workspace. */
+  instancePool?: pulumi.Input<Resource>;
+  /** The policy, in place of `clusterPolicyId`. It brings its workspace. */
+  clusterPolicy?: pulumi.Input<ClusterPolicy>;
+  /** The directory, in place of `directoryPath`. It brings its workspace. */
+  directory?: pulumi.Input<Directory>;
+  /** The notebook, in place of `notebookPath`. It brings its workspace. */
+  notebook?: pulumi.Input<Notebook>;
+  /** The file, in place of `workspaceFilePath`. It brings its workspace. */
+  workspaceFile?: pulumi.Input<WorkspaceFile>;
+}
+
+export interface Permissions extends Outputs<PermissionsDeclaration> {}
+
+/**
+ * Grants on one object. It owns only the principals that it names, so several resources and stacks may share an object.
+ * The owner, the admins and the deploying identity keep their access, even with `exclusive`.
+ *
+ * @example
+ * declare const etl: Cluster;
+ * new Permissions("etl", {
+ *   cluster: etl,
+ *   accessControls: [
+ *     { groupName: "data-engineers", permissionLevel: "CAN_RESTART" },
+ *     { userName: "ada@example.com", permissionLevel: "CAN_MANAGE" },
+ *   ],
+ * });
+ */
+export class Permissions extends Resource {
+  constructor(name: string, args: PermissionsArgs, opts?: pulumi.CustomResourceOptions) {
+    super(permissionsDefinition, name, args, opts);
+  }
+}
