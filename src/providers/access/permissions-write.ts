@@ -1,0 +1,87 @@
+import { type Grant, isUnknownPrincipal, type PermissionsApi, type Securable } from "../../api/access/permissions";
+import type { Look } from "../../api/wait";
+import { OWNER } from "../../resources/access/permissions-objects";
+import type { Step } from "../handler";
+import { byPrincipal, type Changes, type Keeping } from "./permissions-keeping";
+
+/** For how long a write may be missing from reads before it counts as lost. */
+const READ_LAG_MS = 10_000;
+const MAX_WRITES = 5;
+/** For how long a new principal may be unknown to the service. */
+const PRINCIPAL_LAG_MS = 120_000;
+
+/** The grants of one object, as all resources of a deploy share them. */
+export class GrantList {
+  /** What this deploy has written. A later read may still lack it, and a `PUT` made from that read would undo it. */
+  private written: Changes = new Map();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly api: PermissionsApi,
+    readonly object: Securable,
+  ) {}
+
+  /** The service has no guard against two writers, so they take turns, and so do the reads that they plan from. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  /** Makes the changes, and waits until a read shows them. Says whether the object was there. */
+  async change(step: Pick<Step<unknown, unknown>, "wait" | "runtime">, keeping: Keeping, own: Changes): Promise<boolean> {
+    const { clock } = step.runtime;
+    const changes = new Map([...this.written, ...own]);
+    const start = clock.now();
+    const sentAt: number[] = [];
+
+    const look = async (): Promise<Look<boolean>> => {
+      const live = await this.api.read(this.object);
+      if (!live) return { done: false };
+      const write = writeFor(keeping, live.direct, keeping.after(live, changes));
+      if (!write) return { done: true };
+      const waiting = { status: "waiting for the grants to show" };
+      if (clock.now() < (sentAt.at(-1) ?? -Infinity) + READ_LAG_MS) return waiting;
+      if (sentAt.length === MAX_WRITES)
+        throw new Error(`the workspace took the grants ${MAX_WRITES} times and did not keep them. Check that nothing else rewrites them, and deploy again.`);
+      if (write.method === "PUT" && !(await this.hasOwner(write.grants))) return { done: false };
+      try {
+        if (!(await this.api.write(write.method, this.object, write.grants))) return { done: false };
+      } catch (error) {
+        if (!isUnknownPrincipal(error)) throw error;
+        if (clock.now() < start + PRINCIPAL_LAG_MS) return { status: "waiting for a principal to be known" };
+        throw new Error(`${error.message} Check the name, and that the principal is assigned to this workspace.`, { cause: error });
+      }
+      sentAt.push(clock.now());
+      return waiting;
+    };
+
+    const isThere = await step.wait(look, { slowerBy: 5 });
+    this.written = changes;
+    return isThere;
+  }
+
+  /** Throws if a live job or pipeline has none. To make the caller its owner would have it run with the caller's rights. */
+  private async hasOwner(grants: readonly Grant[]): Promise<boolean> {
+    if (!["jobs", "pipelines"].includes(this.object.type) || grants.some(isOwner)) return true;
+    if (await this.api.isRemnant(this.object)) return false;
+    throw new Error("its object has no owner, and no grant can be lowered or revoked until it has. Give a user or a service principal IS_OWNER.");
+  }
+}
+
+/** Only a `PUT` can lower, revoke or hand over. It can also undo what others write meanwhile, so it is the last resort. */
+function writeFor(
+  keeping: Keeping,
+  before: readonly Grant[],
+  after: Grant[],
+): { method: "PUT" | "PATCH"; grants: Grant[] } | undefined {
+  const [from, to] = [byPrincipal(before), byPrincipal(after)];
+  if ([...from].some(([key, grant]) => keeping.isLower(to.get(key), grant))) return { method: "PUT", grants: after };
+  const grants = [...to].flatMap(([key, grant]) => (from.get(key)?.permissionLevel === grant.permissionLevel ? [] : [grant]));
+  if (grants.some(isOwner)) return { method: "PUT", grants: after };
+  return grants.length > 0 ? { method: "PATCH", grants } : undefined;
+}
+
+function isOwner({ permissionLevel }: Grant): boolean {
+  return permissionLevel === OWNER;
+}

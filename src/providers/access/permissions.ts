@@ -1,0 +1,124 @@
+import memoize from "lodash/memoize";
+import { type Grant, type PermissionsApi, permissionsOf, type Securable } from "../../api/access/permissions";
+import { objectsOf, type WorkspaceObjects } from "../../api/files/objects";
+import { perClient } from "../../api/per-client";
+import type { Look } from "../../api/wait";
+import type { JsonObject } from "../../diff";
+import { type PermissionsDeclaration, permissionsDefinition } from "../../resources/access/permissions";
+import { principalKey } from "../../resources/access/permissions-entries";
+import { isAuthorization, targetOf } from "../../resources/access/permissions-objects";
+import { objectAt } from "../files/paths";
+import type { Handler, Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { inWorkspace } from "../scopes";
+import { byPrincipal, type Changes, Keeping } from "./permissions-keeping";
+import { GrantList } from "./permissions-write";
+
+interface Api {
+  readonly grants: PermissionsApi;
+  readonly objects: WorkspaceObjects;
+  listOf(object: Securable): GrantList;
+}
+
+type GrantStep = Step<PermissionsDeclaration, Api>;
+
+/** For how long a new object may be unknown to the service that keeps grants. */
+const OBJECT_LAG_MS = 60_000;
+
+const PATH_TYPES = { directories: "DIRECTORY", notebooks: "NOTEBOOK", files: "FILE" } as const;
+
+const apiOf = perClient((http): Api => {
+  const grants = permissionsOf(http);
+  return { grants, objects: objectsOf(http), listOf: memoize((object) => new GrantList(grants, object), idOf) };
+});
+
+export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
+  definition: permissionsDefinition,
+  scope: inWorkspace(apiOf),
+
+  claims(args) {
+    const { type, name } = targetOf(args);
+    const items = args.accessControls.map(principalKey);
+    return { parent: parentOf({ type, id: name }), items, at: ["accessControls"], isAll: true };
+  },
+
+  async read(step) {
+    const { api, args, applied } = step;
+    const list = await listOf(step);
+    const live = await list?.inTurn(() => api.grants.read(list.object));
+    if (!list || !live || (step.phase === "read" && (await api.grants.isRemnant(list.object)))) return undefined;
+    const grants = (await keepingOf(step)).visible(live.direct, args.accessControls, applied?.accessControls ?? []);
+    return { value: { ...step.declared, accessControls: grants as unknown as JsonObject[] }, raw: list };
+  },
+
+  async completeId(step, given) {
+    const id = idOf(await awaitObject(step));
+    if (given === id) return id;
+    throw new Refusal(`cannot adopt ${given}, as its arguments name ${id}. Remove the import option: grants need none.`);
+  },
+
+  async create(step) {
+    const object = await awaitObject(step);
+    // A resource that this one takes over from may name the object by its id, where this one has its path.
+    step.claim(parentOf(object), step.args.accessControls.map(principalKey));
+    return { id: idOf(object), isEmpty: true };
+  },
+
+  async update(step) {
+    const wanted = byPrincipal((step.target.accessControls ?? []) as unknown as Grant[]);
+    const changes = new Map(step.edits.map(({ path: [, key = ""] }) => [key, wanted.get(key)]));
+    if (changes.size === 0 || (await change(step, step.live.raw, changes))) return {};
+    throw new Error("its object was deleted during the deploy. Deploy with --refresh.");
+  },
+
+  async delete(step) {
+    const list = await listOf(step);
+    const changes = new Map(step.args.accessControls.map((grant) => [principalKey(grant), undefined]));
+    if (list) await change(step, list, changes);
+  },
+};
+
+function idOf({ type, id }: Securable): string {
+  return `/${type}/${id}`;
+}
+
+function parentOf(object: Securable): string {
+  return `grants on ${idOf(object)}`;
+}
+
+/** A path is looked up every time, since what is made again at a path has a new id. */
+async function listOf({ api, args }: GrantStep): Promise<GrantList | undefined> {
+  const { type, name, isPath } = targetOf(args);
+  const id = isPath ? (await objectAt(api.objects, name, PATH_TYPES[type as keyof typeof PATH_TYPES]))?.object_id : name;
+  return id === undefined ? undefined : api.listOf({ type, id });
+}
+
+async function keepingOf({ api, args }: GrantStep): Promise<Keeping> {
+  return new Keeping(targetOf(args), await api.grants.caller());
+}
+
+async function awaitObject(step: GrantStep): Promise<Securable> {
+  const { api, args, runtime } = step;
+  const deadline = runtime.clock.now() + OBJECT_LAG_MS;
+  const look = async (): Promise<Look<Securable>> => {
+    const list = await listOf(step);
+    if (list && (await api.grants.read(list.object)) && !(await api.grants.isRemnant(list.object)))
+      return { done: list.object };
+    if (isAuthorization(args, "tokens")) await api.grants.introduceTokens();
+    if (runtime.clock.now() < deadline) return { status: "waiting for the object to be known" };
+    const { type, name } = targetOf(args);
+    throw new Refusal(`has no object: ${name} is not among the workspace's ${type}. Check it, or deploy with --refresh if it was deleted.`);
+  };
+  return step.wait(look, { slowerBy: 5 });
+}
+
+async function change(step: GrantStep, list: GrantList, changes: Changes): Promise<boolean> {
+  const keeping = await keepingOf(step);
+  const { type, name } = targetOf(step.args);
+  const parents = [list.object, { type, id: name }].map(parentOf);
+  return list.inTurn(() => {
+    // Another resource may have declared a principal while this one waited for its turn.
+    const permitted = [...changes].filter(([key, to]) => to ?? !parents.some((parent) => step.isClaimed(parent, key)));
+    return list.change(step, keeping, new Map(permitted));
+  });
+}
