@@ -12,3 +12,4 @@ export type { IdentityHandle } from "./scim/service";
 export type { SecretScopeHandle } from "./secrets/service";
 export type { TokenHandle } from "./tokens/service";
 export type { ElastigroupHandle } from "./spot/service";
+export type { GrantsHandle } from "./permissions/service";

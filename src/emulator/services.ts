@@ -5,6 +5,7 @@ import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
 import { oauth } from "./oauth/service";
 import { spot } from "./spot/service";
+import { permissions } from "./permissions/service";
 import { scim } from "./scim/service";
 import { secrets } from "./secrets/service";
 import { tokens } from "./tokens/service";
@@ -17,6 +18,7 @@ export const SERVICES = [
   secrets,
   tokens,
   files,
+  permissions,
   account,
   jobs,
   spot,

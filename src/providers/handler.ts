@@ -39,6 +39,8 @@ export interface Claim {
    * is claimed as well. Without it the items are all there is to the resource, and `delete` is skipped if they are claimed.
    */
   readonly at?: Path;
+  /** With `at`: the items are still all there is, as the object that lists them is not the resource's own. */
+  readonly isAll?: boolean;
 }
 
 /** Where a kind of object lives, and how to get there. The arguments given to `normalise` may hold unknown values. */
@@ -94,6 +96,8 @@ export interface Step<Args, Api> {
   concerns(field: keyof Args & string): boolean;
   /** Whether a resource in this deploy declares the item. */
   isClaimed(parent: string, item: string): boolean;
+  /** Claims items under another name of their parent, which only a call could find out. */
+  claim(parent: string, items: readonly string[]): void;
   /** Waits within the step's timeout, with a live status on the resource's row. */
   wait<T>(look: () => Promise<Look<T>>, options?: Pick<WaitOptions, "slowerBy" | "isPaced">): Promise<T>;
   /** Messages read on from the resource's name, and are scrubbed of secrets. */

@@ -7,7 +7,7 @@ import type { JsonObject } from "../../diff";
 import { type PermissionsDeclaration, permissionsDefinition } from "../../resources/access/permissions";
 import { principalKey } from "../../resources/access/permissions-entries";
 import { isAuthorization, targetOf } from "../../resources/access/permissions-objects";
-import { objectAt } from "../files/paths";
+import { objectAt, type ObjectType } from "../files/paths";
 import type { Handler, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
@@ -25,7 +25,11 @@ type GrantStep = Step<PermissionsDeclaration, Api>;
 /** For how long a new object may be unknown to the service that keeps grants. */
 const OBJECT_LAG_MS = 60_000;
 
-const PATH_TYPES = { directories: "DIRECTORY", notebooks: "NOTEBOOK", files: "FILE" } as const;
+const BY_PATH: Partial<Record<string, { type: ObjectType; resource: string; field: keyof PermissionsDeclaration }>> = {
+  directories: { type: "DIRECTORY", resource: "Directory", field: "directoryPath" },
+  notebooks: { type: "NOTEBOOK", resource: "Notebook", field: "notebookPath" },
+  files: { type: "FILE", resource: "WorkspaceFile", field: "workspaceFilePath" },
+};
 
 const apiOf = perClient((http): Api => {
   const grants = permissionsOf(http);
@@ -40,6 +44,12 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
     const { type, name } = targetOf(args);
     const items = args.accessControls.map(principalKey);
     return { parent: parentOf({ type, id: name }), items, at: ["accessControls"], isAll: true };
+  },
+
+  holder(args) {
+    const { type, name } = targetOf(args);
+    const byPath = BY_PATH[type];
+    return byPath && { type: byPath.resource, id: name, field: byPath.field };
   },
 
   async read(step) {
@@ -61,7 +71,7 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
     const object = await awaitObject(step);
     // A resource that this one takes over from may name the object by its id, where this one has its path.
     step.claim(parentOf(object), step.args.accessControls.map(principalKey));
-    return { id: idOf(object), isEmpty: true };
+    return { id: idOf(object), needsUpdate: true };
   },
 
   async update(step) {
@@ -89,7 +99,8 @@ function parentOf(object: Securable): string {
 /** A path is looked up every time, since what is made again at a path has a new id. */
 async function listOf({ api, args }: GrantStep): Promise<GrantList | undefined> {
   const { type, name, isPath } = targetOf(args);
-  const id = isPath ? (await objectAt(api.objects, name, PATH_TYPES[type as keyof typeof PATH_TYPES]))?.object_id : name;
+  const byPath = isPath ? BY_PATH[type] : undefined;
+  const id = byPath ? (await objectAt(api.objects, name, byPath.type))?.object_id : name;
   return id === undefined ? undefined : api.listOf({ type, id });
 }
 

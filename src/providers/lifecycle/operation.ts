@@ -89,6 +89,7 @@ export class Operation<Args, Api, Raw> {
           member(applied, field) ??
           state?.drift.find(({ path }) => parsePath(path)[0] === field)) !== undefined,
       isClaimed: (parent, item) => this.isClaimed(parent, item),
+      claim: (parent, items) => this.deployment.claims.add(handler.scope.place(wanted), parent, items),
       wait: (look, options) =>
         waitFor(runtime, look, { ...options, deadline, onStatus }).catch((error: unknown) => {
           throw error instanceof WaitTimeout
@@ -121,7 +122,7 @@ export class Operation<Args, Api, Raw> {
   /** What must be claimed for a delete of the resource to be skipped. */
   own(id: string): Claim {
     const shared = this.shared(id);
-    return shared && !shared.at
+    return shared && (!shared.at || shared.isAll)
       ? shared
       : { parent: this.handler.definition.type, items: [this.handler.idKey?.(id) ?? id] };
   }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Check, eachKnown, exactlyOneOf, listed, reportUnder, text } from "../core";
+import { type Check, eachKnown, exactlyOneOf, listed, presenceIn, reportUnder, text } from "../core";
 import { isAuthorization, LEVELS, OWNER, typeOf } from "./permissions-objects";
 
 export const accessControl = z.strictObject({
@@ -40,7 +40,7 @@ function ofEach(check: (entry: AccessControl, ...rest: Parameters<Check<Granting
 }
 
 export const entryChecks: readonly Check<Granting>[] = [
-  ofEach((entry, _args, report) => exactlyOneOf(entry, PRINCIPAL_FIELDS, report)),
+  ofEach((entry, _args, report) => exactlyOneOf(presenceIn(entry), PRINCIPAL_FIELDS, report)),
   ofEach(({ permissionLevel }, args, report) => {
     const type = typeOf(args);
     if (type !== undefined && !LEVELS[type].includes(permissionLevel))

@@ -11,7 +11,7 @@ import {
   type Inputs,
   numericId,
   oneOf,
-  type Outputs,
+  type Outputs, presenceIn,
   Resource,
   text,
 } from "../core";
@@ -121,7 +121,7 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
     ...mapValues(OFFICIAL_FIELDS, (type) => `Give objectType: "${type}" and objectId instead.`),
   },
   checks: [
-    (args, report) => exactlyOneOf(args, OBJECT_FIELDS, report),
+    (args, report) => exactlyOneOf(presenceIn(args), OBJECT_FIELDS, report),
     (args, report) => {
       if ("objectType" in args !== "objectId" in args) report([], "needs objectType and objectId together, or neither.");
     },

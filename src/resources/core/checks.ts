@@ -13,6 +13,11 @@ export function reportUnder(report: Report, ...prefix: (string | number)[]): Rep
   };
 }
 
+/** For the two checks below, where the choice is among ids or the like: a value that is not known yet counts as given. */
+export function presenceIn(value: object): Record<string, true> {
+  return Object.fromEntries(Object.keys(value).map((key) => [key, true]));
+}
+
 export function atMostOneOf<T extends object>(value: T, keys: readonly (keyof T & string)[], report: Report): void {
   const given = keys.filter((key) => value[key] !== undefined);
   if (given.length > 1) report([], `has ${listed(given)}, which exclude each other. Keep one.`);

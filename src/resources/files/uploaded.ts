@@ -8,7 +8,7 @@ import {
   workspaceField,
   workspaceRule,
 } from "../connections";
-import { type Check, type Definition, exactlyOneOf, ifExistsField, type Outputs, Resource, text } from "../core";
+import { type Check, type Definition, exactlyOneOf, ifExistsField, type Outputs, presenceIn, Resource, text } from "../core";
 import { absolutePath, mountedPath, pathRule, plainPath } from "./path";
 
 /** The arguments that notebooks and files share. */
@@ -26,10 +26,7 @@ export const uploadedSchema = z.strictObject({
 export type UploadedDeclaration = z.infer<typeof uploadedSchema>;
 
 const checks: Check<UploadedDeclaration>[] = [
-  (args, report) => {
-    // By their keys, so that a value that is not known yet counts as given.
-    exactlyOneOf(Object.fromEntries(Object.keys(args).map((key) => [key, true])), ["source", "content"], report);
-  },
+  (args, report) => exactlyOneOf(presenceIn(args), ["source", "content"], report),
   (args, report) => {
     if (args.path.endsWith("/") || plainPath(args.path) === "/") report("path", "names a directory. Add a name to it.");
   },
