@@ -17,7 +17,11 @@ test("code is uploaded when it changes, restarts what depends on it, and stays o
     const at = (name: string) => pulumi.interpolate`${directory.path}/${name}`;
     const setup = new WorkspaceFile("setup", { path: at("setup.sh"), source });
     new WorkspaceFile("login", { path: at("login"), content: pulumi.secret(password) });
-    const scratch = new Notebook("scratch", { path: at("scratch"), content: seed, language: "SQL" }, { ignoreChanges: ["content"] });
+    const scratch = new Notebook(
+      "scratch",
+      { path: at("scratch"), content: seed, language: "SQL" },
+      { ignoreChanges: ["content"] },
+    );
     const cluster = new Cluster("etl", {
       sparkVersion: "15.4.x-scala2.12",
       nodeTypeId: "i3.xlarge",
@@ -53,7 +57,8 @@ test("code is uploaded when it changes, restarts what depends on it, and stays o
   const { writes } = await stack.up(changed, { refresh: true });
   expect(writes.sort()).toEqual([IMPORT, IMPORT, "POST /api/2.1/clusters/restart"]);
   expect(service.objectAt("/etl/login").content.toString()).toBe("second-password");
-  for (const hidden of ["-password", "seeded", sha256("second-password")]) expect(stack.stateText()).not.toContain(hidden);
+  for (const hidden of ["-password", "seeded", sha256("second-password")])
+    expect(stack.stateText()).not.toContain(hidden);
 
   await stack.up(changed, { replace: "Notebook:scratch" });
   expect(service.objectAt("/etl/scratch").content.toString()).toContain("seeded anew");

@@ -45,7 +45,10 @@ const List = z.object({
     .default([]),
 });
 
-const Me = z.object({ userName: z.string(), groups: z.array(z.object({ display: z.string().default("") })).default([]) });
+const Me = z.object({
+  userName: z.string(),
+  groups: z.array(z.object({ display: z.string().default("") })).default([]),
+});
 
 /** The calls that read an object itself, for the types whose grants do not tell whether it is still there. */
 const READS: Readonly<Record<string, (id: string) => Pick<Call, "path" | "query">>> = {

@@ -50,7 +50,11 @@ export class List {
     const { above, holdsAdmins } = this.object;
     if (above) {
       return above.flatMap((id) =>
-        [...this.lists.get("directories", id).direct()].map(([identity, level]) => ({ identity, level, from: `/directories/${id}` })),
+        [...this.lists.get("directories", id).direct()].map(([identity, level]) => ({
+          identity,
+          level,
+          from: `/directories/${id}`,
+        })),
       );
     }
     if (holdsAdmins || this.type === "authorization") return [];
@@ -115,8 +119,7 @@ export class Lists {
 
   constructor(readonly workspace: Workspace) {
     this.switches = workspace.kernel.switches(switches);
-    personalTokensOf(workspace).isGranted = (owner) =>
-      this.#lists.get("authorization/tokens")?.reaches(owner) ?? false;
+    personalTokensOf(workspace).isGranted = (owner) => this.#lists.get("authorization/tokens")?.reaches(owner) ?? false;
   }
 
   /** How long a write takes to show in reads. */

@@ -31,7 +31,10 @@ export const TYPES: ReadonlyMap<string, ObjectType> = new Map(
     "knowledge-assistants": type("knowledge-assistants", "QUERY MANAGE"),
     notebooks: type("notebook", CONTENT),
     pipelines: type("pipelines", "VIEW RUN MANAGE OWNER"),
-    "registered-models": type("registered-model", "READ EDIT MANAGE_STAGING_VERSIONS MANAGE_PRODUCTION_VERSIONS MANAGE"),
+    "registered-models": type(
+      "registered-model",
+      "READ EDIT MANAGE_STAGING_VERSIONS MANAGE_PRODUCTION_VERSIONS MANAGE",
+    ),
     repos: type("repo", CONTENT),
     "serving-endpoints": type("serving-endpoint", "VIEW QUERY MANAGE"),
     "sql/alerts": type("alert", CONTENT),

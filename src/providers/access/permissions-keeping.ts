@@ -49,7 +49,9 @@ export class Keeping {
     }
     const grants = [...next.values()];
     const locksOut = this.letsCallerManage(direct) && !this.letsCallerManage([...grants, ...inherited]);
-    return locksOut && !this.caller.groups.includes("admins") ? [...byPrincipal([...grants, this.self]).values()] : grants;
+    return locksOut && !this.caller.groups.includes("admins")
+      ? [...byPrincipal([...grants, this.self]).values()]
+      : grants;
   }
 
   isLower(a: Grant | undefined, b: Grant | undefined): boolean {
@@ -60,20 +62,24 @@ export class Keeping {
 
   /** A caller that loses token use loses its tokens, perhaps the one that it is deploying with. */
   private isKept(grant: Grant): boolean {
-    const isVital = grant.permissionLevel === MANAGE || (this.target.type === "authorization" && this.target.name === "tokens");
+    const isVital =
+      grant.permissionLevel === MANAGE || (this.target.type === "authorization" && this.target.name === "tokens");
     return grant.permissionLevel === OWNER || (isVital && this.keepers.includes(principalKey(grant)));
   }
 
   private letsCallerManage(grants: readonly Grant[]): boolean {
     const groups = ["users", ...this.caller.groups].map((groupName) => ({ groupName }));
     const keys = [this.self, ...groups].map(principalKey);
-    return grants.some((grant) => [MANAGE, OWNER].includes(grant.permissionLevel) && keys.includes(principalKey(grant)));
+    return grants.some(
+      (grant) => [MANAGE, OWNER].includes(grant.permissionLevel) && keys.includes(principalKey(grant)),
+    );
   }
 }
 
 /** An object has one owner. One who hands it over goes on managing it. */
 function afterHandover(grant: Grant, others: readonly Grant[]): Grant {
-  const isHeir = (other: Grant): boolean => other.permissionLevel === OWNER && principalKey(other) !== principalKey(grant);
+  const isHeir = (other: Grant): boolean =>
+    other.permissionLevel === OWNER && principalKey(other) !== principalKey(grant);
   return grant.permissionLevel === OWNER && others.some(isHeir) ? { ...grant, permissionLevel: MANAGE } : grant;
 }
 

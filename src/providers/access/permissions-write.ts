@@ -29,7 +29,11 @@ export class GrantList {
   }
 
   /** Makes the changes, and waits until a read shows them. Says whether the object was there. */
-  async change(step: Pick<Step<unknown, unknown>, "wait" | "runtime">, keeping: Keeping, own: Changes): Promise<boolean> {
+  async change(
+    step: Pick<Step<unknown, unknown>, "wait" | "runtime">,
+    keeping: Keeping,
+    own: Changes,
+  ): Promise<boolean> {
     const { clock } = step.runtime;
     const changes = new Map([...this.written, ...own]);
     const start = clock.now();
@@ -43,14 +47,18 @@ export class GrantList {
       const waiting = { status: "waiting for the grants to show" };
       if (clock.now() < (sentAt.at(-1) ?? -Infinity) + READ_LAG_MS) return waiting;
       if (sentAt.length === MAX_WRITES)
-        throw new Error(`the workspace took the grants ${MAX_WRITES} times and did not keep them. Check that nothing else rewrites them, and deploy again.`);
+        throw new Error(
+          `the workspace took the grants ${MAX_WRITES} times and did not keep them. Check that nothing else rewrites them, and deploy again.`,
+        );
       if (write.method === "PUT" && !(await this.hasOwner(write.grants))) return { done: false };
       try {
         if (!(await this.api.write(write.method, this.object, write.grants))) return { done: false };
       } catch (error) {
         if (!isUnknownPrincipal(error)) throw error;
         if (clock.now() < start + PRINCIPAL_LAG_MS) return { status: "waiting for a principal to be known" };
-        throw new Error(`${error.message} Check the name, and that the principal is assigned to this workspace.`, { cause: error });
+        throw new Error(`${error.message} Check the name, and that the principal is assigned to this workspace.`, {
+          cause: error,
+        });
       }
       sentAt.push(clock.now());
       return waiting;
@@ -65,7 +73,9 @@ export class GrantList {
   private async hasOwner(grants: readonly Grant[]): Promise<boolean> {
     if (!["jobs", "pipelines"].includes(this.object.type) || grants.some(isOwner)) return true;
     if (await this.api.isRemnant(this.object)) return false;
-    throw new Error("its object has no owner, and no grant can be lowered or revoked until it has. Give a user or a service principal IS_OWNER.");
+    throw new Error(
+      "its object has no owner, and no grant can be lowered or revoked until it has. Give a user or a service principal IS_OWNER.",
+    );
   }
 }
 
@@ -77,7 +87,9 @@ function writeFor(
 ): { method: "PUT" | "PATCH"; grants: Grant[] } | undefined {
   const [from, to] = [byPrincipal(before), byPrincipal(after)];
   if ([...from].some(([key, grant]) => keeping.isLower(to.get(key), grant))) return { method: "PUT", grants: after };
-  const grants = [...to].flatMap(([key, grant]) => (from.get(key)?.permissionLevel === grant.permissionLevel ? [] : [grant]));
+  const grants = [...to].flatMap(([key, grant]) =>
+    from.get(key)?.permissionLevel === grant.permissionLevel ? [] : [grant],
+  );
   if (grants.some(isOwner)) return { method: "PUT", grants: after };
   return grants.length > 0 ? { method: "PATCH", grants } : undefined;
 }

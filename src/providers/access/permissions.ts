@@ -64,7 +64,9 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
   async completeId(step, given) {
     const id = idOf(await awaitObject(step));
     if (given === id) return id;
-    throw new Refusal(`cannot adopt ${given}, as its arguments name ${id}. Remove the import option: grants need none.`);
+    throw new Refusal(
+      `cannot adopt ${given}, as its arguments name ${id}. Remove the import option: grants need none.`,
+    );
   },
 
   async create(step) {
@@ -118,7 +120,9 @@ async function awaitObject(step: GrantStep): Promise<Securable> {
     if (isAuthorization(args, "tokens")) await api.grants.introduceTokens();
     if (runtime.clock.now() < deadline) return { status: "waiting for the object to be known" };
     const { type, name } = targetOf(args);
-    throw new Refusal(`has no object: ${name} is not among the workspace's ${type}. Check it, or deploy with --refresh if it was deleted.`);
+    throw new Refusal(
+      `has no object: ${name} is not among the workspace's ${type}. Check it, or deploy with --refresh if it was deleted.`,
+    );
   };
   return step.wait(look, { slowerBy: 5 });
 }

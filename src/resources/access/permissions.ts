@@ -11,20 +11,15 @@ import {
   type Inputs,
   numericId,
   oneOf,
-  type Outputs, presenceIn,
+  type Outputs,
+  presenceIn,
   Resource,
   text,
 } from "../core";
 import type { Directory, Notebook, WorkspaceFile } from "../files";
 import { absolutePath, plainPath } from "../files/path";
 import { accessControl, entryChecks, type Principal, principalKey } from "./permissions-entries";
-import {
-  isAuthorization,
-  OBJECT_FIELDS,
-  type ObjectType,
-  objectTypeOf,
-  TYPE_NAMES,
-} from "./permissions-objects";
+import { isAuthorization, OBJECT_FIELDS, type ObjectType, objectTypeOf, TYPE_NAMES } from "./permissions-objects";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -123,7 +118,8 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
   checks: [
     (args, report) => exactlyOneOf(presenceIn(args), OBJECT_FIELDS, report),
     (args, report) => {
-      if ("objectType" in args !== "objectId" in args) report([], "needs objectType and objectId together, or neither.");
+      if ("objectType" in args !== "objectId" in args)
+        report([], "needs objectType and objectId together, or neither.");
     },
     ({ directoryPath = "/" }, report) => {
       if (plainPath(directoryPath) === "/Shared")

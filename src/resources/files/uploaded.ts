@@ -8,7 +8,16 @@ import {
   workspaceField,
   workspaceRule,
 } from "../connections";
-import { type Check, type Definition, exactlyOneOf, ifExistsField, type Outputs, presenceIn, Resource, text } from "../core";
+import {
+  type Check,
+  type Definition,
+  exactlyOneOf,
+  ifExistsField,
+  type Outputs,
+  presenceIn,
+  Resource,
+  text,
+} from "../core";
 import { absolutePath, mountedPath, pathRule, plainPath } from "./path";
 
 /** The arguments that notebooks and files share. */

@@ -11,7 +11,9 @@ test("an import needs its parent, and overwrites only when told to and only its 
 
   expect(await post("workspace/import", notebook("/a/n"))).toEqual(refused("RESOURCE_ALREADY_EXISTS"));
   expect(await post("workspace/import", notebook("/a/n", { overwrite: true }))).toEqual(made);
-  expect(await post("workspace/import", notebook("/a/n", { overwrite: true, format: "RAW" }))).toEqual(refused("RESOURCE_ALREADY_EXISTS"));
+  expect(await post("workspace/import", notebook("/a/n", { overwrite: true, format: "RAW" }))).toEqual(
+    refused("RESOURCE_ALREADY_EXISTS"),
+  );
   expect(await post("workspace/mkdirs", { path: "/a/n/below" })).toEqual(refused("RESOURCE_ALREADY_EXISTS"));
   expect(await post("workspace/mkdirs", { path: "a" })).toEqual(invalid("doesn't start with '/'"));
 });

@@ -19,7 +19,10 @@ async function withJob(switches = {}) {
 test("a new job has its creator as owner, and inherits the admins", async () => {
   const { read } = await withJob();
   expect((await read()).access_control_list).toEqual([
-    { group_name: "admins", all_permissions: [{ permission_level: "CAN_MANAGE", inherited: true, inherited_from_object: ["/jobs/"] }] },
+    {
+      group_name: "admins",
+      all_permissions: [{ permission_level: "CAN_MANAGE", inherited: true, inherited_from_object: ["/jobs/"] }],
+    },
     { user_name: OWNER.user_name, all_permissions: [{ permission_level: "IS_OWNER", inherited: false }] },
   ]);
   expect((await read("/permissionLevels")).permission_levels).toHaveLength(4);

@@ -159,7 +159,9 @@ describe("what is owned", () => {
     folder().grant("data", "CAN_READ");
     const stack = new DirectStack(service);
 
-    expect((await stack.failing.up(importing("/clusters/1"))).errors).toEqual([expect.stringContaining("cannot adopt")]);
+    expect((await stack.failing.up(importing("/clusters/1"))).errors).toEqual([
+      expect.stringContaining("cannot adopt"),
+    ]);
     expect(await stack.up(importing(`/directories/${service.objectAt("/etl").id}`))).toMatchObject({ writes: [] });
   });
 });
@@ -183,7 +185,11 @@ describe("exclusive", () => {
   test.each([
     [{ directoryPath: "/" }, () => service.grantsAt("/"), { admins: "CAN_MANAGE" }],
     [{ directoryPath: `/Users/${ADA}` }, () => service.grantsAt(`/Users/${ADA}`), { [ADA]: "CAN_MANAGE" }],
-    [{ objectType: "registered-models", objectId: "root" }, () => service.grantsOn("registered-models", "root"), { admins: "CAN_MANAGE" }],
+    [
+      { objectType: "registered-models", objectId: "root" },
+      () => service.grantsOn("registered-models", "root"),
+      { admins: "CAN_MANAGE" },
+    ],
   ])("keeps the built-in grant on %j", async (object, grants, kept) => {
     grants().grant("others", "CAN_READ");
     const program = granting(object, [], { exclusive: true });
@@ -284,7 +290,9 @@ describe("token use", () => {
     service.addPersonalToken("ada's", ADA);
     const warnings = [expect.stringContaining("revoked for good")];
 
-    expect(await stack.preview(granting(tokens, [user(ADA, "CAN_USE")], { exclusive: true }))).toMatchObject({ warnings });
+    expect(await stack.preview(granting(tokens, [user(ADA, "CAN_USE")], { exclusive: true }))).toMatchObject({
+      warnings,
+    });
     expect(await stack.preview(granting(tokens, []))).toMatchObject({ warnings });
     await stack.up(granting(tokens, []));
     expect(service.personalTokens()).toEqual([]);
@@ -313,7 +321,8 @@ describe("a service that lags and loses", () => {
     service.switches.grantReadsLag = true;
     const named = (prefix) => _.times(8, (index) => service.addGroup(`${prefix}${index}`).name);
     const [old, fresh] = [named("old"), named("new")];
-    const program = (names) => together(...names.map((name, index) => granting(onFolder, [group(name)], {}, `p${index}`)));
+    const program = (names) =>
+      together(...names.map((name, index) => granting(onFolder, [group(name)], {}, `p${index}`)));
     const stack = await deployed(program(old));
 
     expect(methods(await stack.up(program(fresh)))).toEqual(_.times(8, () => "PUT"));
@@ -365,10 +374,19 @@ describe.each(["", "deletedObjectIs403", "deletedObjectKeepsGrants"])("an object
   const OBJECTS = {
     cluster: () => withId("clusterId", "CAN_RESTART", service.addCluster(SPEC)),
     job: () => withId("jobId", "CAN_VIEW", service.addJob({ name: "nightly" })),
-    pool: () => withId("instancePoolId", "CAN_ATTACH_TO", service.addPool({ instance_pool_name: "p", node_type_id: "i3.xlarge" })),
+    pool: () =>
+      withId(
+        "instancePoolId",
+        "CAN_ATTACH_TO",
+        service.addPool({ instance_pool_name: "p", node_type_id: "i3.xlarge" }),
+      ),
     policy: () => withId("clusterPolicyId", "CAN_USE", service.addPolicy({ name: "p", definition: {} })),
     file: () => ({ object: { workspaceFilePath: "/f" }, level: "CAN_RUN", remove: service.addFile("/f").delete }),
-    warehouse: () => ({ object: { objectType: "warehouses", objectId: "w" }, level: "CAN_USE", remove: service.addSecurable("sql/warehouses", "w") }),
+    warehouse: () => ({
+      object: { objectType: "warehouses", objectId: "w" },
+      level: "CAN_USE",
+      remove: service.addSecurable("sql/warehouses", "w"),
+    }),
   };
   beforeEach(() => void (name && (service.switches[name] = true)));
 
@@ -380,7 +398,9 @@ describe.each(["", "deletedObjectIs403", "deletedObjectKeepsGrants"])("an object
 
     expect((await refreshed.refresh()).changes).toEqual({ grants: "delete" });
     await destroyed.destroy();
-    expect((await refreshed.failing.up(granting(object, []))).errors).toEqual([expect.stringContaining("has no object")]);
+    expect((await refreshed.failing.up(granting(object, []))).errors).toEqual([
+      expect.stringContaining("has no object"),
+    ]);
   });
 
   test("a declared cluster and its grants both come back", async () => {
@@ -408,8 +428,16 @@ test("a notebook that is replaced at the same path gets its grants again", async
 });
 
 test.each([
-  [{ clusterId: UNKNOWN }, [group("data", "CAN_VIEW")], "not a level of clusters. Use CAN_ATTACH_TO, CAN_RESTART or CAN_MANAGE."],
-  [{ objectType: "pipelines", objectId: "p" }, [group(UNKNOWN, "CAN_USE")], "Use CAN_VIEW, CAN_RUN, CAN_MANAGE or IS_OWNER."],
+  [
+    { clusterId: UNKNOWN },
+    [group("data", "CAN_VIEW")],
+    "not a level of clusters. Use CAN_ATTACH_TO, CAN_RESTART or CAN_MANAGE.",
+  ],
+  [
+    { objectType: "pipelines", objectId: "p" },
+    [group(UNKNOWN, "CAN_USE")],
+    "Use CAN_VIEW, CAN_RUN, CAN_MANAGE or IS_OWNER.",
+  ],
   [{}, [], "needs one of clusterId, jobId, "],
   [{ clusterId: UNKNOWN, jobId: UNKNOWN }, [], "has clusterId and jobId, which exclude each other"],
   [{ objectId: "1" }, [group("data")], "needs objectType and objectId together"],
