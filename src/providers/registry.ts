@@ -1,8 +1,9 @@
 import { account } from "./account";
+import { permissions } from "./access/permissions";
 import { compute } from "./compute";
 import { files } from "./files";
 import { jobs } from "./jobs";
-import type { ResourceType } from "./lifecycle/provider";
+import { type ResourceType, resourceType } from "./lifecycle/provider";
 import { azure } from "./workspaces/azure";
 
 // prettier-ignore
@@ -12,6 +13,7 @@ export const RESOURCE_TYPES: readonly ResourceType[] = [
   ...azure,
   ...files,
   ...jobs,
+  resourceType(permissions),
 ];
 
 export function resourceTypeOf(name: string): ResourceType {
