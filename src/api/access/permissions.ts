@@ -150,7 +150,7 @@ export class PermissionsApi {
 }
 
 /** Its status is that of a missing object too. */
-export function isUnknownPrincipal(error: unknown): error is ServiceError {
+export function isUnknownPrincipal(error: unknown): boolean {
   return error instanceof ServiceError && /\bPrincipal\b.*does not exist/is.test(error.detail);
 }
 

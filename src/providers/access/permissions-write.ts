@@ -2,6 +2,7 @@ import { type Grant, isUnknownPrincipal, type PermissionsApi, type Securable } f
 import type { Look } from "../../api/wait";
 import { OWNER } from "../../resources/access/permissions-objects";
 import type { Step } from "../handler";
+import { messageOf } from "../lifecycle/failure";
 import { byPrincipal, type Changes, type Keeping } from "./permissions-keeping";
 
 /** For how long a write may be missing from reads before it counts as lost. */
@@ -56,7 +57,7 @@ export class GrantList {
       } catch (error) {
         if (!isUnknownPrincipal(error)) throw error;
         if (clock.now() < start + PRINCIPAL_LAG_MS) return { status: "waiting for a principal to be known" };
-        throw new Error(`${error.message} Check the name, and that the principal is assigned to this workspace.`, {
+        throw new Error(`${messageOf(error)} Check the name, and that the principal is assigned to this workspace.`, {
           cause: error,
         });
       }
