@@ -27,7 +27,7 @@ export interface Handler<Args, Api, Raw = unknown> {
   /** What the resource holds in a parent that others share. Without it, a resource claims its own object by id. */
   claims?(args: Args, id: string | undefined): Claim | undefined;
   /** The object that holds this one and keeps its id through a replacement. Once that is made anew, this one is too. */
-  holder?(args: Args): { readonly type: string; readonly id: string; readonly field: keyof Args & string };
+  holder?(args: Args): { readonly type: string; readonly id: string; readonly field: keyof Args & string } | undefined;
 }
 
 export interface Claim {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isClusterGone } from "../compute/clusters";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
@@ -155,8 +156,10 @@ export function isUnknownPrincipal(error: unknown): boolean {
 }
 
 function saysGone(error: unknown): boolean {
-  const words = /does not exist|^Cannot access cluster \S+ that was terminated or unpinned/;
-  return isMissing(error) || (error instanceof ServiceError && error.status === 400 && words.test(error.detail));
+  return (
+    isClusterGone(error) ||
+    (error instanceof ServiceError && error.status === 400 && error.detail.includes("does not exist"))
+  );
 }
 
 function pathOf({ type, id }: Securable): string {

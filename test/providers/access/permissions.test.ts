@@ -274,7 +274,7 @@ describe("token use", () => {
     fresh.addGroup("data");
     const workspace = { host: service.url, workspaceId: fresh.workspaceId };
     const program = granting({ ...tokens, workspace }, [group("data", "CAN_USE")]);
-    const stack = new DirectStack(service, { env: { DATABRICKS_TOKEN: undefined } });
+    const stack = new DirectStack(service, { env: service.accountEnv });
 
     expect((await stack.up(program)).writes).toEqual([
       "POST /api/2.0/token/create",
