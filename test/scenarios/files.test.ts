@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as pulumi from "@pulumi/pulumi";
-import { Cluster, Directory, Notebook, Permissions, WorkspaceFile } from "../../src/index.js";
+import { Cluster, Directory, InstancePool, Job, Notebook, Permissions, WorkspaceFile } from "../../src/index.js";
 import { emulated } from "../direct/index.js";
 import { newStack, temporaryFolder } from "../engine/index.js";
 
@@ -33,6 +33,12 @@ test("code is uploaded when it changes, restarts what depends on it, and stays o
     new Permissions("folder", { directory, accessControls: accessControls("CAN_READ") });
     new Permissions("scratch", { notebook: scratch, accessControls: accessControls("CAN_EDIT") });
     new Permissions("cluster", { cluster, accessControls: accessControls("CAN_RESTART") });
+    const job = new Job("nightly", {
+      tasks: [{ taskKey: "a", notebookTask: { notebookPath: scratch.workspacePath } }],
+    });
+    new Permissions("job", { job, accessControls: accessControls("CAN_VIEW") });
+    const instancePool = new InstancePool("warm", { nodeTypeId: "i3.xlarge" });
+    new Permissions("pool", { instancePool, accessControls: accessControls("CAN_ATTACH_TO") });
     return { hash: setup.contentHash, workspacePath: setup.workspacePath, url: scratch.url };
   };
   const stack = await newStack(service);
@@ -46,6 +52,11 @@ test("code is uploaded when it changes, restarts what depends on it, and stays o
   });
   expect(service.grantsAt("/etl").levels).toEqual({ users: "CAN_READ" });
   expect(service.grantsOn("clusters", service.cluster("etl").id).levels).toMatchObject({ users: "CAN_RESTART" });
+  expect(service.grantsOn("jobs", service.job("nightly").id).levels).toEqual({
+    "deployer@example.com": "IS_OWNER",
+    users: "CAN_VIEW",
+  });
+  expect(service.grantsOn("instance-pools", service.pool("warm").id).levels).toMatchObject({ users: "CAN_ATTACH_TO" });
 
   service.objectAt("/etl/scratch").edit("SELECT 'by hand'");
   writeFileSync(source, "echo two");

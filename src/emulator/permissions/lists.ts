@@ -82,7 +82,10 @@ export class List {
 
   put(given: Levels, lag: number): void {
     this.#validate(given);
-    if (this.writesToLose > 0) return void this.writesToLose--;
+    if (this.writesToLose > 0) {
+      this.writesToLose--;
+      return;
+    }
     const { workspace } = this.lists;
     const owner = this.object.isHome ? this.#roster.find(this.object.creator ?? "") : undefined;
     const levels = owner ? new Map([...given, [owner, MANAGE]]) : given;

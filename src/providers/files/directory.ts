@@ -27,7 +27,10 @@ export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectSt
 
   async delete(step, id) {
     const path = plainPath(id);
-    if (BUILT_IN.test(path)) return step.tell("stays in the workspace, as it is a built-in or a home folder.");
+    if (BUILT_IN.test(path)) {
+      step.tell("stays in the workspace, as it is a built-in or a home folder.");
+      return;
+    }
     if (!(await objectAt(step.api, path, "DIRECTORY"))) return;
     if (await step.api.remove(path, { recursive: step.args.deleteRecursive })) return;
     step.warn(

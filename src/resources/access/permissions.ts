@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import mapValues from "lodash/mapValues";
 import { z } from "zod";
 import { ignoringCase, inPlace, keyedBy, numberOrText, option, replace, respelt } from "../../diff";
-import type { Cluster, ClusterPolicy } from "../compute";
+import type { Cluster, ClusterPolicy, InstancePool } from "../compute";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import {
   type Definition,
@@ -18,6 +18,7 @@ import {
 } from "../core";
 import type { Directory, Notebook, WorkspaceFile } from "../files";
 import { absolutePath, plainPath } from "../files/path";
+import type { Job } from "../jobs";
 import { accessControl, entryChecks, type Principal, principalKey } from "./permissions-entries";
 import { isAuthorization, OBJECT_FIELDS, type ObjectType, objectTypeOf, TYPE_NAMES } from "./permissions-objects";
 
@@ -145,9 +146,9 @@ export interface PermissionsArgs extends Inputs<PermissionsDeclaration> {
   /** The cluster, in place of `clusterId`. It brings its workspace. */
   cluster?: pulumi.Input<Cluster>;
   /** The job, in place of `jobId`. It brings its workspace. */
-  job?: pulumi.Input<Resource>;
+  job?: pulumi.Input<Job>;
   /** The pool, in place of `instancePoolId`. It brings its workspace. */
-  instancePool?: pulumi.Input<Resource>;
+  instancePool?: pulumi.Input<InstancePool>;
   /** The policy, in place of `clusterPolicyId`. It brings its workspace. */
   clusterPolicy?: pulumi.Input<ClusterPolicy>;
   /** The directory, in place of `directoryPath`. It brings its workspace. */
