@@ -27,9 +27,9 @@ import {
   Resource,
   restartPolicyField,
 } from "../core";
-import type { ClusterPolicy } from "./cluster-policy";
 import { CLUSTER_SPEC_SECRETS, clusterSpecFields } from "./cluster-spec";
 import { CLUSTER_SPEC_INSTEAD_OF, clusterSpecChecks } from "./cluster-spec-checks";
+import { CLUSTER_SPEC_REFERENCES, type ClusterSpecReferences } from "./cluster-spec-references";
 import { clusterSpecRules } from "./cluster-spec-rules";
 import { checkLibraries, librarySpec, ownedByLibrary } from "./library-spec";
 
@@ -112,7 +112,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
   nameField: "clusterName",
   outputs: ["state", "defaultTags"],
   secrets: CLUSTER_SPEC_SECRETS,
-  references: { policy: "policyId" },
+  references: CLUSTER_SPEC_REFERENCES,
   insteadOf: { ...INSTEAD_OF_PROVIDER_CONFIG, ...CLUSTER_SPEC_INSTEAD_OF },
   checks: [...clusterSpecChecks, (args, report) => checkLibraries(args.libraries, report)],
   advice: [
@@ -123,10 +123,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
   ],
 };
 
-export interface ClusterArgs extends Inputs<ClusterDeclaration> {
-  /** The policy, in place of `policyId`. It brings its workspace. */
-  policy?: pulumi.Input<ClusterPolicy>;
-}
+export interface ClusterArgs extends Inputs<ClusterDeclaration & ClusterSpecReferences> {}
 
 export interface Cluster extends Outputs<ClusterDeclaration> {}
 

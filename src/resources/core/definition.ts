@@ -56,8 +56,8 @@ export interface Definition<Args> {
   readonly withheld?: readonly string[];
   /** Paths of arguments and names of outputs that are secret, whether or not the program marks them. `*` is any entry. */
   readonly secrets?: readonly string[];
-  /** Arguments that take a resource, or a list of them, with the id argument that each stands for. */
-  readonly references?: Readonly<Record<string, keyof Args & string>>;
+  /** Arguments that take a resource, or a list of them, by path, with the id beside each that it stands for. */
+  readonly references?: Readonly<Record<string, string>>;
   /** The list that `exclusive` governs. */
   readonly collection?: keyof Args & string;
   /**

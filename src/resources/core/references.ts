@@ -1,5 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
+import isPlainObject from "lodash/isPlainObject";
+import { parsePath } from "../../diff";
 import { parseWorkspaceId } from "../workspaces/workspace-id";
+import { changedAt, plainlyAt } from "./nested";
 
 type Arguments = Record<string, unknown>;
 
@@ -27,28 +30,39 @@ export function resolveReferences(
   references: Readonly<Record<string, string>>,
   connections: readonly (keyof Home)[],
 ): Arguments {
-  const given = Object.entries(references).filter(([name]) => args[name] !== undefined);
-  const resolved = Object.fromEntries(Object.entries(args).filter(([name]) => !Object.hasOwn(references, name)));
-  if (given.length === 0) return resolved;
+  const resolved = Object.entries(references).reduce(
+    (inputs, [text, idField]) => {
+      const path = parsePath(text);
+      return changedAt(inputs, path.slice(0, -1), (holder) =>
+        withId(subject, holder, path.at(-1) ?? "", idField),
+      ) as Arguments;
+    },
+    { ...args },
+  );
 
-  for (const [name, idField] of given) {
-    if (args[idField] !== undefined) throw refusal(`${subject} has both ${name} and ${idField}. Keep one.`);
-    const idOf = (value: unknown): pulumi.Output<string> | undefined => {
-      if (value === undefined) return undefined;
-      if (pulumi.CustomResource.isInstance(value)) return serviceIdOf(value);
-      throw refusal(`${subject}: ${name} takes a resource. Give an id as ${idField}.`);
-    };
-    resolved[idField] = opaque(args[name]).apply((value) => (Array.isArray(value) ? value.map(idOf) : idOf(value)));
-  }
-
-  if (connections.every((key) => args[key] === undefined)) {
-    const home = opaque(given.map(([name]) => args[name])).apply((values): pulumi.Output<Home> => {
+  // Waiting for an output that may hold a resource would leave the connection unknown whenever that output is.
+  const given = Object.keys(references).flatMap((text) => plainlyAt(args, parsePath(text)));
+  if (given.length > 0 && connections.every((key) => args[key] === undefined)) {
+    const home = opaque(given).apply((values): pulumi.Output<Home> => {
       const found = (values as unknown[]).flat().map((value) => homes.get(value as object));
       return found.find(Boolean) ?? pulumi.output({});
     });
     for (const key of connections) resolved[key] = home.apply((found) => found[key]);
   }
   return resolved;
+}
+
+function withId(subject: string, holder: unknown, name: string, idField: string): unknown {
+  if (!isPlainObject(holder)) return holder;
+  const { [name]: given, ...rest } = holder as Arguments;
+  if (given === undefined) return rest;
+  if (rest[idField] !== undefined) throw refusal(`${subject} has both ${name} and ${idField}. Keep one.`);
+  const idOf = (value: unknown): pulumi.Output<string> | undefined => {
+    if (value === undefined) return undefined;
+    if (pulumi.CustomResource.isInstance(value)) return serviceIdOf(value);
+    throw refusal(`${subject}: ${name} takes a resource. Give an id as ${idField}.`);
+  };
+  return { ...rest, [idField]: opaque(given).apply((value) => (Array.isArray(value) ? value.map(idOf) : idOf(value))) };
 }
 
 /** A workspace's Pulumi id holds its address too, and the services take its number alone. */

@@ -1,7 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
-import isPlainObject from "lodash/isPlainObject";
-import mapValues from "lodash/mapValues";
 import type { Path } from "../../diff";
+import { changedAt, isContainer } from "./nested";
 
 /** An output's value with no dependency attached, or `undefined` if it is unknown. `apply` would never report that. */
 export function settled<T>(output: pulumi.Output<T>): Promise<T | undefined> {
@@ -21,17 +20,5 @@ export async function secretPathsIn(input: unknown, path: Path = []): Promise<Pa
 
 /** The same input, with whatever it holds at the path marked secret. */
 export function withSecretAt(input: unknown, path: Path): unknown {
-  if (input == null) return input;
-  if (pulumi.Output.isInstance(input)) return input.apply((value) => withSecretAt(value, path));
-  if (input instanceof Promise) return input.then((value) => withSecretAt(value, path));
-  const [step, ...rest] = path;
-  if (step === undefined) return pulumi.secret(input);
-  if (!isContainer(input)) return input;
-  const visit = (item: unknown, key: string | number): unknown =>
-    step === "*" || step === key ? withSecretAt(item, rest) : item;
-  return Array.isArray(input) ? input.map(visit) : mapValues(input, visit);
-}
-
-function isContainer(value: unknown): value is unknown[] | Record<string, unknown> {
-  return Array.isArray(value) || isPlainObject(value);
+  return changedAt(input, path, pulumi.secret);
 }

@@ -1,8 +1,8 @@
-import type { Input, Output } from "@pulumi/pulumi";
+import type { Input, Output, Resource } from "@pulumi/pulumi";
 
 type DeepInput<T> = unknown extends T
   ? unknown
-  : [T] extends [string | number | boolean | undefined]
+  : [T] extends [string | number | boolean | Resource | undefined]
     ? Input<T>
     : Input<Within<T>>;
 

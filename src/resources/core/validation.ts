@@ -1,7 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 import get from "lodash/get";
 import type { z } from "zod";
-import { formatPath, holdsUnknown, type JsonObject, member, UNKNOWN } from "../../diff";
+import { formatPath, holdsUnknown, isWithin, type JsonObject, member, parsePath, UNKNOWN } from "../../diff";
 import { listed } from "./checks";
 import type { Definition, Field } from "./definition";
 import { foldExtra } from "./extra";
@@ -143,7 +143,10 @@ function hint<Args>(subject: Subject<Args>, path: (string | number)[], key: stri
     advice.get([...path.filter((step) => typeof step === "string"), key].join(".")) ?? advice.get(`*.${key}`);
   if (instead) return instead;
   const fields = fieldsOf(path.reduce<z.core.$ZodType | undefined>(partOf, subject.schema)) ?? {};
-  const names = [...Object.keys(fields), ...(path.length === 0 ? Object.keys(subject.references ?? {}) : [])];
+  const references = Object.keys(subject.references ?? {})
+    .map(parsePath)
+    .filter((reference) => reference.length === path.length + 1 && isWithin(path.map(String), reference.slice(0, -1)));
+  const names = [...Object.keys(fields), ...references.flatMap((reference) => reference.slice(-1))];
   if (names.length === 0) return "Remove it.";
   const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
   const nearest = closest(plain(key), names.map(plain));

@@ -1,3 +1,2 @@
-export { Job, type JobArgs } from "./job";
+export { Job, type JobArgs, type JobTask } from "./job";
 export type { JobSettings } from "./settings";
-export type { Task as JobTask } from "./task";

@@ -10,7 +10,9 @@ import {
 } from "../connections";
 import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource } from "../core";
 import { JOB_INSTEAD_OF, jobChecks } from "./job-checks";
+import { JOB_REFERENCES, type Referring } from "./references";
 import { JOB_SECRETS, jobSettings, jobSettingsRules } from "./settings";
+import type { Task } from "./task";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -28,13 +30,17 @@ export const jobDefinition: Definition<JobDeclaration> = {
   rules: { workspace: workspaceRule, ...jobSettingsRules, exclusive: option(), ifExists: option() },
   nameField: "name",
   secrets: JOB_SECRETS,
+  references: JOB_REFERENCES,
   collection: "tasks",
   entryNames: { tasks: "taskKey", jobClusters: "jobClusterKey", environments: "environmentKey", parameters: "name" },
   insteadOf: { ...INSTEAD_OF_PROVIDER_CONFIG, ...JOB_INSTEAD_OF },
   checks: jobChecks,
 };
 
-export interface JobArgs extends Inputs<JobDeclaration> {}
+export interface JobArgs extends Inputs<Referring<JobDeclaration>> {}
+
+/** One entry of `tasks`, for programs that build them apart from the job. */
+export type JobTask = Inputs<Referring<Task>>;
 
 export interface Job extends Outputs<JobDeclaration> {}
 

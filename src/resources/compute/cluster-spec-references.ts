@@ -1,0 +1,18 @@
+import type { ClusterPolicy } from "./cluster-policy";
+import type { InstancePool } from "./instance-pool";
+
+/** The resources that a cluster specification takes in place of ids. */
+export interface ClusterSpecReferences {
+  /** The policy, in place of `policyId`. It brings its workspace. */
+  policy?: ClusterPolicy;
+  /** The workers' pool, in place of `instancePoolId`. It brings its workspace. */
+  instancePool?: InstancePool;
+  /** The driver's pool, in place of `driverInstancePoolId`. */
+  driverInstancePool?: InstancePool;
+}
+
+export const CLUSTER_SPEC_REFERENCES: Readonly<Record<keyof ClusterSpecReferences, string>> = {
+  policy: "policyId",
+  instancePool: "instancePoolId",
+  driverInstancePool: "driverInstancePoolId",
+};

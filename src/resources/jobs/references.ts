@@ -1,0 +1,43 @@
+import type { Cluster } from "../compute/cluster";
+import { CLUSTER_SPEC_REFERENCES, type ClusterSpecReferences } from "../compute/cluster-spec-references";
+import type { Optional } from "../core";
+import type { Job } from "./job";
+import { CLUSTER_PATHS, TASK_PATHS } from "./settings";
+
+interface TaskReferences {
+  /** The cluster, in place of `existingClusterId`. It brings its workspace. */
+  existingCluster?: Cluster;
+}
+
+interface RunJobReferences {
+  /** The job, in place of `jobId`. It brings its workspace. */
+  job?: Job;
+}
+
+type WithResources<Block> = "policyId" extends keyof Block
+  ? Block & ClusterSpecReferences
+  : "existingClusterId" extends keyof Block
+    ? Block & TaskReferences
+    : "jobId" extends keyof Block
+      ? Optional<Block, "jobId"> & RunJobReferences
+      : Block;
+
+/** A part of a job in which, at any depth, a resource may stand for its id. */
+export type Referring<Part> = Part extends readonly (infer Entry)[]
+  ? Referring<Entry>[]
+  : Part extends object
+    ? string extends keyof Part
+      ? Part
+      : WithResources<{ [Field in keyof Part]: Referring<Part[Field]> }>
+    : Part;
+
+function under(paths: readonly string[], references: Readonly<Record<string, string>>): [string, string][] {
+  return paths.flatMap((path) =>
+    Object.entries(references).map(([name, id]): [string, string] => [`${path}.${name}`, id]),
+  );
+}
+
+export const JOB_REFERENCES: Readonly<Record<string, string>> = Object.fromEntries([
+  ...under(CLUSTER_PATHS, CLUSTER_SPEC_REFERENCES),
+  ...under(TASK_PATHS, { existingCluster: "existingClusterId", "runJobTask.job": "jobId" }),
+]);
