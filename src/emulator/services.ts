@@ -1,4 +1,5 @@
 import { account } from "./account/service";
+import { arm } from "./arm/service";
 import { compute } from "./compute/service";
 import { files } from "./files/service";
 import { jobs } from "./jobs/service";
@@ -22,6 +23,7 @@ export const SERVICES = [
   account,
   jobs,
   spot,
+  arm,
 ] as const;
 
 /** The intersection of a union's members. */

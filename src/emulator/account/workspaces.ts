@@ -1,6 +1,6 @@
+import { requireWorkerEnvironment } from "../compute/worker-environment";
 import { readFields } from "../kernel/fields";
 import type { WorkspaceCall } from "../kernel/kernel";
-import { refusal } from "../kernel/reply";
 import type { Principal } from "../kernel/tokens";
 import type { Workspace } from "../kernel/workspace";
 import { rosterOf } from "../scim/roster";
@@ -64,12 +64,9 @@ export class Workspaces {
   }
 
   /** A new workspace is `RUNNING` a while before it can run anything. */
-  guard({ workspace, path }: WorkspaceCall): void {
-    const settlesAt = this.#byId.get(workspace.id)?.catchUp().settlesAt ?? -Infinity;
-    if (this.account.now() >= settlesAt + this.account.durations.workerEnvironment) return;
-    if (!/\/(clusters|instance-pools)\//.test(path)) return;
-    const message = `Current organization ${workspace.id} does not have any associated worker environments`;
-    throw refusal(400, "BAD_REQUEST", message);
+  guard(call: WorkspaceCall): void {
+    const settlesAt = this.#byId.get(call.workspace.id)?.catchUp().settlesAt ?? -Infinity;
+    requireWorkerEnvironment(call, settlesAt + this.account.durations.workerEnvironment);
   }
 
   #enlist(workspace: Workspace): void {

@@ -1,0 +1,45 @@
+import { Reply } from "../kernel/reply";
+import { type Arm, type ArmCall, armError, plain } from "./arm";
+import type { Collection, Entry } from "./collection";
+import type { Operations } from "./operations";
+
+export function addResourceRoutes(arm: Arm, operations: Operations, collection: Collection): void {
+  const { kind } = collection;
+  const list = `providers/Microsoft.Databricks/${kind.type}`;
+  const one = `resourceGroups/:group/${list}/:name`;
+  const named = ({ params }: ArmCall): Entry | undefined => collection.find(params.group, params.name);
+  const required = (call: ArmCall): Entry => {
+    const entry = named(call);
+    if (entry) return entry;
+    const what = `Microsoft.Databricks/${kind.type}/${String(call.params.name)}`;
+    throw armError(404, "ResourceNotFound", `The Resource '${what}' was not found.`);
+  };
+  const polling = ({ operation }: Entry, method: string): Record<string, string> =>
+    operation && !kind.isImmediate(method) ? operations.headersFor(operation, method) : {};
+
+  for (const path of [list, `resourceGroups/:group/${list}`]) {
+    arm.route(`GET ${path}`, ({ params }) => ({
+      value: collection
+        .all()
+        .filter(({ group }) => plain(group) === plain(params.group ?? group))
+        .map((entry) => collection.view(entry)),
+    }));
+  }
+  arm.route(`GET ${one}`, (call) => collection.view(required(call)));
+  arm.route(`PUT ${one}`, (call) => {
+    const status = named(call) && kind.isImmediate("PUT") ? 200 : 201;
+    const entry = collection.put(String(call.params.group), String(call.params.name), call.body, call.principal);
+    return Reply.json(status, collection.view(entry), polling(entry, "PUT"));
+  });
+  arm.route(`PATCH ${one}`, (call) => {
+    const entry = required(call);
+    collection.patch(entry, call.body, call.principal);
+    return kind.isImmediate("PATCH") ? collection.view(entry) : new Reply(202, "", polling(entry, "PATCH"));
+  });
+  arm.route(`DELETE ${one}`, (call) => {
+    const entry = named(call);
+    if (!entry) return new Reply(204);
+    collection.delete(entry, call.query.forceDeletion === "true");
+    return new Reply(kind.isImmediate("DELETE") ? 200 : 202, "", polling(entry, "DELETE"));
+  });
+}
