@@ -1,0 +1,83 @@
+import chunk from "lodash/chunk";
+import { z } from "zod";
+import { Catalogue } from "../catalogue";
+import { ServiceError } from "../errors";
+import { backOff } from "../http";
+import { DOUBTS, Entries, equals, PAGE_SIZE, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
+
+const Roll = z.object({ id: z.string(), displayName: z.string().optional(), members: Entries.transform(valuesOf) });
+
+/** A group with the ids of its direct members. */
+export type Roll = z.infer<typeof Roll>;
+
+export interface Move {
+  readonly id: string;
+  readonly joins: boolean;
+}
+
+const MOVES_PER_CALL = 100;
+/** A move that reads do not show is sent again, since a member that is still new is passed over in silence. */
+const ROUNDS = 3;
+/** With the usual pauses, about half a minute a round. */
+const LOOKS = 8;
+const LOOKS_AFTER_REFUSAL = 3;
+
+/** Who is in the groups of one workspace or account. */
+export class Memberships {
+  readonly catalogue: Catalogue<Roll>;
+
+  constructor(private readonly endpoint: ScimEndpoint) {
+    const query = { attributes: "id,displayName,members" };
+    this.catalogue = new Catalogue(endpoint.http.runtime, {
+      one: (id) => endpoint.get("Groups", id, Roll, query),
+      // An account's list has no members, so each of its groups is read by id.
+      all: async () => (endpoint.isAccount ? [] : endpoint.list("Groups", Roll, query)),
+      idOf: ({ id }) => id,
+      pageSize: PAGE_SIZE,
+      doubts: DOUBTS,
+    });
+  }
+
+  /** Makes the moves in batches, and reads them back. Gives those that never showed, or `undefined` if the group is gone. */
+  async move(groupId: string, moves: readonly Move[]): Promise<readonly Move[] | undefined> {
+    let pending: readonly Move[] | undefined = moves;
+    for (let round = 1; round <= ROUNDS && pending?.length; round++) {
+      const sent: readonly Move[] = pending;
+      try {
+        for (const batch of chunk(sent, MOVES_PER_CALL)) await this.endpoint.patch("Groups", groupId, operationsOf(batch));
+      } catch (error) {
+        // One move that has been made already may get its whole batch refused.
+        if (!(error instanceof ServiceError) || ![400, 404, 409].includes(error.status)) throw error;
+        pending = await this.unseen(groupId, sent, LOOKS_AFTER_REFUSAL);
+        if (pending?.length && (pending.length === sent.length || round === ROUNDS)) throw error;
+        continue;
+      }
+      pending = await this.unseen(groupId, sent, LOOKS);
+    }
+    return pending;
+  }
+
+  private async unseen(groupId: string, moves: readonly Move[], looks: number): Promise<Move[] | undefined> {
+    const { runtime } = this.endpoint.http;
+    for (let look = 1; ; look++) {
+      const roll = await this.catalogue.fresh(groupId);
+      const pending = roll && stillToMake(moves, roll);
+      if (!pending?.length || look === looks) return pending;
+      await runtime.clock.sleep(backOff(runtime, look));
+    }
+  }
+}
+
+export function stillToMake(moves: readonly Move[], roll: Roll): Move[] {
+  const members = new Set(roll.members);
+  return moves.filter(({ id, joins }) => members.has(id) !== joins);
+}
+
+function operationsOf(moves: readonly Move[]): PatchOperation[] {
+  const value = moves.filter(({ joins }) => joins).map(({ id }) => ({ value: id }));
+  const leaving = moves.filter(({ joins }) => !joins);
+  return [
+    ...(value.length > 0 ? [{ op: "add", path: "members", value } as const] : []),
+    ...leaving.map(({ id }) => ({ op: "remove", path: `members[${equals("value", id)}]` }) as const),
+  ];
+}

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { Catalogue } from "../catalogue";
+import { isMissing, isShutOut } from "../databricks";
+import { LostAnswer, ServiceError } from "../errors";
+import { type Call, type Http, path } from "../http";
+import { unlessMissing } from "../missing";
+import { perClient } from "../per-client";
+
+const OWN = "/api/2.0/token";
+const MANAGED = "/api/2.0/token-management";
+const quota = { name: "token management", calls: 40, perSeconds: 1 };
+const CREATE_ATTEMPTS = 3;
+
+const Info = z.object({
+  token_id: z.string(),
+  creation_time: z.coerce.number(),
+  /** -1 for a token that never expires. */
+  expiry_time: z.coerce.number().default(-1),
+  comment: z.string().default(""),
+});
+const List = z.object({ token_infos: z.array(Info).default([]) });
+const Issued = z.object({ token_value: z.string(), token_info: Info });
+
+export type TokenInfo = z.infer<typeof Info>;
+export type IssuedToken = z.infer<typeof Issued>;
+
+export interface TokenRequest {
+  /** Makes the token on behalf of this service principal, and not for the caller. */
+  readonly application_id?: string;
+  readonly comment: string;
+  readonly lifetime_seconds?: number;
+}
+
+/** A service principal that was just made, or just granted token use, may be refused for a while. */
+const NEW_OWNER = {
+  when: (error: ServiceError): boolean => isMissing(error) || /permission to use tokens/i.test(error.detail),
+  forSeconds: 60,
+};
+
+/** The personal access tokens of one workspace. */
+export class Tokens {
+  /** The list is the caller's own. A token that it lacks may be another's, as after a change of who deploys. */
+  readonly catalogue: Catalogue<TokenInfo>;
+
+  constructor(private readonly http: Http) {
+    this.catalogue = new Catalogue(http.runtime, {
+      all: () => this.own(),
+      one: async (id) => (await this.own()).find(({ token_id }) => token_id === id) ?? this.anyones(id),
+      idOf: ({ token_id }) => token_id,
+    });
+  }
+
+  /**
+   * A value is shown once, so a token whose answer was lost is of no use: it is revoked, and another is made. Only its
+   * comment tells it from others, so those of one comment are made one at a time.
+   */
+  create(request: TokenRequest): Promise<IssuedToken> {
+    const isOnBehalf = request.application_id !== undefined;
+    const call: Call = isOnBehalf
+      ? { method: "POST", path: `${MANAGED}/on-behalf-of/tokens`, quota, notYet: NEW_OWNER }
+      : { method: "POST", path: `${OWN}/create` };
+    const namesakes = async (): Promise<string[]> =>
+      (await (isOnBehalf ? this.everyones() : this.own())).flatMap(({ comment, token_id }) => comment === request.comment ? token_id : []);
+
+    return this.http.runtime.inTurn(["token", request.comment], async () => {
+      const before = await namesakes();
+      for (let attempt = 1; ; attempt++) {
+        try {
+          return await this.http.json({ ...call, body: request, once: true }, Issued);
+        } catch (error) {
+          if (!(error instanceof LostAnswer)) throw error;
+          const [lost, ...more] = (await namesakes()).filter((id) => !before.includes(id));
+          if (more.length > 0) {
+            const ids = [lost, ...more].join(", ");
+            throw new Error(`${error.message} Several such tokens have appeared (${ids}). Revoke the one that nobody uses.`, { cause: error });
+          }
+          if (lost !== undefined) await this.revoke(lost);
+          if (attempt === CREATE_ATTEMPTS) throw error.cause;
+        }
+      }
+    });
+  }
+
+  /** For the caller's own tokens only. */
+  async setComment(id: string, comment: string): Promise<void> {
+    await this.http.send({ method: "PATCH", path: OWN + path`/${id}`, body: { token: { comment }, update_mask: "comment" } });
+  }
+
+  async revoke(id: string): Promise<void> {
+    if ((await this.own()).some(({ token_id }) => token_id === id)) {
+      await unlessMissing(isMissing, this.http.send({ method: "POST", path: `${OWN}/delete`, body: { token_id: id } }));
+    } else if (await this.anyones(id)) {
+      await unlessMissing(isMissing, this.http.send({ method: "DELETE", path: managed(id), quota }));
+    }
+  }
+
+  private async own(): Promise<TokenInfo[]> {
+    return (await this.http.json({ method: "GET", path: `${OWN}/list` }, List)).token_infos;
+  }
+
+  private async everyones(): Promise<TokenInfo[]> {
+    return (await this.http.json({ method: "GET", path: `${MANAGED}/tokens`, quota }, List)).token_infos;
+  }
+
+  /** One who is no admin can have made only tokens of their own, and may not ask after any other. */
+  private async anyones(id: string): Promise<TokenInfo | undefined> {
+    const isOutOfSight = (error: unknown): boolean =>
+      isMissing(error) || (error instanceof ServiceError && error.status === 403 && !isShutOut(error));
+    const read = this.http.json({ method: "GET", path: managed(id), quota }, z.object({ token_info: Info }));
+    return (await unlessMissing(isOutOfSight, read))?.token_info;
+  }
+}
+
+function managed(id: string): string {
+  return MANAGED + path`/tokens/${id}`;
+}
+
+export const tokensOf = perClient((http) => new Tokens(http));

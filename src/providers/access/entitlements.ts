@@ -1,0 +1,54 @@
+import pick from "lodash/pick";
+import type { Principal } from "../../api/access/principals";
+import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
+import { isMissing } from "../../api/databricks";
+import { unlessMissing } from "../../api/missing";
+import { entitledBy, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
+import { type EntitlementsDeclaration, entitlementsDefinition } from "../../resources/access/entitlements";
+import type { Handler } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { inWorkspace } from "../scopes";
+import { claimOnEntitlements, entitlementChange } from "./entitling";
+import { shareId } from "./share-id";
+
+function principalOf({ userId, groupId, servicePrincipalId = "" }: EntitlementsDeclaration): [kind: PrincipalKind, id: string] {
+  if (userId !== undefined) return ["users", userId];
+  return groupId === undefined ? ["servicePrincipals", servicePrincipalId] : ["groups", groupId];
+}
+
+export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {
+  definition: entitlementsDefinition,
+  scope: inWorkspace(scimOf),
+  claims: (args) => claimOnEntitlements(...principalOf(args), args),
+
+  async read(step) {
+    const [kind, id] = principalOf(step.args);
+    const principal = await step.api[kind].catalogue.read(id, step);
+    const ids = pick(step.declared, "userId", "groupId", "servicePrincipalId");
+    return principal && { value: { ...ids, ...entitledBy(principal.entitlements) }, raw: principal };
+  },
+
+  async create({ api, args }) {
+    const [kind, id] = principalOf(args);
+    // It may have been assigned to the workspace a moment ago.
+    api[kind].catalogue.expect(id);
+    if (await api[kind].catalogue.fresh(id)) return { id: shareId(id), needsUpdate: true };
+    throw new Refusal(
+      `has a principal that is not in the workspace (${kind}/${id}). Check the id. A principal of the account must be ` +
+        `assigned to the workspace first: put that assignment in dependsOn.`,
+    );
+  },
+
+  async update(step) {
+    const [kind, id] = principalOf(step.args);
+    await step.api[kind].change(id, [], entitlementChange(step));
+    return {};
+  },
+
+  async delete(step) {
+    const [kind, id] = principalOf(step.args);
+    const { parent } = claimOnEntitlements(kind, id, step.args);
+    const ours = ENTITLEMENT_FIELDS.filter((field) => step.args[field] && !step.isClaimed(parent, field));
+    await unlessMissing(isMissing, step.api[kind].change(id, [], { grant: [], revoke: ours.map((field) => ENTITLEMENTS[field]) }));
+  },
+};

@@ -1,0 +1,23 @@
+import type { EntitlementChange } from "../../api/access/principals";
+import type { PrincipalKind, Scim } from "../../api/access/scim";
+import { type Entitled, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
+import type { Claim, UpdateStep } from "../handler";
+
+/** A principal's own resource and any `Entitlements` meet in this claim. */
+export function claimOnEntitlements(kind: PrincipalKind, id: string, args: Entitled): Claim {
+  const items = ENTITLEMENT_FIELDS.filter((field) => args[field] !== undefined);
+  return { parent: `entitlements of ${kind}/${id}`, items, at: [] };
+}
+
+/** What an update's edits do to entitlements. One that was declared `false` was never ours to take back. */
+export function entitlementChange<Raw>({ edits, applied }: UpdateStep<Entitled, Scim, Raw>): EntitlementChange {
+  const edited = ENTITLEMENT_FIELDS.flatMap((field) =>
+    edits.filter(({ path }) => path[0] === field).map(({ value }) => ({ field, value })),
+  );
+  const granted = edited.filter(({ value }) => value === true);
+  const revoked = edited.filter(({ field, value }) => value === false || (value === undefined && applied?.[field] !== false));
+  return {
+    grant: granted.map(({ field }) => ENTITLEMENTS[field]),
+    revoke: revoked.map(({ field }) => ENTITLEMENTS[field]),
+  };
+}

@@ -1,0 +1,78 @@
+import { callerOf } from "../../api/access/caller";
+import { type Move, type Roll, stillToMake } from "../../api/access/memberships";
+import { type Scim, scimOf } from "../../api/access/scim";
+import { type GroupMembersDeclaration, groupMembersDefinition } from "../../resources/access/group-members";
+import type { Handler, Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { inWorkspaceOrAccount } from "../scopes";
+import { shareId } from "./share-id";
+
+type MembersStep = Step<GroupMembersDeclaration, Scim>;
+
+const IDS_NAMED = 10;
+
+const parentOf = (groupId: string): string => `members of group ${groupId}`;
+
+export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
+  definition: groupMembersDefinition,
+  scope: inWorkspaceOrAccount(scimOf),
+  claims: ({ groupId, memberIds }) => ({ parent: parentOf(groupId), items: [...memberIds], at: ["memberIds"] }),
+
+  async read(step) {
+    const { groupId, memberIds, exclusive } = step.args;
+    // In its turn, so that a member whom another resource is just removing is not taken to be there.
+    const roll = await inTurn(step, () => step.api.memberships.catalogue.read(groupId, step));
+    if (!roll) return undefined;
+    const spared = exclusive ? await indispensable(step, roll) : undefined;
+    const shown = roll.members.filter((id) => id !== spared || memberIds.includes(id));
+    return { value: { groupId, memberIds: shown }, raw: roll };
+  },
+
+  async create({ api, args: { groupId } }) {
+    api.memberships.catalogue.expect(groupId);
+    if (await api.memberships.catalogue.fresh(groupId)) return { id: shareId(groupId), needsUpdate: true };
+    throw new Refusal(`has a group that was not found (${groupId}). Check groupId, and whether the group is the account's or the workspace's.`);
+  },
+
+  async update(step) {
+    const moves = step.edits.map(({ path: [, id = ""], value }) => ({ id, joins: value !== undefined }));
+    if (!(await inTurn(step, () => move(step, step.live.raw, moves)))) {
+      throw new Refusal("has lost its group. Deploy with --refresh to make both again.");
+    }
+    return {};
+  },
+
+  async delete(step) {
+    const { groupId, memberIds } = step.args;
+    const moves = [...new Set(memberIds)].map((id) => ({ id, joins: false }));
+    await inTurn(step, async () => {
+      const roll = await step.api.memberships.catalogue.fresh(groupId);
+      if (roll) await move(step, roll, stillToMake(moves, roll));
+    });
+  },
+};
+
+function inTurn<T>({ runtime, args }: MembersStep, work: () => Promise<T>): Promise<T> {
+  return runtime.inTurn([parentOf(args.groupId)], work);
+}
+
+/** The one who deploys must stay among a workspace's admins, or neither this deploy nor any other could go on. */
+async function indispensable({ api, args }: MembersStep, roll: Roll): Promise<string | undefined> {
+  return args.account === undefined && roll.displayName === "admins" ? (await callerOf(api.http)).id : undefined;
+}
+
+/** Says whether the group is still there. */
+async function move(step: MembersStep, roll: Roll, wanted: readonly Move[]): Promise<boolean> {
+  const spared = await indispensable(step, roll);
+  if (wanted.some(({ id, joins }) => !joins && id === spared)) step.warn("leaves the one who deploys in admins, as later deploys need that.");
+  const moves = wanted.filter(({ id, joins }) => joins || (id !== spared && !step.isClaimed(parentOf(roll.id), id)));
+
+  const failed = await step.api.memberships.move(roll.id, moves);
+  if (!failed?.length) return failed !== undefined;
+  const ids = failed.map(({ id }) => id);
+  const named = ids.slice(0, IDS_NAMED).join(", ") + (ids.length > IDS_NAMED ? ` and ${ids.length - IDS_NAMED} more` : "");
+  throw new Refusal(
+    `could not add or remove ${named}: the service accepted the change and did not make it. It does that for an id that is ` +
+      `not of a user, service principal or group in this ${step.args.account ? "account" : "workspace"}. Correct memberIds, and deploy again.`,
+  );
+}

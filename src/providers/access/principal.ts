@@ -1,0 +1,129 @@
+import pick from "lodash/pick";
+import { activating, isTaken, type Name, type Principal } from "../../api/access/principals";
+import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
+import type { PatchOperation } from "../../api/access/scim-endpoint";
+import { isMissing } from "../../api/databricks";
+import { LostAnswer } from "../../api/errors";
+import { unlessMissing } from "../../api/missing";
+import { compact, type Edit } from "../../diff";
+import { type Entitled, entitledBy, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
+import { partsOfId } from "../../resources/access/service-principal";
+import type { Definition } from "../../resources/core";
+import { type CreateStep, type Handler, Stale } from "../handler";
+import { inWorkspaceOrAccount } from "../scopes";
+import { claimOnEntitlements, entitlementChange } from "./entitling";
+
+const ATTRIBUTES = ["userName", "applicationId", "displayName", "externalId", "active"] as const;
+
+/** The principal was deactivated when it was declared. */
+const REACTIVATE = "reactivate";
+
+interface Declaration extends Entitled {
+  readonly account?: object;
+  readonly active?: boolean;
+  readonly disableAsUserDeletion?: boolean;
+}
+
+/** What tells users, service principals and groups apart. */
+export interface Particulars<Args> {
+  readonly definition: Definition<Args>;
+  readonly kind: PrincipalKind;
+  nameOf(args: Args): Name;
+  /** The id to store. Default: the service's. */
+  idOf?(principal: Principal, args: Args): string;
+  outputsOf?(principal: Principal): { readonly [name: string]: string };
+}
+
+const scimIdOf = (id: string): string => partsOfId(id).scimId;
+
+/** The API calls that users, service principals and groups share. */
+export function principalHandler<Args extends Declaration>(particulars: Particulars<Args>): Handler<Args, Scim, Principal> {
+  const { definition, kind } = particulars;
+  const idOf = (principal: Principal, args: Args): string => particulars.idOf?.(principal, args) ?? principal.id;
+  /** A display name may be that of any principal, so only the other names can bring one back. */
+  const isRevivable = (args: Args): boolean => particulars.nameOf(args).attribute !== "displayName";
+  const isOnlyDeactivated = (args: Args): boolean =>
+    args.disableAsUserDeletion ?? (args.account !== undefined && isRevivable(args));
+  /** What a removed resource leaves behind does not stand in the way of the next. */
+  const isDormant = ({ active }: Principal, args: Args): boolean => !active && isOnlyDeactivated(args);
+
+  async function make(step: CreateStep<Args, Scim>): Promise<string> {
+    const { api, args, declared } = step;
+    const entitlements = ENTITLEMENT_FIELDS.filter((field) => args[field]).map((field) => ({ value: ENTITLEMENTS[field] }));
+    const entity = { ...pick(declared, ATTRIBUTES), ...(entitlements.length > 0 && { entitlements }) };
+    let attempts = 0;
+    return step.once(async () => {
+      attempts++;
+      try {
+        return idOf(await api[kind].create(particulars.nameOf(args), entity), args);
+      } catch (error) {
+        if (!isTaken(error)) throw error;
+        // After a lost answer, it is that call which took the name.
+        throw attempts > 1 ? new LostAnswer(error) : new Stale(error.message);
+      }
+    });
+  }
+
+  async function revive(step: CreateStep<Args, Scim>): Promise<string | undefined> {
+    const { api, args } = step;
+    if (!isRevivable(args) || !isOnlyDeactivated(args)) return undefined;
+    const dormant = (await api[kind].named(particulars.nameOf(args), { afresh: false })).find(({ active }) => !active);
+    if (dormant && args.active !== false) {
+      step.tasks.add(REACTIVATE);
+      step.warn("exists and is deactivated, so it is reactivated, with the roles, groups and grants that it had.");
+    }
+    return dormant && idOf(dormant, args);
+  }
+
+  return {
+    definition,
+    scope: inWorkspaceOrAccount(scimOf),
+    idKey: scimIdOf,
+    claims: (args, id) => (id === undefined ? undefined : claimOnEntitlements(kind, scimIdOf(id), args)),
+
+    async read(step, id) {
+      const principal = await step.api[kind].catalogue.read(scimIdOf(id), step);
+      if (!principal) return undefined;
+      const value = compact({ ...pick(principal, ATTRIBUTES), ...entitledBy(principal.entitlements) });
+      return { value, raw: principal, outputs: particulars.outputsOf?.(principal) };
+    },
+
+    async find({ api, args }, options) {
+      const namesakes = await api[kind].named(particulars.nameOf(args), options);
+      return namesakes.filter((principal) => !isDormant(principal, args)).map((principal) => idOf(principal, args));
+    },
+
+    async completeId({ api, args }, given) {
+      const principal = particulars.idOf && (await api[kind].catalogue.fresh(scimIdOf(given)));
+      return principal ? idOf(principal, args) : given;
+    },
+
+    async create(step) {
+      const id = (await revive(step)) ?? (await make(step));
+      step.api[kind].catalogue.expect(scimIdOf(id));
+      // A create may ignore `active`, and it takes a principal that the account already has as it is.
+      return { id, needsUpdate: true };
+    },
+
+    async update(step) {
+      const { api, args, id, edits, live, tasks } = step;
+      const isReviving = tasks.has(REACTIVATE) && args.active === undefined && !live.raw.active;
+      const operations = [...edits.flatMap(operationsOf), ...(isReviving ? [activating(true)] : [])];
+      await api[kind].change(scimIdOf(id), operations, entitlementChange(step));
+      tasks.delete(REACTIVATE);
+      return {};
+    },
+
+    async delete({ api, args }, id) {
+      if (isOnlyDeactivated(args)) await unlessMissing(isMissing, api[kind].change(scimIdOf(id), [activating(false)]));
+      else await api[kind].remove(scimIdOf(id));
+    },
+  };
+}
+
+function operationsOf({ path: [path = ""], value, live }: Edit): PatchOperation[] {
+  // A principal is active by default, so that is what it goes back to.
+  if (path === "active") return (value ?? true) === live ? [] : [activating(value !== false)];
+  if (path !== "displayName" && path !== "externalId") return [];
+  return [typeof value === "string" ? { op: "replace", path, value } : { op: "remove", path }];
+}

@@ -1,0 +1,43 @@
+import { type ScopeDetails, type SecretStore, secretStoreOf } from "../../api/access/secrets";
+import { compact, type JsonObject } from "../../diff";
+import { backendOf, type SecretScopeDeclaration, secretScopeDefinition } from "../../resources/access/secret-scope";
+import { fromWire } from "../../resources/core";
+import type { Handler } from "../handler";
+import { inWorkspace } from "../scopes";
+
+export const secretScope: Handler<SecretScopeDeclaration, SecretStore, ScopeDetails> = {
+  definition: secretScopeDefinition,
+  scope: inWorkspace(secretStoreOf),
+  idKey: (name) => name.toLowerCase(),
+
+  async read(step, name) {
+    const scope = await step.api.scopes.read(name.toLowerCase(), step);
+    if (!scope) return undefined;
+    const fields: JsonObject = compact({ ...scope, backend_type: backendOf(scope.keyvault_metadata) });
+    return { value: fromWire(secretScopeDefinition.schema, fields), raw: scope };
+  },
+
+  async find({ api, args: { name = "" } }, options) {
+    const found = await api.scopes.find((scope) => scope.name.toLowerCase() === name.toLowerCase(), options);
+    // Programs pass the id on as the name, so it is spelt as declared.
+    return found.length > 0 ? [name] : [];
+  },
+
+  async create(step) {
+    const { name = "", initialManagePrincipal, backendType, keyvaultMetadata: vault } = step.args;
+    const fields = {
+      scope: name,
+      initial_manage_principal: initialManagePrincipal,
+      scope_backend_type: backendType,
+      backend_azure_keyvault: vault && { resource_id: vault.resourceId, dns_name: vault.dnsName },
+    };
+    return { id: await step.once(() => step.api.createScope(fields).then(() => name)) };
+  },
+
+  delete: ({ api }, name) => api.deleteScope(name),
+};
+
+/** The scope as the holder of a secret or an ACL. Its id is its name, which a replacement keeps. */
+export function heldByScope({ scope }: { readonly scope: string }): { type: string; id: string; field: "scope" } {
+  return { type: secretScopeDefinition.type, id: scope.toLowerCase(), field: "scope" };
+}

@@ -1,0 +1,68 @@
+import { type KeyDetails, type SecretStore, secretStoreOf } from "../../api/access/secrets";
+import { compact } from "../../diff";
+import { type SecretDeclaration, secretDefinition } from "../../resources/access/secret";
+import type { Handler, Outcome, Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { inWorkspace } from "../scopes";
+import { heldByScope } from "./secret-scope";
+
+/** As in the ids of `@pulumi/databricks`, which can thus be imported as they are. */
+const JOINT = "|||";
+
+/** The value may not have landed, or the time of its landing is not known. */
+const WRITE = "write";
+
+export const secret: Handler<SecretDeclaration, SecretStore, KeyDetails> = {
+  definition: secretDefinition,
+  scope: inWorkspace(secretStoreOf),
+  idKey: (id) => id.toLowerCase(),
+  holder: heldByScope,
+  timeoutMinutes: 5,
+
+  async read(step, id) {
+    const [scope = "", key] = id.split(JOINT);
+    if (key === undefined) throw new Refusal(`has an id of the wrong form (${id}). Write it as scope${JOINT}key.`);
+    const listed = await step.api.keys(scope).read(key.toLowerCase(), step);
+    if (!listed) return undefined;
+    // No call shows the value. While the time of the last write is that of ours, it is what was applied.
+    const isOurs = listed.last_updated_timestamp === step.outputs.lastUpdatedTimestamp && !step.tasks.has(WRITE);
+    return { value: compact({ scope, key, stringValue: isOurs ? step.applied?.stringValue : undefined }), raw: listed };
+  },
+
+  async find({ api, args }, options) {
+    const found = await api.keys(args.scope).find(({ key }) => key.toLowerCase() === args.key?.toLowerCase(), options);
+    return found.length > 0 ? [idOf(args)] : [];
+  },
+
+  async create(step) {
+    const { scope, key = "", stringValue } = step.args;
+    const id = await step.once(() => step.api.put(scope, key, stringValue, { once: true }).then(() => idOf(step.args)));
+    step.made(id);
+    return { id, ...(await stamp(step)) };
+  },
+
+  async update(step) {
+    const { scope, key = "", stringValue } = step.args;
+    if (step.edits.length === 0 && !step.tasks.has(WRITE)) return {};
+    step.tasks.add(WRITE);
+    await step.api.put(scope, key, stringValue);
+    const outcome = await stamp(step);
+    step.tasks.delete(WRITE);
+    return outcome;
+  },
+
+  delete: ({ api, args }) => api.deleteSecret(args.scope, args.key ?? ""),
+};
+
+function idOf({ scope, key = "" }: SecretDeclaration): string {
+  return scope + JOINT + key;
+}
+
+/** Notes when our write landed. */
+function stamp(step: Step<SecretDeclaration, SecretStore>): Promise<Outcome> {
+  const { scope, key = "" } = step.args;
+  return step.wait<Outcome>(async () => {
+    const time = (await step.api.keys(scope).fresh(key.toLowerCase()))?.last_updated_timestamp;
+    return time === undefined ? { status: "waiting for the key to be listed" } : { done: { outputs: { lastUpdatedTimestamp: time } } };
+  });
+}

@@ -1,0 +1,9 @@
+export { Entitlements, type EntitlementsArgs } from "./entitlements";
+export { Group, type GroupArgs } from "./group";
+export { GroupMembers, type GroupMembersArgs } from "./group-members";
+export { Secret, type SecretArgs } from "./secret";
+export { SecretAcl, type SecretAclArgs } from "./secret-acl";
+export { SecretScope, type SecretScopeArgs } from "./secret-scope";
+export { ServicePrincipal, type ServicePrincipalArgs } from "./service-principal";
+export { Token, type TokenArgs } from "./token";
+export { User, type UserArgs } from "./user";

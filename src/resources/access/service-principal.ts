@@ -1,0 +1,87 @@
+import * as pulumi from "@pulumi/pulumi";
+import { z } from "zod";
+import { ignoringCase, inPlace, replace } from "../../diff";
+import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource, text } from "../core";
+import { activityFields, activityRules, applicationId, INSTEAD_OF_PRINCIPAL_ARGUMENTS, pathsOf, principalChecks, principalFields, principalRules } from "./principal-fields";
+
+const schema = z.strictObject({
+  /** The application id of a Microsoft Entra principal, or of one that the account has. Default: Databricks makes one. */
+  applicationId: applicationId.optional(),
+  /** The name that others see. Default: the Pulumi name, unless `applicationId` is given. */
+  displayName: text.optional(),
+  ...principalFields,
+  ...activityFields,
+  ...ifExistsOrAnotherField,
+});
+
+export type ServicePrincipalDeclaration = z.infer<typeof schema>;
+
+export const servicePrincipalDefinition: Definition<ServicePrincipalDeclaration> = {
+  type: "ServicePrincipal",
+  schema,
+  rules: {
+    applicationId: replace("another application id is another principal", { as: ignoringCase }),
+    displayName: inPlace(),
+    ...principalRules,
+    ...activityRules,
+  },
+  spelling: "camelCase",
+  nameField: "displayName",
+  overName: "applicationId",
+  outputs: ["clientId"],
+  insteadOf: INSTEAD_OF_PRINCIPAL_ARGUMENTS,
+  checks: principalChecks,
+};
+
+/**
+ * A stored id is the service's, then `/` and the application id if Databricks made that. Of what is not declared, only the
+ * id stays known in the preview of an update, and grants and tokens depend on the application id.
+ */
+export function partsOfId(id: string): { readonly scimId: string; readonly generated?: string } {
+  const [scimId = "", generated] = id.split("/");
+  return { scimId, generated };
+}
+
+export interface ServicePrincipalArgs extends Inputs<ServicePrincipalDeclaration> {}
+
+export interface ServicePrincipal extends Outputs<ServicePrincipalDeclaration> {
+  /** The application id, declared or made by Databricks. Grants and tokens name the principal by it. */
+  readonly applicationId: pulumi.Output<string>;
+}
+
+/**
+ * A service principal of a workspace, or of the account if that is given. Roles and memberships that others set stay.
+ *
+ * @example
+ * const robot = new ServicePrincipal("nightly-etl", { workspaceAccess: true });
+ * export const clientId = robot.applicationId;
+ */
+export class ServicePrincipal extends Resource {
+  /** How rule sets name the principal: `servicePrincipals/` and the application id. */
+  readonly aclPrincipalId: pulumi.Output<string>;
+  /** The principal's home folder. */
+  readonly home: pulumi.Output<string>;
+  /** The principal's folder of Git repositories. */
+  readonly repos: pulumi.Output<string>;
+  /** The application id as it was last read. It is unknown in the preview of an update. */
+  declare private readonly clientId: pulumi.Output<string | undefined>;
+
+  constructor(name: string, args: ServicePrincipalArgs = {}, opts?: pulumi.CustomResourceOptions) {
+    super(servicePrincipalDefinition, name, args, opts);
+    const { id, applicationId: declared, clientId } = this;
+    const undeclared = id.apply((stored) => {
+      const { generated } = partsOfId(stored);
+      // Under `setMocks` there may be neither.
+      return generated === undefined ? clientId.apply((read) => read ?? stored) : pulumi.output(generated);
+    });
+    const known = pulumi.output(args.applicationId).apply((given) => (given === undefined ? undeclared : declared));
+    // An output depends on this resource only if it starts from one of its own.
+    const applicationId = this.urn.apply(() => known);
+    Object.assign(this, { id: id.apply((stored) => partsOfId(stored).scimId), applicationId });
+
+    const paths = applicationId.apply((value) => pathsOf("servicePrincipals", value));
+    this.aclPrincipalId = paths.aclPrincipalId;
+    this.home = paths.home;
+    this.repos = paths.repos;
+  }
+}
