@@ -1,6 +1,7 @@
 export type { AccountConnection, Auth, WorkspaceConnection } from "./resources/connections";
 export type { LookupOptions } from "./resources/lookups/lookup";
 
+export * from "./resources/access";
 export * from "./resources/account";
 export * from "./resources/compute";
 export { Permissions, type PermissionsArgs } from "./resources/access/permissions";
@@ -11,7 +12,11 @@ export * from "./resources/lookups/cluster";
 export * from "./resources/lookups/cluster-policy";
 export * from "./resources/lookups/instance-pool";
 export * from "./resources/lookups/job";
+export * from "./resources/lookups/current-user";
+export * from "./resources/lookups/group";
 export * from "./resources/lookups/node-type";
+export * from "./resources/lookups/service-principal";
 export * from "./resources/lookups/spark-version";
+export * from "./resources/lookups/user";
 export * from "./resources/stack-connections";
 export * from "./resources/workspaces/azure";

@@ -1,3 +1,4 @@
+import { access } from "./access";
 import { account } from "./account";
 import { permissions } from "./access/permissions";
 import { compute } from "./compute";
@@ -9,6 +10,7 @@ import { azure } from "./workspaces/azure";
 // prettier-ignore
 export const RESOURCE_TYPES: readonly ResourceType[] = [
   ...compute,
+  ...access,
   ...account,
   ...azure,
   ...files,

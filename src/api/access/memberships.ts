@@ -44,7 +44,8 @@ export class Memberships {
     for (let round = 1; round <= ROUNDS && pending?.length; round++) {
       const sent: readonly Move[] = pending;
       try {
-        for (const batch of chunk(sent, MOVES_PER_CALL)) await this.endpoint.patch("Groups", groupId, operationsOf(batch));
+        for (const batch of chunk(sent, MOVES_PER_CALL))
+          await this.endpoint.patch("Groups", groupId, operationsOf(batch));
       } catch (error) {
         // One move that has been made already may get its whole batch refused.
         if (!(error instanceof ServiceError) || ![400, 404, 409].includes(error.status)) throw error;

@@ -1,9 +1,21 @@
+import compact from "lodash/compact";
 import difference from "lodash/difference";
+import map from "lodash/map";
 import union from "lodash/union";
 import { z } from "zod";
 import { Catalogue } from "../catalogue";
 import { ServiceError } from "../errors";
-import { type CollectionName, DOUBTS, Entries, equals, PAGE_SIZE, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
+import { backOff } from "../http";
+import {
+  type CollectionName,
+  DOUBTS,
+  Entries,
+  equals,
+  PAGE_SIZE,
+  type PatchOperation,
+  type ScimEndpoint,
+  valuesOf,
+} from "./scim-endpoint";
 
 const Summary = z.object({
   id: z.string(),
@@ -70,14 +82,16 @@ export class Principals {
     });
   }
 
-  /** The ids of those of this name, by a call that needs no admin. */
-  async idsOf(name: Name): Promise<string[]> {
-    return (await this.search(name, `id,${name.attribute}`)).map(({ id }) => id);
-  }
-
-  /** All that the caller may see of one. */
-  details(id: string): Promise<PrincipalDetails | undefined> {
-    return this.endpoint.get(this.collection, id, Details);
+  /** All that the caller, who need be no admin, may see of those with this id or name. */
+  async lookUp(by: string | Name): Promise<PrincipalDetails[]> {
+    const { endpoint, collection } = this;
+    const { runtime } = endpoint.http;
+    for (let doubt = 0; ; doubt++) {
+      const ids = typeof by === "string" ? [by] : map(await this.search(by, `id,${by.attribute}`), "id");
+      const found = compact(await Promise.all(ids.map((id) => endpoint.get(collection, id, Details))));
+      if (found.length > 0 || doubt === DOUBTS) return found;
+      await runtime.clock.sleep(backOff(runtime, doubt));
+    }
   }
 
   async create(name: Name, entity: object): Promise<Principal> {
@@ -103,7 +117,10 @@ export class Principals {
   }
 
   private async search(name: Name, attributes: string): Promise<Principal[]> {
-    const found = await this.endpoint.list(this.collection, Summary, { filter: equals(name.attribute, name.value), attributes });
+    const found = await this.endpoint.list(this.collection, Summary, {
+      filter: equals(name.attribute, name.value),
+      attributes,
+    });
     return found.filter((principal) => hasName(principal, name));
   }
 

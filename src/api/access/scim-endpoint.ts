@@ -80,7 +80,10 @@ export class ScimEndpoint {
 
   post<T>(collection: CollectionName, entity: object, schema: z.ZodType<T>): Promise<T> {
     const schemas = [`urn:ietf:params:scim:schemas:core:2.0:${collection.slice(0, -1)}`];
-    return this.http.json({ ...this.call("POST", "write", collection), body: { schemas, ...entity }, once: true }, schema);
+    return this.http.json(
+      { ...this.call("POST", "write", collection), body: { schemas, ...entity }, once: true },
+      schema,
+    );
   }
 
   async patch(collection: CollectionName, id: string, operations: readonly PatchOperation[]): Promise<void> {

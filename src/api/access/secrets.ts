@@ -73,14 +73,24 @@ export class SecretStore {
   }
 
   /** These objects are only ever listed. */
-  private catalogue<T>(name: string, field: string, item: z.ZodType<T>, nameOf: (item: T) => string, query?: Query): Catalogue<T> {
+  private catalogue<T>(
+    name: string,
+    field: string,
+    item: z.ZodType<T>,
+    nameOf: (item: T) => string,
+    query?: Query,
+  ): Catalogue<T> {
     const List = z.object({ [field]: z.array(item).default([]) });
     const idOf = (each: T): string => nameOf(each).toLowerCase();
     const all = async (): Promise<T[]> => {
       const listing = this.http.json({ method: "GET", path: `${BASE}/${name}`, query, quota }, List);
       return (await (query ? unlessMissing(isMissing, listing) : listing))?.[field] ?? [];
     };
-    return new Catalogue(this.http.runtime, { all, idOf, one: async (id) => (await all()).find((each) => idOf(each) === id) });
+    return new Catalogue(this.http.runtime, {
+      all,
+      idOf,
+      one: async (id) => (await all()).find((each) => idOf(each) === id),
+    });
   }
 }
 

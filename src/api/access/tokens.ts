@@ -60,7 +60,9 @@ export class Tokens {
       ? { method: "POST", path: `${MANAGED}/on-behalf-of/tokens`, quota, notYet: NEW_OWNER }
       : { method: "POST", path: `${OWN}/create` };
     const namesakes = async (): Promise<string[]> =>
-      (await (isOnBehalf ? this.everyones() : this.own())).flatMap(({ comment, token_id }) => comment === request.comment ? token_id : []);
+      (await (isOnBehalf ? this.everyones() : this.own())).flatMap(({ comment, token_id }) =>
+        comment === request.comment ? token_id : [],
+      );
 
     return this.http.runtime.inTurn(["token", request.comment], async () => {
       const before = await namesakes();
@@ -72,7 +74,10 @@ export class Tokens {
           const [lost, ...more] = (await namesakes()).filter((id) => !before.includes(id));
           if (more.length > 0) {
             const ids = [lost, ...more].join(", ");
-            throw new Error(`${error.message} Several such tokens have appeared (${ids}). Revoke the one that nobody uses.`, { cause: error });
+            throw new Error(
+              `${error.message} Several such tokens have appeared (${ids}). Revoke the one that nobody uses.`,
+              { cause: error },
+            );
           }
           if (lost !== undefined) await this.revoke(lost);
           if (attempt === CREATE_ATTEMPTS) throw error.cause;
@@ -83,7 +88,11 @@ export class Tokens {
 
   /** For the caller's own tokens only. */
   async setComment(id: string, comment: string): Promise<void> {
-    await this.http.send({ method: "PATCH", path: OWN + path`/${id}`, body: { token: { comment }, update_mask: "comment" } });
+    await this.http.send({
+      method: "PATCH",
+      path: OWN + path`/${id}`,
+      body: { token: { comment }, update_mask: "comment" },
+    });
   }
 
   async revoke(id: string): Promise<void> {

@@ -11,7 +11,11 @@ import { inWorkspace } from "../scopes";
 import { claimOnEntitlements, entitlementChange } from "./entitling";
 import { shareId } from "./share-id";
 
-function principalOf({ userId, groupId, servicePrincipalId = "" }: EntitlementsDeclaration): [kind: PrincipalKind, id: string] {
+function principalOf({
+  userId,
+  groupId,
+  servicePrincipalId = "",
+}: EntitlementsDeclaration): [kind: PrincipalKind, id: string] {
   if (userId !== undefined) return ["users", userId];
   return groupId === undefined ? ["servicePrincipals", servicePrincipalId] : ["groups", groupId];
 }
@@ -49,6 +53,9 @@ export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {
     const [kind, id] = principalOf(step.args);
     const { parent } = claimOnEntitlements(kind, id, step.args);
     const ours = ENTITLEMENT_FIELDS.filter((field) => step.args[field] && !step.isClaimed(parent, field));
-    await unlessMissing(isMissing, step.api[kind].change(id, [], { grant: [], revoke: ours.map((field) => ENTITLEMENTS[field]) }));
+    await unlessMissing(
+      isMissing,
+      step.api[kind].change(id, [], { grant: [], revoke: ours.map((field) => ENTITLEMENTS[field]) }),
+    );
   },
 };

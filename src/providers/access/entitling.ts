@@ -15,7 +15,9 @@ export function entitlementChange<Raw>({ edits, applied }: UpdateStep<Entitled, 
     edits.filter(({ path }) => path[0] === field).map(({ value }) => ({ field, value })),
   );
   const granted = edited.filter(({ value }) => value === true);
-  const revoked = edited.filter(({ field, value }) => value === false || (value === undefined && applied?.[field] !== false));
+  const revoked = edited.filter(
+    ({ field, value }) => value === false || (value === undefined && applied?.[field] !== false),
+  );
   return {
     grant: granted.map(({ field }) => ENTITLEMENTS[field]),
     revoke: revoked.map(({ field }) => ENTITLEMENTS[field]),

@@ -31,7 +31,9 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
   async create({ api, args: { groupId } }) {
     api.memberships.catalogue.expect(groupId);
     if (await api.memberships.catalogue.fresh(groupId)) return { id: shareId(groupId), needsUpdate: true };
-    throw new Refusal(`has a group that was not found (${groupId}). Check groupId, and whether the group is the account's or the workspace's.`);
+    throw new Refusal(
+      `has a group that was not found (${groupId}). Check groupId, and whether the group is the account's or the workspace's.`,
+    );
   },
 
   async update(step) {
@@ -64,13 +66,15 @@ async function indispensable({ api, args }: MembersStep, roll: Roll): Promise<st
 /** Says whether the group is still there. */
 async function move(step: MembersStep, roll: Roll, wanted: readonly Move[]): Promise<boolean> {
   const spared = await indispensable(step, roll);
-  if (wanted.some(({ id, joins }) => !joins && id === spared)) step.warn("leaves the one who deploys in admins, as later deploys need that.");
+  if (wanted.some(({ id, joins }) => !joins && id === spared))
+    step.warn("leaves the one who deploys in admins, as later deploys need that.");
   const moves = wanted.filter(({ id, joins }) => joins || (id !== spared && !step.isClaimed(parentOf(roll.id), id)));
 
   const failed = await step.api.memberships.move(roll.id, moves);
   if (!failed?.length) return failed !== undefined;
   const ids = failed.map(({ id }) => id);
-  const named = ids.slice(0, IDS_NAMED).join(", ") + (ids.length > IDS_NAMED ? ` and ${ids.length - IDS_NAMED} more` : "");
+  const named =
+    ids.slice(0, IDS_NAMED).join(", ") + (ids.length > IDS_NAMED ? ` and ${ids.length - IDS_NAMED} more` : "");
   throw new Refusal(
     `could not add or remove ${named}: the service accepted the change and did not make it. It does that for an id that is ` +
       `not of a user, service principal or group in this ${step.args.account ? "account" : "workspace"}. Correct memberIds, and deploy again.`,

@@ -37,7 +37,9 @@ export interface Particulars<Args> {
 const scimIdOf = (id: string): string => partsOfId(id).scimId;
 
 /** The API calls that users, service principals and groups share. */
-export function principalHandler<Args extends Declaration>(particulars: Particulars<Args>): Handler<Args, Scim, Principal> {
+export function principalHandler<Args extends Declaration>(
+  particulars: Particulars<Args>,
+): Handler<Args, Scim, Principal> {
   const { definition, kind } = particulars;
   const idOf = (principal: Principal, args: Args): string => particulars.idOf?.(principal, args) ?? principal.id;
   /** A display name may be that of any principal, so only the other names can bring one back. */
@@ -49,7 +51,9 @@ export function principalHandler<Args extends Declaration>(particulars: Particul
 
   async function make(step: CreateStep<Args, Scim>): Promise<string> {
     const { api, args, declared } = step;
-    const entitlements = ENTITLEMENT_FIELDS.filter((field) => args[field]).map((field) => ({ value: ENTITLEMENTS[field] }));
+    const entitlements = ENTITLEMENT_FIELDS.filter((field) => args[field]).map((field) => ({
+      value: ENTITLEMENTS[field],
+    }));
     const entity = { ...pick(declared, ATTRIBUTES), ...(entitlements.length > 0 && { entitlements }) };
     let attempts = 0;
     return step.once(async () => {

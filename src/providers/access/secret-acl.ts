@@ -53,7 +53,9 @@ function set(step: AclStep, permission: string | undefined): Promise<void> {
   return step.runtime.inTurn([parentOf(scope)], () =>
     step.wait<undefined>(async () => {
       await step.api.sendAcl(scope, principal, permission);
-      return (await entryOf(step))?.permission === permission ? { done: undefined } : { status: "repeating a write that the service lost" };
+      return (await entryOf(step))?.permission === permission
+        ? { done: undefined }
+        : { status: "repeating a write that the service lost" };
     }),
   );
 }

@@ -63,6 +63,8 @@ function stamp(step: Step<SecretDeclaration, SecretStore>): Promise<Outcome> {
   const { scope, key = "" } = step.args;
   return step.wait<Outcome>(async () => {
     const time = (await step.api.keys(scope).fresh(key.toLowerCase()))?.last_updated_timestamp;
-    return time === undefined ? { status: "waiting for the key to be listed" } : { done: { outputs: { lastUpdatedTimestamp: time } } };
+    return time === undefined
+      ? { status: "waiting for the key to be listed" }
+      : { done: { outputs: { lastUpdatedTimestamp: time } } };
   });
 }

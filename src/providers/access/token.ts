@@ -10,7 +10,9 @@ export const token: Handler<TokenDeclaration, Tokens, TokenInfo> = {
 
   async read(step, id) {
     if (step.phase === "adopt") {
-      throw new Refusal("cannot be imported, as a token's value is shown only once. Remove the import option to make a new one.");
+      throw new Refusal(
+        "cannot be imported, as a token's value is shown only once. Remove the import option to make a new one.",
+      );
     }
     const info = await step.api.catalogue.read(id, step);
     // A token that has expired may still be listed.

@@ -31,7 +31,9 @@ export const ENTITLEMENTS: Readonly<Record<EntitlementField, string>> = {
 
 export const ENTITLEMENT_FIELDS = Object.keys(ENTITLEMENTS) as EntitlementField[];
 
-export const entitlementRules: Record<EntitlementField, Rule> = mapValues(ENTITLEMENTS, () => inPlace({ absent: false }));
+export const entitlementRules: Record<EntitlementField, Rule> = mapValues(ENTITLEMENTS, () =>
+  inPlace({ absent: false }),
+);
 
 /** The arguments that the service's names for entitlements stand for. */
 export function entitledBy(held: readonly string[]): Required<Entitled> {
@@ -40,6 +42,7 @@ export function entitledBy(held: readonly string[]): Required<Entitled> {
 
 export const consumerChecks: readonly Check<Entitled>[] = (["workspaceAccess", "databricksSqlAccess"] as const).map(
   (field) => (args, report) => {
-    if (args.workspaceConsume && args[field]) report("workspaceConsume", `cannot be true along with ${field}. Keep one.`);
+    if (args.workspaceConsume && args[field])
+      report("workspaceConsume", `cannot be true along with ${field}. Keep one.`);
   },
 );

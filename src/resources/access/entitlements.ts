@@ -27,13 +27,22 @@ const another = replace("the new principal is entitled, and the old one no longe
 export const entitlementsDefinition: Definition<EntitlementsDeclaration> = {
   type: "Entitlements",
   schema,
-  rules: { workspace: workspaceRule, userId: another, groupId: another, servicePrincipalId: another, ...entitlementRules },
+  rules: {
+    workspace: workspaceRule,
+    userId: another,
+    groupId: another,
+    servicePrincipalId: another,
+    ...entitlementRules,
+  },
   references: { user: "userId", group: "groupId", servicePrincipal: "servicePrincipalId" },
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     account: "Entitlements exist only in a workspace. Assign the principal to one, and give that as workspace.",
   },
-  checks: [(args, report) => exactlyOneOf(args, ["userId", "groupId", "servicePrincipalId"], report), ...consumerChecks],
+  checks: [
+    (args, report) => exactlyOneOf(args, ["userId", "groupId", "servicePrincipalId"], report),
+    ...consumerChecks,
+  ],
 };
 
 export interface EntitlementsArgs extends Inputs<EntitlementsDeclaration> {

@@ -2,7 +2,13 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { inPlace } from "../../diff";
 import { type Definition, ifExistsField, type Inputs, type Outputs, Resource, text } from "../core";
-import { INSTEAD_OF_PRINCIPAL_ARGUMENTS, orName, principalChecks, principalFields, principalRules } from "./principal-fields";
+import {
+  INSTEAD_OF_PRINCIPAL_ARGUMENTS,
+  orName,
+  principalChecks,
+  principalFields,
+  principalRules,
+} from "./principal-fields";
 
 const schema = z.strictObject({
   /** The name, which is unique. Default: the Pulumi name. */

@@ -3,7 +3,13 @@ import { z } from "zod";
 import { inPlace, option, type Rule } from "../../diff";
 import { accountField, accountRule, INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import { atMostOneOf, type Check, text } from "../core";
-import { consumerChecks, type Entitled, ENTITLEMENT_FIELDS, entitlementFields, entitlementRules } from "./entitlement-fields";
+import {
+  consumerChecks,
+  type Entitled,
+  ENTITLEMENT_FIELDS,
+  entitlementFields,
+  entitlementRules,
+} from "./entitlement-fields";
 
 /** The id of a user, a service principal or a group. */
 export const principalId = z.string().regex(/^\d+$/, "must be an id of digits, not a name or an application id");
@@ -23,7 +29,8 @@ type Level = z.infer<z.ZodObject<typeof levelFields>>;
 function orOtherLevel(rule: Rule): Rule {
   return {
     ...rule,
-    effectOf: (from, to) => (from === undefined && to !== undefined ? "replace" : (rule.effectOf?.(from, to) ?? "none")),
+    effectOf: (from, to) =>
+      from === undefined && to !== undefined ? "replace" : (rule.effectOf?.(from, to) ?? "none"),
     reason: "an identity cannot move between workspaces or accounts",
   };
 }
@@ -49,7 +56,10 @@ export const principalChecks: readonly Check<Level & Entitled>[] = [
     // By key, since the fault does not depend on values that may be unknown.
     const [field] = ENTITLEMENT_FIELDS.filter((key) => key in args);
     if (field !== undefined && args.account !== undefined) {
-      report(field, "is an entitlement, which exists only in a workspace. Assign the principal to one, and set it there with Entitlements.");
+      report(
+        field,
+        "is an entitlement, which exists only in a workspace. Assign the principal to one, and set it there with Entitlements.",
+      );
     }
   },
 ];

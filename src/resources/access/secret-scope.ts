@@ -48,7 +48,8 @@ export const secretScopeDefinition: Definition<SecretScopeDeclaration> = {
     ifExists: option(),
   },
   // An unknown vault may turn out to be none.
-  expand: (args) => compact({ ...args, backendType: args.keyvaultMetadata === UNKNOWN ? UNKNOWN : backendOf(args.keyvaultMetadata) }),
+  expand: (args) =>
+    compact({ ...args, backendType: args.keyvaultMetadata === UNKNOWN ? UNKNOWN : backendOf(args.keyvaultMetadata) }),
   nameField: "name",
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
   checks: [

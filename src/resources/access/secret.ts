@@ -15,7 +15,9 @@ const schema = z.strictObject({
   /** The key, which is unique in the scope whatever its case. Default: the Pulumi name. */
   key: secretName.optional(),
   /** The value, of at most 128 KiB. It is encrypted in state, whether or not it is marked secret. */
-  stringValue: z.string().refine((value) => Buffer.byteLength(value) <= MAX_KIB * 1024, `is over the limit of ${MAX_KIB} KiB. Split it`),
+  stringValue: z
+    .string()
+    .refine((value) => Buffer.byteLength(value) <= MAX_KIB * 1024, `is over the limit of ${MAX_KIB} KiB. Split it`),
   ...ifExistsField,
 });
 

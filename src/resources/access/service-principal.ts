@@ -2,7 +2,16 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, replace } from "../../diff";
 import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource, text } from "../core";
-import { activityFields, activityRules, applicationId, INSTEAD_OF_PRINCIPAL_ARGUMENTS, pathsOf, principalChecks, principalFields, principalRules } from "./principal-fields";
+import {
+  activityFields,
+  activityRules,
+  applicationId,
+  INSTEAD_OF_PRINCIPAL_ARGUMENTS,
+  pathsOf,
+  principalChecks,
+  principalFields,
+  principalRules,
+} from "./principal-fields";
 
 const schema = z.strictObject({
   /** The application id of a Microsoft Entra principal, or of one that the account has. Default: Databricks makes one. */
@@ -74,9 +83,9 @@ export class ServicePrincipal extends Resource {
       // Under `setMocks` there may be neither.
       return generated === undefined ? clientId.apply((read) => read ?? stored) : pulumi.output(generated);
     });
-    const known = pulumi.output(args.applicationId).apply((given) => (given === undefined ? undeclared : declared));
-    // An output depends on this resource only if it starts from one of its own.
-    const applicationId = this.urn.apply(() => known);
+    const applicationId = pulumi
+      .output(args.applicationId)
+      .apply((given) => (given === undefined ? undeclared : declared));
     Object.assign(this, { id: id.apply((stored) => partsOfId(stored).scimId), applicationId });
 
     const paths = applicationId.apply((value) => pathsOf("servicePrincipals", value));

@@ -2,7 +2,16 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, replace } from "../../diff";
 import { type Definition, ifExistsField, type Inputs, type Outputs, Resource, text } from "../core";
-import { activityFields, activityRules, INSTEAD_OF_PRINCIPAL_ARGUMENTS, orName, pathsOf, principalChecks, principalFields, principalRules } from "./principal-fields";
+import {
+  activityFields,
+  activityRules,
+  INSTEAD_OF_PRINCIPAL_ARGUMENTS,
+  orName,
+  pathsOf,
+  principalChecks,
+  principalFields,
+  principalRules,
+} from "./principal-fields";
 
 const schema = z.strictObject({
   /** The e-mail address with which the user signs in, in any case. Default: the Pulumi name. */

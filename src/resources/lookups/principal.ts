@@ -1,0 +1,45 @@
+import type { Name, PrincipalDetails, Principals } from "../../api/access/principals";
+import type { PrincipalKind } from "../../api/access/scim";
+import type { Runtime } from "../../api/runtime";
+import type { AccountConnection, WorkspaceConnection } from "../connections";
+import { theOnly } from "./lookup";
+
+interface Level {
+  readonly workspace?: WorkspaceConnection;
+  readonly account?: AccountConnection;
+}
+
+const LABELS: Record<PrincipalKind, string> = {
+  users: "user",
+  servicePrincipals: "service principal",
+  groups: "group",
+};
+
+export async function principalsAt(
+  { workspace, account }: Level,
+  kind: PrincipalKind,
+  runtime: Runtime,
+): Promise<Principals> {
+  const [{ accountClient, workspaceClient }, { scimOf }] = await Promise.all([
+    import("../../api/databricks.js"),
+    import("../../api/access/scim.js"),
+  ]);
+  return scimOf(account ? accountClient(runtime, account) : workspaceClient(runtime, workspace), account)[kind];
+}
+
+/** The one principal of an id or a name. */
+export async function findPrincipal(
+  level: Level,
+  kind: PrincipalKind,
+  by: string | Name,
+  runtime: Runtime,
+): Promise<PrincipalDetails> {
+  const found = await (await principalsAt(level, kind, runtime)).lookUp(by);
+  const what = `${LABELS[kind]} of that ${typeof by === "string" ? "id" : by.attribute} in the ${level.account ? "account" : "workspace"}`;
+  return theOnly(found, what, ({ id }) => id);
+}
+
+/** A user name up to its `@`, fit for use in the names of other objects. */
+export function alphanumericOf(userName: string): string {
+  return userName.replace(/@.*/s, "").replace(/\W/g, "_").toLowerCase();
+}
