@@ -44,8 +44,8 @@ export function choose(runtime: Runtime, target: Target): Choice {
   const attempt = (method: Method, source: Source, from?: string): Candidate[] => {
     const pass = method.prepare({ runtime, target, source, sources, settings: filled(source, sources) });
     if (!("lacks" in pass)) return [{ type: method.type, from, pass }];
-    if (from && (source.values.authType || !pass.isBesideThePoint))
-      passedOver.push(`${method.type}, from ${from}: ${pass.lacks}`);
+    const isNews = !pass.isBesideThePoint && !passedOver.some((reason) => reason.endsWith(pass.lacks));
+    if (isNews || (from && source.values.authType)) passedOver.push(`${describe({ ...method, from })}: ${pass.lacks}`);
     return [];
   };
   const tools = (source: Source): Candidate[] => TOOLS.flatMap((tool) => attempt(tool, source));
@@ -67,6 +67,11 @@ export function choose(runtime: Runtime, target: Target): Choice {
   }
   const candidates = isFileFaulty ? [] : tools(sources.find(({ profile }) => profile) ?? connection);
   return { candidates, passedOver: [...passedOver, ...notes] };
+}
+
+/** Names a method, and the setting that asked for it. */
+export function describe({ type, from }: Pick<Candidate, "type" | "from">): string {
+  return from ? `${type}, from ${from}` : type;
 }
 
 function placesFor(

@@ -2,7 +2,7 @@ import { type ServiceError, SignInError } from "../errors";
 import type { Credential } from "../http";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
-import { type Candidate, choose } from "./choice";
+import { type Candidate, choose, describe } from "./choice";
 import { workspaceHeader } from "./oauth";
 import { type Grant, supplyOf } from "./tokens";
 
@@ -80,7 +80,3 @@ const ADVICE = {
   account: "Set DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET, or run `databricks auth login`.",
   arm: "Set ARM_CLIENT_ID, ARM_CLIENT_SECRET and ARM_TENANT_ID, or run `az login`.",
 };
-
-function describe({ type, from }: Candidate): string {
-  return from ? `${type}, from ${from}` : type;
-}

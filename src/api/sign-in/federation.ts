@@ -30,7 +30,7 @@ function federated(type: string, askedBy: Setting[], idTokenFor: (attempt: Attem
     prepare(attempt) {
       const { runtime, target } = attempt;
       const { clientId } = attempt.settings;
-      if (target.kind === "arm") return { lacks: "Azure does not take its tokens" };
+      if (target.kind === "arm") return { lacks: "Azure does not take its tokens", isBesideThePoint: true };
       const idToken = idTokenFor(attempt);
       if ("lacks" in idToken) return idToken;
       const url = tokenEndpoint(target);

@@ -9,7 +9,9 @@ const DATABRICKS = "2ff814a6-3304-4ab8-85cb-cd0e6f879c1d";
 export function outsideAzure(attempt: Attempt): Lack | undefined {
   if (attempt.target.kind === "arm" || isIn("azure", attempt)) return undefined;
   // `auth.clientId` names a client of either kind, and so is no sign that Azure was meant.
-  return { lacks: "the host is not known to be in Azure", isBesideThePoint: attempt.source === attempt.sources[0] };
+  const { source, sources } = attempt;
+  const isMeant = source !== sources[0] && Object.keys(source.values).some((setting) => setting.startsWith("azure"));
+  return { lacks: "the host is not known to be in Azure", isBesideThePoint: !isMeant };
 }
 
 /** Signs calls to ARM, an account or a workspace, given a way to get an Entra token for any resource. */
