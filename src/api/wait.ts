@@ -7,7 +7,7 @@ export type Look<T> = { readonly done: T } | { readonly status: string };
 export interface WaitOptions {
   /** The time at which to give up, in milliseconds since the epoch. */
   readonly deadline: number;
-  /** Is told the status and the time so far ("PENDING: finding instances, 2 min"), whenever that text changes. */
+  /** Is told the status and the time so far ("PENDING: finding instances, 2 min"), whenever that text changes, and "" at the end. */
   readonly onStatus?: (text: string) => void;
   /** Multiplies the longest pause, for work that takes many minutes. */
   readonly slowerBy?: number;
@@ -25,7 +25,10 @@ export async function waitFor<T>(runtime: Runtime, look: () => Promise<Look<T>>,
   let shown = "";
   for (let pause = Math.min(100, longest); ; pause = Math.min(pause * 2, longest)) {
     const found = await look();
-    if ("done" in found) return found.done;
+    if ("done" in found) {
+      if (shown !== "") options.onStatus?.("");
+      return found.done;
+    }
     const text = `${found.status}, ${elapsed(clock.now() - start)}`;
     if (clock.now() >= options.deadline) throw new WaitTimeout(`Gave up waiting (${text}).`);
     if (text !== shown) options.onStatus?.((shown = text));

@@ -119,7 +119,7 @@ export class DirectStack extends Operations {
       errors,
       warnings: said("warning"),
       infos: said("info"),
-      statuses: said("status"),
+      statuses: _.compact(said("status")),
       writes: service.writes(),
       requests: [...service.requests],
     };
