@@ -8,5 +8,7 @@ module.exports = {
   },
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
   setupFiles: ["<rootDir>/test/realm.js"],
+  // The Pulumi SDK keeps its state in globals, which it reads again in the next test file.
+  testEnvironmentOptions: { globalsCleanup: "off" },
   testTimeout: 300_000,
 };

@@ -1,7 +1,7 @@
 import omit from "lodash/omit";
 import pick from "lodash/pick";
-import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
-import { LostAnswer } from "../../api/errors";
+import { BUSY_STATES, isStopped, isWrongState } from "../../api/compute/clusters";
+import { LostAnswer, ServiceError } from "../../api/errors";
 import { type Edit, type JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { modelled, toWire } from "../../resources/core";
@@ -69,11 +69,14 @@ export async function sendWrite(step: ClusterUpdate, { action, fields, restarts,
   try {
     await clusters.send(action, step.id, fields, { once: restarts });
   } catch (error) {
-    if (!(error instanceof LostAnswer)) staleIfWrongState(error);
+    const isRefused = error instanceof ServiceError && error.status === 400 && !isWrongState(error);
+    if (!(error instanceof LostAnswer) && !isRefused) staleIfWrongState(error);
     const now = await clusters.catalogue.fresh(step.id);
+    // Not every refusal that is due to the state says so.
+    if (isRefused) throw now?.state === step.live.raw.details.state ? error : new Stale(error.message);
     const hasRestarted =
       now?.state === "RESTARTING" || now?.spark_context_id !== step.live.raw.details.spark_context_id;
-    if (!hasRestarted) throw new Stale((error.cause as Error).message);
+    if (!hasRestarted) throw new Stale(((error as LostAnswer).cause as Error).message);
   }
   step.landed(edits);
 }

@@ -102,5 +102,5 @@ async function notesOf(
 }
 
 function isOfficial(provider: pulumi.ProviderResource | undefined): boolean {
-  return (provider as { __pkg?: string } | undefined)?.__pkg === "databricks";
+  return (provider as { getPackage(): string } | undefined)?.getPackage() === "databricks";
 }

@@ -128,3 +128,12 @@ test("a library on a stopped cluster neither starts it nor waits", async () => {
   });
   expect(service.cluster("etl")).toMatchObject({ state: "TERMINATED", starts: 0, libraries: ["duckdb"] });
 });
+
+test.each([false, true])("a resize that loses a race with autoscaling is sent again (odd code: %s)", async (isOdd) => {
+  service.switches.busyResizeIsInvalidParameter = isOdd;
+  await stack.up(etl());
+  service.inject({ path: /resize/, fault: { before: () => service.cluster("etl").autoscale(30_000) } });
+  const { requests } = await stack.up(etl({ numWorkers: 5 }));
+  expect(requests.filter(({ write }) => write)).toMatchObject([{ status: 400 }, { status: 200 }]);
+  expect(service.cluster("etl")).toMatchObject({ restarts: 0, details: { num_workers: 5 } });
+});
