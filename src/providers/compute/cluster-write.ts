@@ -1,6 +1,6 @@
 import omit from "lodash/omit";
 import pick from "lodash/pick";
-import { BUSY_STATES, isStopped, isWrongState } from "../../api/compute/clusters";
+import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { type Edit, type JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
@@ -63,20 +63,24 @@ export async function chooseWrite(step: ClusterUpdate): Promise<Write | undefine
   return { action: "resize", fields: requestOf(size), restarts: false, edits };
 }
 
-/** A restart is never asked for twice: after a lost answer, a new Spark context shows that it took place. */
 export async function sendWrite(step: ClusterUpdate, { action, fields, restarts, edits }: Write): Promise<void> {
   const { clusters } = step.api;
+  const before = step.live.raw.details;
   try {
     await clusters.send(action, step.id, fields, { once: restarts });
   } catch (error) {
-    const isRefused = error instanceof ServiceError && error.status === 400 && !isWrongState(error);
-    if (!(error instanceof LostAnswer) && !isRefused) staleIfWrongState(error);
-    const now = await clusters.catalogue.fresh(step.id);
-    // Not every refusal that is due to the state says so.
-    if (isRefused) throw now?.state === step.live.raw.details.state ? error : new Stale(error.message);
-    const hasRestarted =
-      now?.state === "RESTARTING" || now?.spark_context_id !== step.live.raw.details.spark_context_id;
-    if (!hasRestarted) throw new Stale(((error as LostAnswer).cause as Error).message);
+    if (error instanceof LostAnswer) {
+      // A restart is never asked for twice: a new Spark context shows that it took place.
+      const now = await clusters.catalogue.fresh(step.id);
+      const hasRestarted = now?.state === "RESTARTING" || now?.spark_context_id !== before.spark_context_id;
+      if (!hasRestarted) throw new Stale((error.cause as Error).message);
+    } else {
+      // Not every refusal that is due to the state says so.
+      const isRefused = error instanceof ServiceError && error.status === 400;
+      if (isRefused && (await clusters.catalogue.fresh(step.id))?.state !== before.state)
+        throw new Stale(error.message);
+      staleIfWrongState(error);
+    }
   }
   step.landed(edits);
 }
