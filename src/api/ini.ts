@@ -10,7 +10,7 @@ export function readIni(file: string): Ini | undefined {
 }
 
 // The `ini` package nests sections at dots, cuts a value at any `#` or `;`, and takes a broken line for a key.
-function parseIni(text: string, file: string): Ini {
+export function parseIni(text: string, file: string): Ini {
   const sections = new Map<string, Map<string, string>>();
   let name = "DEFAULT";
   for (const [index, line] of text

@@ -5,6 +5,7 @@ import { compute } from "./compute";
 import { files } from "./files";
 import { jobs } from "./jobs";
 import { type ResourceType, resourceType } from "./lifecycle/provider";
+import { spot } from "./spot";
 import { azure } from "./workspaces/azure";
 
 // prettier-ignore
@@ -16,6 +17,7 @@ export const RESOURCE_TYPES: readonly ResourceType[] = [
   ...files,
   ...jobs,
   resourceType(permissions),
+  ...spot,
 ];
 
 export function resourceTypeOf(name: string): ResourceType {

@@ -1,6 +1,19 @@
 import omit from "lodash/omit";
 import { waitFor, WaitTimeout } from "../../api/wait";
-import { type JsonObject, member, parsePath, type Path, type Plan, plan, type Rules, type Sides } from "../../diff";
+import {
+  assign,
+  type Edit,
+  isWithin,
+  type JsonObject,
+  member,
+  parsePath,
+  type Path,
+  type Plan,
+  plan,
+  reconcile,
+  type Reconciliation,
+  type Rules,
+} from "../../diff";
 import { documentOf, foldPath, guarded, listed, rulesOf, whenKnown } from "../../resources/core";
 import type { Claim, Handler, Step } from "../handler";
 import type { Deployment, Message } from "./deployment";
@@ -57,13 +70,24 @@ export class Operation<Args, Api, Raw> {
     });
   }
 
-  /** The three sides of the diff. With nothing applied yet, as in an adoption, every difference is drift. */
-  sides(live: JsonObject): Sides {
+  /** The three-way diff. With nothing applied yet, as in an adoption, every difference is drift. */
+  reconcile(live: JsonObject): Reconciliation {
     const { applied = this.wanted, wanted, state } = this;
-    const { collection } = this.handler.definition;
+    const { collection, floating } = this.handler.definition;
     const owed = state?.drift.filter((entry) => entry.owed).map(({ path }) => parsePath(path));
     const exclusive = collection !== undefined && wanted.exclusive === true ? [[collection]] : [];
-    return { applied, wanted, live, owed, exclusive, ignored: this.ignored() };
+    const { edits, carried } = reconcile(this.rules, {
+      applied,
+      wanted,
+      live,
+      owed,
+      exclusive,
+      ignored: this.ignored(),
+    });
+    const moved = floating?.(assign(this.rules, live, edits) as Args, this.args) ?? [];
+    const isExcused = ({ cause, path }: Edit): boolean =>
+      cause === "drift" && moved.some((each) => isWithin(path, each));
+    return { edits: edits.filter((edit) => !isExcused(edit)), carried };
   }
 
   step(phase: Step<Args, Api>["phase"]): Step<Args, Api> {

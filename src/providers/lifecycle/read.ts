@@ -1,4 +1,4 @@
-import { driftOf, fixedValues, type JsonObject, reconcile } from "../../diff";
+import { driftOf, fixedValues, type JsonObject } from "../../diff";
 import { look } from "./look";
 import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
@@ -13,7 +13,7 @@ export async function read<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: st
   if (!live) return undefined;
 
   op.deployment.predecessors.set(op.urn, id);
-  const drift = reconcile(op.rules, op.sides(live.value)).edits.map(driftOf);
+  const drift = op.reconcile(live.value).edits.map(driftOf);
   nameDrift(
     op,
     drift.filter(({ owed }) => !owed),

@@ -8,7 +8,6 @@ import {
   formatPath,
   type JsonObject,
   type Plan,
-  reconcile,
 } from "../../diff";
 import { type Live, Stale, type Step } from "../handler";
 import { FINISH, PartialFailure, Refusal } from "./failure";
@@ -89,7 +88,7 @@ class Convergence<Args, Api, Raw> {
   }
 
   editsFor(live: Live<Raw>): Edit[] {
-    return this.notLanded(permitted(this.op, this.id, reconcile(this.op.rules, this.op.sides(live.value)).edits));
+    return this.notLanded(permitted(this.op, this.id, this.op.reconcile(live.value).edits));
   }
 
   async run(first: Live<Raw>): Promise<JsonObject> {
@@ -116,7 +115,7 @@ class Convergence<Args, Api, Raw> {
     const { op, step, id } = this;
     this.attempted = this.editsFor(live);
     const sorted = triage(op, this.plan, this.attempted, live.isIdle ?? false);
-    const { carried } = reconcile(op.rules, op.sides(live.value));
+    const { carried } = op.reconcile(live.value);
     const target = assign(op.rules, live.value, [...carried, ...sorted.now]);
     const landed = (edits: readonly Edit[]): void => edits.forEach(({ path }) => this.landed.add(formatPath(path)));
 

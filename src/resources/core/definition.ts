@@ -1,6 +1,6 @@
 import mapKeys from "lodash/mapKeys";
 import type { z } from "zod";
-import { type JsonObject, type PlannedChange, type Rule, Rules, type RuleTable } from "../../diff";
+import { type JsonObject, type Path, type PlannedChange, type Rule, Rules, type RuleTable } from "../../diff";
 import { foldExtra } from "./extra";
 import type { Spelling } from "./wire";
 
@@ -37,6 +37,11 @@ export interface Definition<Args> {
   readonly rulesFor?: (args: JsonObject) => RuleTable;
   /** Rewrites conveniences as the fields that the API has, before any diff. The arguments may hold unknown values. */
   readonly expand?: (args: JsonObject) => JsonObject;
+  /**
+   * The paths that the service moves by itself, given the object as a deploy would leave it. A difference there is not
+   * drift, and only a changed declaration is written.
+   */
+  readonly floating?: (outcome: Args, args: Args) => readonly Path[];
   /** Default: `snake_case`. */
   readonly spelling?: Spelling;
   /** The argument that defaults to the Pulumi name. */

@@ -1,0 +1,62 @@
+import clamp from "lodash/clamp";
+import pickBy from "lodash/pickBy";
+import { listed } from "../../resources/core";
+import { type Capacity, type CapacityNumber, formatCapacity, NUMBERS } from "../../resources/spot/capacity";
+import { movedNumbers } from "../../resources/spot/movers";
+import { capacityDue } from "../../resources/spot/schedule/compile";
+import type { GroupArgs } from "../../resources/spot/schema";
+import { slotOf } from "../../resources/spot/tasks";
+import type { JsonObject } from "../../diff";
+import type { GroupStep, GroupUpdate } from "./scope";
+
+/** The schedule has changed, and the capacity that it asks for now is still to be set. */
+export const DUE = "the capacity that is due";
+
+/** What a new group starts with: the declared numbers, or else those that are due. */
+export function startingCapacity(step: GroupStep): Partial<Capacity> {
+  return step.args.capacity?.target === undefined ? (dueNow(step) ?? {}) : {};
+}
+
+/** Whether the edits touch the tasks of `capacitySchedule`, as it was or as it is. */
+export function changesSchedule({ args, applied, edits }: GroupUpdate): boolean {
+  if (!args.scheduleTasks?.length) return false;
+  const slots = [...args.scheduleTasks, ...(applied?.scheduleTasks ?? [])].map((task) => slotOf(task as JsonObject));
+  return edits.some(
+    ({ path: [field, , key = ""] }) => field === "scheduling" && slots.includes(key.replace(/ \(\d+\)$/, "")),
+  );
+}
+
+/**
+ * The numbers to send. One that nothing else moves is set exactly, and pushes the others if it must. One that a task or
+ * a policy moves stays within the bounds that hold now, so that a change by day cannot wake a group at night.
+ */
+export function capacityToSend(step: GroupUpdate): Partial<Capacity> {
+  const { args, edits, live, target, tasks } = step;
+  const now = live.raw.capacity;
+  const base = (tasks.has(DUE) ? dueNow(step) : undefined) ?? now;
+  const asked: Partial<Capacity> = Object.fromEntries(
+    edits.flatMap(({ path: [field, number = ""], value }) =>
+      field === "capacity" && typeof value === "number" ? [[number, value]] : [],
+    ),
+  );
+  const moved = movedNumbers(target as unknown as GroupArgs, args.capacity);
+  const holds = (number: CapacityNumber): boolean => asked[number] !== undefined && !moved.includes(number);
+
+  let { minimum, maximum } = { ...base, ...asked };
+  if (minimum > maximum) {
+    const keepsMinimum = holds("minimum") || (!holds("maximum") && asked.minimum === undefined);
+    minimum = maximum = keepsMinimum ? minimum : maximum;
+  }
+  const next = { minimum, target: clamp(asked.target ?? base.target, minimum, maximum), maximum };
+
+  const held = NUMBERS.filter((number) => (asked[number] ?? next[number]) !== next[number]);
+  if (held.length > 0) {
+    const names = listed(held.map((number) => `capacity.${number}`));
+    step.warn(`holds ${names} within the bounds that it has now, and is at ${formatCapacity(next)}.`);
+  }
+  return pickBy(next, (value, number) => value !== now[number]);
+}
+
+function dueNow({ args, api }: GroupStep): Capacity | undefined {
+  return args.capacitySchedule && capacityDue(args.capacitySchedule, api.now());
+}

@@ -1,0 +1,58 @@
+import groupBy from "lodash/groupBy";
+import isEqual from "lodash/isEqual";
+import pick from "lodash/pick";
+import sortBy from "lodash/sortBy";
+import type { JsonObject } from "../../diff";
+import type { GroupArgs } from "../../resources/spot/schema";
+import { isOneOff, OPERAND_FIELDS, slotOf, type Task, taskKey } from "../../resources/spot/tasks";
+import type { GroupStep } from "./scope";
+
+type Entry = Task & JsonObject & { repeat?: number; isSpent?: true };
+
+const tasksOf = (args: Pick<GroupArgs, "scheduling"> | undefined): Entry[] => args?.scheduling?.tasks ?? [];
+
+/**
+ * The live tasks as the diff needs them. Spot deletes a one-off task once it has run, so a declared one whose time is
+ * past counts as there.
+ */
+export function tasksSeen(step: GroupStep, live: Pick<GroupArgs, "scheduling">): JsonObject[] {
+  const [applied, declared] = [tasksOf(step.applied), tasksOf(step.args)];
+  const present = withRepeats(tasksOf(live), [...applied, ...declared]);
+  const keys = new Set(present.map(taskKey));
+  const spent = declared.filter(
+    (task) => isOneOff(task) && Date.parse(task.startTime ?? "") <= step.api.now() && !keys.has(taskKey(task)),
+  );
+  for (const task of spent.filter((each) => !applied.map(taskKey).includes(taskKey(each)))) {
+    step.warn(`does not send scheduling.tasks[${declared.indexOf(task)}], as its startTime is past.`);
+  }
+  return [...present, ...spent.map((task) => ({ ...task, isSpent: true }))];
+}
+
+/** The tasks as Spot takes them. Whether it runs one that does not say `isEnabled` is not documented. */
+export function tasksToSend(tasks: readonly JsonObject[]): JsonObject[] {
+  const unspent = (tasks as Entry[]).filter(({ isSpent }) => !isSpent);
+  return sortBy(unspent, ({ repeat = 1 }) => repeat).map(({ repeat, ...task }) => ({ isEnabled: true, ...task }));
+}
+
+/** Of the live tasks in one slot, one with the numbers of a declared task is that task, wherever a read puts it. */
+function withRepeats(live: readonly Entry[], ours: readonly Entry[]): Entry[] {
+  const taken = new Set<string>();
+  const take = (task: Entry, repeat: number | undefined): Entry | undefined => {
+    const entry = repeat === undefined ? task : { ...task, repeat };
+    if (taken.has(taskKey(entry))) return undefined;
+    taken.add(taskKey(entry));
+    return entry;
+  };
+  const bySlot = groupBy(ours, slotOf);
+  const matched = live.map((task) => {
+    const twins = bySlot[slotOf(task)]?.filter((each) =>
+      isEqual(pick(each, OPERAND_FIELDS), pick(task, OPERAND_FIELDS)),
+    );
+    return twins?.reduce<Entry | undefined>((found, twin) => found ?? take(task, twin.repeat), undefined);
+  });
+  return live.map((task, index) => {
+    let entry = matched[index] ?? take(task, undefined);
+    for (let repeat = 2; !entry; repeat++) entry = take(task, repeat);
+    return entry;
+  });
+}

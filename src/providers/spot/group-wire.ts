@@ -1,0 +1,104 @@
+import cloneDeep from "lodash/cloneDeep";
+import get from "lodash/get";
+import isEmpty from "lodash/isEmpty";
+import mapValues from "lodash/mapValues";
+import omit from "lodash/omit";
+import setWith from "lodash/setWith";
+import type { Group } from "../../api/spot/groups";
+import { compact, type Edit, isObject, type Json, type JsonObject, type Path, type Value } from "../../diff";
+import type { Capacity } from "../../resources/spot/capacity";
+import { OPERANDS_OF_ACTIONS } from "../../resources/spot/scaling";
+import { taskKey } from "../../resources/spot/tasks";
+import { tasksSeen, tasksToSend } from "./group-tasks";
+import type { GroupStep } from "./scope";
+
+const LAUNCH = "compute.launchSpecification";
+const TASKS = "scheduling.tasks";
+const SCRIPTS = [`${LAUNCH}.userData`, `${LAUNCH}.shutdownScript`];
+
+/** Spot requires these, so they are sent where the program leaves them out, and never cleared. */
+const REQUIRED: Readonly<Record<string, Json>> = {
+  "capacity.unit": "instance",
+  "strategy.availabilityVsCost": "balanced",
+  [`${LAUNCH}.monitoring`]: false,
+};
+
+/** Setting one of a pair takes a `null` for the other, also if someone else had set that. */
+const PAIRS = [
+  ["compute.instanceTypes.ondemand", "compute.instanceTypes.onDemandTypes"],
+  ["compute.instanceTypes.spot", "compute.instanceTypes.resourceRequirements"],
+  [`${LAUNCH}.imageId`, `${LAUNCH}.images`],
+  [`${LAUNCH}.iamRole.name`, `${LAUNCH}.iamRole.arn`],
+].flatMap(([one = "", other = ""]) => [[one, other] as const, [other, one] as const]);
+
+const at = (value: object, path: string | Path): Value => get(value, path) as Value;
+const put = (value: JsonObject, path: string | Path, item: Value): void => void setWith(value, path, item, Object);
+
+/** A group as arguments would declare it. */
+export function valueOf(step: GroupStep, group: Group): JsonObject {
+  const value = compact({ ...(group as JsonObject), accountId: step.args.accountId });
+  for (const path of SCRIPTS) {
+    const script = at(value, path);
+    if (typeof script === "string") put(value, path, Buffer.from(script, "base64").toString());
+  }
+  put(value, TASKS, tasksSeen(step, value));
+  return value;
+}
+
+/** The body of a create. */
+export function groupToCreate(step: GroupStep, capacity: Partial<Capacity>): JsonObject {
+  const group = cloneDeep(omit(step.declared, "accountId"));
+  if (step.args.scheduling) {
+    const spent = tasksSeen(step, {}).map(taskKey);
+    put(
+      group,
+      TASKS,
+      (at(group, TASKS) as JsonObject[] | undefined)?.filter((task) => !spent.includes(taskKey(task))),
+    );
+  }
+  for (const [path, otherwise] of Object.entries(REQUIRED)) put(group, path, at(group, path) ?? otherwise);
+  return compact(toWire({ ...group, capacity: { ...(group.capacity as JsonObject), ...capacity } }));
+}
+
+/** The body of an update: what the edits touch and no more, with `null` for what goes. */
+export function changesToSend(edits: readonly Edit[], live: JsonObject, target: JsonObject): JsonObject {
+  const changes: JsonObject = {};
+  for (const edit of edits) {
+    const prefixes = edit.path.map((_step, depth) => edit.path.slice(0, depth + 1));
+    // Spot replaces a list whole, and would keep the shell of a block that is cleared key by key.
+    const path =
+      prefixes.find((prefix) => Array.isArray(at(target, prefix) ?? at(live, prefix))) ??
+      prefixes.find((prefix) => at(target, prefix) === undefined && prefix.join() !== "strategy") ??
+      edit.path;
+    put(changes, path, cloneDeep(at(target, path)) ?? REQUIRED[path.join(".")] ?? null);
+  }
+  for (const [one, other] of PAIRS) if (at(changes, one) && at(live, other)) put(changes, other, null);
+  return toWire(changes);
+}
+
+function toWire(group: JsonObject): JsonObject {
+  for (const path of SCRIPTS) {
+    const script = at(group, path);
+    if (typeof script === "string") put(group, path, Buffer.from(script).toString("base64"));
+  }
+  const tasks = at(group, TASKS);
+  if (Array.isArray(tasks)) put(group, TASKS, tasksToSend(tasks as JsonObject[]));
+  if (group.scaling) group.scaling = withTextOperands(group.scaling);
+  return withNullForEmpty(group) as JsonObject;
+}
+
+/** Spot's own clients send operands as text, since they may be expressions. */
+function withTextOperands(value: Json, parent?: string): Json {
+  if (Array.isArray(value)) return value.map((entry) => withTextOperands(entry));
+  if (!isObject(value)) return value;
+  const operands: readonly string[] = parent === "action" ? OPERANDS_OF_ACTIONS : ["maxCapacityPerScale"];
+  return mapValues(value, (item = null, key) =>
+    typeof item === "number" && operands.includes(key) ? String(item) : withTextOperands(item, key),
+  );
+}
+
+/** Spot does not take `[]` to mean that a list is empty. */
+function withNullForEmpty(value: Value): Value {
+  if (Array.isArray(value)) return isEmpty(value) ? null : value;
+  return isObject(value) ? mapValues(value, withNullForEmpty) : value;
+}

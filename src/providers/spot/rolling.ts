@@ -1,0 +1,103 @@
+import { LostAnswer, ServiceError } from "../../api/errors";
+import { hasCode } from "../../api/spot/groups";
+import { isRunning, type Roll } from "../../api/spot/rolls";
+import type { Look } from "../../api/wait";
+import { Stale } from "../handler";
+import type { GroupUpdate } from "./scope";
+
+/** Running instances lack a value that the group has, and no roll is known to be bringing it to them. */
+export const ROLL = "roll";
+
+/** A roll takes many minutes. */
+const SLOWLY = { slowerBy: 10 };
+const LOSSES_BORNE = 3;
+const REASONS_SHOWN = 3;
+
+/** The task that stands for a roll that a deploy started, and has not seen finish. */
+const taskOf = ({ id }: Roll): string => `${ROLL} ${id}`;
+
+export function startedRollOf({ tasks }: GroupUpdate): string | undefined {
+  return [...tasks].find((task) => task.startsWith(`${ROLL} `))?.slice(ROLL.length + 1);
+}
+
+/**
+ * Makes way for an update, which Spot refuses while a roll runs. A roll that an earlier deploy started is settled
+ * here: it has finished, or it is owed again.
+ */
+export async function clearTheWay(step: GroupUpdate, { willRoll }: { willRoll: boolean }): Promise<Roll | undefined> {
+  const { api, id, tasks } = step;
+  const latest = await api.rolls.latest(id);
+  if (latest && isRunning(latest)) {
+    await follow(step, latest);
+    throw new Stale("One roll after another is running in the group. Deploy again when they are done.");
+  }
+
+  const started = startedRollOf(step);
+  if (started !== undefined) {
+    const ours = started === latest?.id ? latest : await api.rolls.get(id, started);
+    tasks.delete(`${ROLL} ${started}`);
+    // A later roll that finished, such as one started by hand, has done the same job.
+    if (ours?.status !== "finished" && latest?.status !== "finished") tasks.add(ROLL);
+  }
+  if (latest?.status === "failed" && (willRoll || tasks.has(ROLL))) {
+    await api.rolls.stop(id, latest.id);
+    step.tell(`stopped the failed roll ${latest.id}, which blocked new rolls and scaling down.`);
+  }
+  return latest;
+}
+
+/** Replaces the instances, and waits for the end of it. `before` is the latest roll that is not this one. */
+export async function rollInstances(step: GroupUpdate, before: Roll | undefined): Promise<void> {
+  const { api, id, tasks } = step;
+  const roll = await start(step, before);
+  tasks.delete(ROLL);
+  if (!roll) return;
+  tasks.add(taskOf(roll));
+
+  const ended = await follow(step, roll);
+  if (ended.status === "finished") {
+    tasks.delete(taskOf(roll));
+    return;
+  }
+  const how = `Its roll ${roll.id} ${ended.status === "failed" ? "failed" : `was ${ended.status}`} at ${percentOf(ended)}`;
+  if (ended.status !== "failed") throw new Error(`${how}. The next deploy rolls it again.`);
+  // A roll carries no reason of its own. The failure matters more than a log that cannot be read.
+  const reasons = await api.groups.troubles(id, Date.parse(ended.createdAt ?? "") || api.now()).catch(() => []);
+  throw new Error(
+    `${how}: ${reasons.slice(0, REASONS_SHOWN).join("; ").replace(/\.$/, "") || "Spot's log gives no reason"}. ` +
+      "The group cannot scale down until that roll is stopped. The next deploy stops it, and rolls again.",
+  );
+}
+
+/** Gives no roll if the group has no instances. */
+function start(step: GroupUpdate, before: Roll | undefined): Promise<Roll | undefined> {
+  const { api, id, args } = step;
+  let losses = 0;
+  return step.wait(async (): Promise<Look<Roll | undefined>> => {
+    // Any roll that began after the update serves: a scheduled one, or ours if its answer was lost.
+    const latest = await api.rolls.latest(id);
+    if (latest && latest.id !== before?.id) return { done: latest };
+    if (!(await api.groups.hasInstances(id))) return { done: undefined };
+    try {
+      return { done: await api.rolls.start(id, { gracePeriod: 300, ...args.roll }) };
+    } catch (error) {
+      if (hasCode(error, "CANT_ROLL_CAPACITY_BELOW_MINIMUM"))
+        return { status: "waiting for the minimum capacity, to roll" };
+      if (error instanceof LostAnswer && ++losses <= LOSSES_BORNE) return { status: "starting a roll" };
+      const rival = error instanceof ServiceError ? await api.rolls.latest(id) : undefined;
+      if (rival && rival.id !== before?.id) return { done: rival };
+      throw error;
+    }
+  }, SLOWLY);
+}
+
+function follow(step: GroupUpdate, { id: rollId }: Roll): Promise<Roll> {
+  return step.wait<Roll>(async () => {
+    const roll = await step.api.rolls.get(step.id, rollId);
+    return roll && !isRunning(roll) ? { done: roll } : { status: `roll ${rollId}: ${percentOf(roll)}` };
+  }, SLOWLY);
+}
+
+function percentOf(roll: Roll | undefined): string {
+  return `${Math.round(roll?.progress?.value ?? 0)}%`;
+}

@@ -1,0 +1,139 @@
+import mapValues from "lodash/mapValues";
+import {
+  asSet,
+  conditional,
+  ignoringCase,
+  inPlace,
+  type JsonObject,
+  keyedBy,
+  member,
+  numberOrText,
+  option,
+  ownedByEntry,
+  ownedByKey,
+  replace,
+  respelt,
+  roll,
+  type Rule,
+  type RuleOptions,
+  type RuleTable,
+  type Value,
+} from "../../diff";
+import { type RulesOf, rulesUnder } from "../core";
+import { plainCron } from "./cron";
+import { OPERANDS_OF_ACTIONS } from "./scaling";
+import type { GroupArgs } from "./schema";
+import { plainTime, taskKey } from "./tasks";
+
+export const ONLY_NEW = "it reaches only new instances";
+
+const LAUNCH = "compute.launchSpecification";
+const forNew = (options?: RuleOptions): Rule => roll(ONLY_NEW, options);
+const byTagKey = { as: keyedBy("tagKey") };
+
+const launchRules: RuleTable = {
+  extra: forNew({ as: ownedByKey }),
+  images: forNew({ as: asSet }),
+  securityGroupIds: forNew({ as: asSet }),
+  monitoring: forNew({ absent: false }),
+  userData: forNew({ absent: "" }),
+  shutdownScript: forNew({ absent: "" }),
+  ebsOptimized: forNew({ absent: false }),
+  tenancy: forNew({ absent: "default" }),
+  metadataOptions: forNew(),
+  blockDeviceMappings: forNew({ as: keyedBy("deviceName") }),
+  "blockDeviceMappings.ebs.volumeType": forNew({ as: ignoringCase }),
+  networkInterfaces: forNew({ as: keyedBy("deviceIndex") }),
+  tags: inPlace({ ...byTagKey, reason: "running instances are retagged, unless autoApplyTags is false" }),
+  "tags.tagValue": inPlace({ absent: "" }),
+  loadBalancersConfig: inPlace({ as: ownedByKey }),
+  "loadBalancersConfig.loadBalancers": inPlace({
+    as: keyedBy((entry) => member(entry, member(entry, "type") === "CLASSIC" ? "name" : "arn") as string),
+  }),
+  loadBalancerNames: inPlace({ as: ownedByEntry }),
+  healthCheckType: inPlace(),
+  healthCheckGracePeriod: inPlace(),
+  healthCheckUnhealthyDurationBeforeReplacement: inPlace(),
+  autoHealing: inPlace({ absent: true }),
+};
+
+const actionRules = Object.fromEntries(OPERANDS_OF_ACTIONS.map((field) => [field, inPlace({ as: numberOrText })]));
+
+function policyRules(list: string): RuleTable {
+  return {
+    [list]: inPlace({ as: keyedBy("policyName") }),
+    ...rulesUnder(list, {
+      isEnabled: inPlace({ absent: true }),
+      dimensions: inPlace({ as: asSet }),
+      maxCapacityPerScale: inPlace({ as: numberOrText }),
+      stepAdjustments: inPlace({ as: asSet }),
+      ...rulesUnder("action", actionRules),
+      ...rulesUnder("stepAdjustments.action", actionRules),
+    }),
+  };
+}
+
+const isAllOnDemand = (risk: Value): boolean => (risk ?? 0) === 0;
+
+export const groupRules: RulesOf<GroupArgs> = {
+  // Not an option: when an account is named for the first time, or no longer, the group is looked for there.
+  accountId: conditional("a group cannot move to another account", (from, to) => (from && to ? "replace" : "none")),
+  name: inPlace(),
+  description: inPlace({ absent: "" }),
+  region: replace("a group stays in its region"),
+  capacity: inPlace({ as: ownedByKey, reason: "a number that a task or a policy moves is sent only when it changes" }),
+  "capacity.unit": replace("Spot takes the unit only at create", { absent: "instance" }),
+  capacitySchedule: { ...option(), reason: "it becomes scheduled tasks, and a change applies what is due now" },
+  scheduleTasks: option(),
+
+  strategy: inPlace({ as: ownedByKey }),
+  "strategy.risk": conditional(ONLY_NEW, (_from, to) => (isAllOnDemand(to) ? "roll" : "inPlace"), {
+    atWorst: "roll",
+    absent: 0,
+  }),
+  "strategy.availabilityVsCost": inPlace({ absent: "balanced" }),
+  "strategy.fallbackToOd": inPlace({ absent: true }),
+  "strategy.revertToSpot.timeWindows": inPlace({ as: asSet }),
+  "strategy.signals": inPlace({ as: asSet }),
+
+  compute: inPlace(),
+  "compute.extra": inPlace({ as: ownedByKey }),
+  "compute.product": replace("Spot takes the product only at create"),
+  "compute.instanceTypes": forNew({ as: ownedByKey }),
+  "compute.instanceTypes.onDemandTypes": forNew({ as: asSet }),
+  "compute.instanceTypes.spot": forNew({ as: asSet }),
+  "compute.instanceTypes.preferredSpot": forNew({ as: asSet }),
+  "compute.instanceTypes.weights": forNew({ as: asSet }),
+  "compute.availabilityZones": forNew({ as: asSet }),
+  "compute.availabilityZones.subnetIds": forNew({ as: asSet }),
+  "compute.subnetIds": forNew({ as: asSet }),
+  "compute.preferredAvailabilityZones": forNew({ as: asSet }),
+  [LAUNCH]: forNew(),
+  ...rulesUnder(LAUNCH, launchRules),
+
+  scaling: inPlace({ as: ownedByKey }),
+  ...policyRules("scaling.up"),
+  ...policyRules("scaling.down"),
+  ...policyRules("scaling.target"),
+
+  scheduling: inPlace({ as: ownedByKey }),
+  "scheduling.tasks": inPlace({ as: keyedBy(taskKey) }),
+  "scheduling.tasks.cronExpression": inPlace({ as: respelt(plainCron) }),
+  "scheduling.tasks.startTime": inPlace({ as: respelt(plainTime) }),
+
+  roll: option(),
+  autoApplyTags: option(),
+  ifExists: option(),
+  extra: inPlace({ as: ownedByKey }),
+};
+
+/** Without `roll`, a field that reaches only new instances changes in place, and keeps its reason for a warning. */
+export function rulesForOptions(args: JsonObject): RuleTable {
+  const tags = { [`${LAUNCH}.tags`]: forNew(byTagKey), [`${LAUNCH}.tags.tagValue`]: forNew({ absent: "" }) };
+  const table: RuleTable = { ...groupRules, ...((args.autoApplyTags ?? true) !== true && tags) };
+  if (args.roll !== undefined) return table;
+  return {
+    ...mapValues(table, (rule): Rule => (rule.effect === "roll" ? { ...rule, effect: "inPlace" } : rule)),
+    "strategy.risk": inPlace({ absent: 0, ...(isAllOnDemand(member(args.strategy, "risk")) && { reason: ONLY_NEW }) }),
+  };
+}
