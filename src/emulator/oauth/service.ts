@@ -125,6 +125,12 @@ export const oauth = {
         token,
         clientId,
         clientSecret,
+        /** Gives the OAuth client a new secret. The old one, which `accountEnv` still holds, no longer signs in. */
+        rotateClientSecret(): string {
+          const secret = `dose${kernel.ids.hex(32)}`;
+          kernel.tokens.clients.set(clientId, { secret, principal });
+          return secret;
+        },
         /** The variables that sign a program in to the account and to every workspace by OAuth. Use them over `env`, or alone. */
         accountEnv: {
           DATABRICKS_HOST: kernel.url,

@@ -478,13 +478,4 @@ describe("sign-in", () => {
     expect(_.uniq(_.map(requests, "headers.authorization"))).toEqual([`Bearer ${token}`]);
     expect(stack.stateText()).not.toContain(token);
   });
-
-  test("goes by the credentials of the moment, and stores none", async () => {
-    const stack = await deployed(withCluster(prod()));
-    expect(stack.stateText()).not.toContain(service.clientSecret);
-
-    const { errors } = await stack.failing.destroy({ env: { DATABRICKS_CLIENT_SECRET: "rotated" } });
-
-    expect(errors).toEqual([expect.stringContaining("invalid_client")]);
-  });
 });

@@ -1,0 +1,4 @@
+name: aws-workspace
+description: A workspace on AWS with its people, directories, clusters and grants
+runtime: nodejs
+main: index.ts
