@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isObject, type Json, member, stableText, type Value } from "./json";
+import { isObject, type Json, member, stableText, UNKNOWN, type Value } from "./json";
 import type { Rules } from "./rules";
 
 /** One spelling for all the values that a rule holds to be the same. An empty list or map is the same as none. */
@@ -12,7 +12,7 @@ function canonical(rules: Rules, value: Value): Value {
     const isUnordered = as?.kind === "set" || (as?.kind === "keyed" && !as.ordered);
     return entries.length === 0 ? undefined : isUnordered ? [...new Set(entries)].sort() : entries;
   }
-  if (!isObject(value)) return value;
+  if (!isObject(value)) return value === UNKNOWN ? value : (rules.entryKey?.(value) ?? value);
   const fields = Object.entries(value).flatMap(([key, item]): [string, Json][] => {
     const field = canonical(rules.field(key), item);
     return field === undefined ? [] : [[(as?.kind === "map" ? as.key?.(key) : undefined) ?? key, field]];

@@ -81,6 +81,8 @@ export class Rules {
     readonly rule: Rule,
     /** False where the effect comes from the rule above. */
     readonly isOwn: boolean,
+    /** For an entry of a keyed list: its key, which is all there is to an entry of plain text. */
+    readonly entryKey?: (entry: Json) => string,
   ) {}
 
   static of(table: RuleTable): Rules {
@@ -102,8 +104,8 @@ export class Rules {
 
   /** The rules of an entry of this list. */
   get entry(): Rules {
-    const { effect, reason, refusal } = this.rule;
-    const entry = new Rules({ effect, reason, refusal }, false);
+    const { effect, reason, refusal, as } = this.rule;
+    const entry = new Rules({ effect, reason, refusal }, false, as?.kind === "keyed" ? as.key : undefined);
     for (const [key, child] of this.children) entry.children.set(key, child);
     Object.defineProperty(this, "entry", { value: entry });
     return entry;

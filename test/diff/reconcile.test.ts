@@ -16,6 +16,7 @@ const ROWS = {
     applied: { location: "westeurope", network: "/A/b", definition: '{"a":1,"b":2}', owner: 7, tags: { Env: "x" } },
     live: { location: "WestEurope", network: "/a/B/", definition: '{ "b": 2, "a": 1 }', owner: "7", tags: { env: "x" } },
   },
+  "plain entries with one key are the same": { applied: { identities: ["/A/b"] }, live: { identities: ["/c", "/a/B"] } },
   "text that is not JSON is compared as text": {
     applied: { definition: "{a" }, live: { definition: "{ a" },
     edits: ["drift definition inPlace"], object: { definition: "{a" },

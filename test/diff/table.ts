@@ -22,6 +22,7 @@ export const rules = diff.Rules.of({
   args: inPlace(),
   zones: inPlace({ as: asSet }),
   members: inPlace({ as: diff.ownedByEntry }),
+  identities: inPlace({ as: keyedBy((id) => String(id).toLowerCase()) }),
   scripts: restart("they run at start", { as: keyedBy("path", { ordered: true }) }),
   tasks: inPlace({ as: keyedBy("key") }),
   "tasks.dependsOn": inPlace({ as: asSet }),

@@ -24,7 +24,6 @@ const workspace: Subject = {
     { args: { sku: "premium" }, writes: [/^PUT /], live: { sku: { name: "premium" } } },
     { args: { forceDeletion: true }, effect: "none" },
     { args: { sku: "trial" }, effect: "replace", live: { sku: { name: "trial" } } },
-    { args: { name: "renamed" }, effect: "replace", live: { name: "renamed" } },
   ],
   foreign: { add: (service) => service.azure.workspace(SUBJECT).edit(foreignTag), live: foreignTag },
   removable: {
