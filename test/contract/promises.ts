@@ -207,6 +207,11 @@ const nothingLost: Pledge = {
       const trial = await deployed(begin);
       const { id } = trial.stack.resource(SUBJECT);
       trial.stack.forget(SUBJECT);
+      if (subject.cannotBeAdopted) {
+        const { errors, writes } = await trial.stack.failing.up(trial.program({}, { import: id }));
+        expect({ errors, writes }).toEqual({ errors: [expect.stringContaining("cannot be imported")], writes: [] });
+        return;
+      }
       if (!subject.isTakenOver) {
         const { errors, writes } = await trial.stack.failing.up(trial.program());
         expect({ errors, writes }).toEqual({ errors: [expect.stringMatching(/ifExists: "adopt"|import/)], writes: [] });

@@ -42,6 +42,8 @@ export interface Subject {
   readonly zeros?: { readonly args: Patch; readonly sent: object; readonly from?: Patch };
   /** Declaring what is already there makes it yours, so a create after a kill needs no option. */
   readonly isTakenOver?: boolean;
+  /** The service shows its value only at create, so an import is refused. */
+  readonly cannotBeAdopted?: boolean;
 }
 
 export const SUBJECT = "subject";

@@ -1,0 +1,139 @@
+import type { IdentityHandle } from "../../../src/emulator/index.js";
+import { ADA, APPLICATION, LEVELS } from "../../providers/access/levels.js";
+import { type Change, SUBJECT, type Subject } from "../subject.js";
+
+const patching = (collection: string, args: object, live: object): Change => ({
+  args: { ...args },
+  writes: [new RegExp(`^PATCH .*/scim/v2/${collection}/\\d+$`)],
+  live,
+});
+
+/** A deactivated principal is what removing the resource leaves in the account. */
+const inUse = (handles: IdentityHandle[]) => handles.filter(({ active }) => active).map((handle) => ({ ...handle }));
+
+const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] => {
+  const place = {
+    variant: `in the ${level}`,
+    env,
+    needs: async (_declare, service) => at(service),
+  } satisfies Partial<Subject>;
+  const isWorkspace = level === "workspace";
+  const entitling = (collection: string) =>
+    isWorkspace ? [patching(collection, { allowClusterCreate: true }, { entitlements: ["allow-cluster-create"] })] : [];
+  const removable = isWorkspace
+    ? { args: { workspaceAccess: true }, live: { entitlements: ["workspace-access"] } }
+    : { args: { externalId: "e-1" }, live: { externalId: "e-1" } };
+
+  return [
+    {
+      type: "User",
+      ...place,
+      args: { userName: "Ada@Example.com" },
+      objects: (service) => inUse(identities(service).users()),
+      changes: [
+        patching("Users", { displayName: "Ada" }, { displayName: "Ada" }),
+        ...entitling("Users"),
+        { args: { userName: "grace@example.com" }, effect: "replace", live: { name: "grace@example.com" } },
+      ],
+      foreign: {
+        add: (service) =>
+          identities(service)
+            .user(ADA)
+            .edit({ roles: ["auditor"] }),
+        live: { roles: ["auditor"] },
+      },
+      removable,
+      zeros: isWorkspace ? { args: { active: false }, sent: { active: false } } : undefined,
+    },
+    {
+      type: "ServicePrincipal",
+      ...place,
+      args: isWorkspace ? { displayName: SUBJECT } : { applicationId: APPLICATION.toUpperCase(), displayName: SUBJECT },
+      objects: (service) => inUse(identities(service).servicePrincipals()),
+      changes: [
+        patching("ServicePrincipals", { displayName: "robot" }, { displayName: "robot" }),
+        ...entitling("ServicePrincipals"),
+      ],
+      foreign: {
+        add: (service) =>
+          identities(service)
+            .servicePrincipal(SUBJECT)
+            .edit({ roles: ["auditor"] }),
+        live: { roles: ["auditor"] },
+      },
+      removable,
+    },
+    {
+      type: "Group",
+      ...place,
+      args: { displayName: SUBJECT },
+      objects: (service) => inUse(identities(service).groups()),
+      changes: [patching("Groups", { displayName: "renamed" }, { name: "renamed" }), ...entitling("Groups")],
+      foreign: {
+        add: (service) => identities(service).group(SUBJECT).addMembers(identities(service).addUser(ADA)),
+        live: { members: [ADA] },
+      },
+      removable,
+    },
+  ];
+});
+
+const entitlements: Subject = {
+  type: "Entitlements",
+  needs: async (declare) => ({ groupId: (await declare("Group", "team")).id }),
+  args: { workspaceAccess: true },
+  objects: (service) =>
+    inUse(service.groups()).filter(({ entitlements: held }) => held.some((name) => name.endsWith("-access"))),
+  changes: [
+    patching(
+      "Groups",
+      { workspaceAccess: false, databricksSqlAccess: true },
+      { entitlements: expect.not.arrayContaining(["workspace-access"]) },
+    ),
+  ],
+  foreign: {
+    add(service) {
+      const team = service.group("team");
+      team.edit({ entitlements: [...team.entitlements, "allow-instance-pool-create"] });
+    },
+    live: { entitlements: expect.arrayContaining(["allow-instance-pool-create"]) },
+  },
+  removable: {
+    args: { allowClusterCreate: true },
+    live: { entitlements: expect.arrayContaining(["allow-cluster-create"]) },
+  },
+  isTakenOver: true,
+};
+
+/** The ids of the members are known only once they are made, so `needs` fills them in. */
+const groupMembers = LEVELS.map(({ level, env, at, identities }): Subject => {
+  const [args, moved] = [{ memberIds: [] as string[] }, { memberIds: [] as string[] }];
+  return {
+    type: "GroupMembers",
+    variant: `in the ${level}`,
+    env,
+    async needs(declare, service) {
+      const group = await declare("Group", "team", at(service));
+      if (identities(service).users().length === 0) {
+        const ids = ["a", "b", "c"].map((name) => identities(service).addUser(name).id);
+        args.memberIds.splice(0, Infinity, ...ids.slice(0, 2));
+        moved.memberIds.splice(0, Infinity, ...ids.slice(1));
+      }
+      return { ...at(service), groupId: group.id };
+    },
+    args,
+    objects: (service) =>
+      inUse(identities(service).groups()).filter(({ members }) => members.some((name) => name !== ADA)),
+    changes: [
+      patching("Groups", moved, { members: expect.arrayContaining(["b", "c"]) }),
+      { args: { exclusive: false }, effect: "none" },
+    ],
+    foreign: {
+      add: (service) => identities(service).group("team").addMembers(identities(service).addUser(ADA)),
+      live: { members: expect.arrayContaining([ADA]) },
+    },
+    isTakenOver: true,
+  };
+});
+
+export const subjects = [...principals, entitlements, ...groupMembers];
