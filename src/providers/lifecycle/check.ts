@@ -23,6 +23,11 @@ export async function check<Args, Api, Raw>(
   const defaults = defaultsOf(deployment, handler, { args: given, notes }, recorded);
 
   const faults = faultsIn(definition, omit({ ...given, ...defaults }, Object.keys(definition.computed ?? {})));
+  for (const field of definition.inId?.filter((name) => notes.secrets?.some(([first]) => first === name)) ?? []) {
+    faults.push(
+      `${field} is secret, but becomes part of the id, which is never encrypted. Pass it through pulumi.unsecret.`,
+    );
+  }
   if (faults.length > 0) return { faults };
   Object.values(notes.timeouts ?? {}).forEach(parseTimeout);
 

@@ -2,7 +2,7 @@ import { ambientSubscription, armClient } from "../../api/arm";
 import type { Auth } from "../../api/sign-in/address";
 import { type ArmResource, ArmResources } from "../../api/workspaces/azure-resources";
 import type { JsonObject } from "../../diff";
-import { armIdOf, type AzureDeclaration } from "../../resources/workspaces/azure-fields";
+import { ARM_ID_PARTS, armIdOf, type AzureDeclaration } from "../../resources/workspaces/azure-fields";
 import type { Scope } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 
@@ -43,4 +43,4 @@ export function placementOf({ id, location, tags }: ArmResource): JsonObject {
 }
 
 /** The arguments that a body does not hold among its `properties`. */
-export const PLACEMENT = ["subscriptionId", "resourceGroupName", "name", "location", "tags"];
+export const PLACEMENT = [...ARM_ID_PARTS, "location", "tags"];

@@ -50,6 +50,8 @@ export interface Definition<Args> {
   readonly overName?: keyof Args & string;
   /** The arguments by which `ifExists` knows an object. Default: the name field. */
   readonly identity?: readonly (keyof Args & string)[];
+  /** Arguments that become part of the id. Pulumi never encrypts an id, so a secret in one of them is refused. */
+  readonly inId?: readonly (keyof Args & string)[];
   /** What the provider returns beside the arguments. None shares a name with an argument. */
   readonly outputs?: readonly string[];
   /**

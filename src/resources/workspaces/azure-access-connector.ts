@@ -2,7 +2,14 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { inPlace, keyedBy, option, ownedByKey } from "../../diff";
 import { type Definition, extraField, ifExistsField, type Inputs, oneOf, type Outputs, Resource } from "../core";
-import { azureChecks, azureFields, azureRules, ignoringCaseAndSpaces, userAssignedIdentityId } from "./azure-fields";
+import {
+  ARM_ID_PARTS,
+  azureChecks,
+  azureFields,
+  azureRules,
+  ignoringCaseAndSpaces,
+  userAssignedIdentityId,
+} from "./azure-fields";
 
 const schema = z.strictObject({
   ...azureFields,
@@ -35,6 +42,7 @@ export const accessConnectorDefinition: Definition<AccessConnectorDeclaration> =
   spelling: "camelCase",
   nameField: "name",
   identity: ["resourceGroupName", "name"],
+  inId: ARM_ID_PARTS,
   outputs: ["principalId", "tenantId"],
   insteadOf: { connectorName: "Write name.", "identity.identityIds": "Write userAssignedIdentities." },
   checks: [

@@ -54,6 +54,8 @@ export type AzureDeclaration = z.infer<z.ZodObject<typeof azureFields>>;
 
 export const ignoringCaseAndSpaces = respelt((words) => words.toLowerCase().replaceAll(" ", ""));
 
+export const ARM_ID_PARTS = ["subscriptionId", "resourceGroupName", "name"] as const;
+
 export const azureRules = {
   subscriptionId: replace("it is part of the ARM id", { as: ignoringCase }),
   resourceGroupName: replace("it is part of the ARM id", { as: ignoringCase }),

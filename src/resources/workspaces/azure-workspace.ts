@@ -1,6 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import get from "lodash/get";
 import { type Definition, type Inputs, listed, type Outputs } from "../core";
+import { ARM_ID_PARTS } from "./azure-fields";
 import { azureWorkspaceChecks } from "./azure-workspace-checks";
 import { type AzureWorkspaceDeclaration, azureWorkspaceSchema } from "./azure-workspace-fields";
 import { azureWorkspaceRules, azureWorkspaceRulesFor, CUSTOM_NETWORK } from "./azure-workspace-rules";
@@ -20,9 +21,9 @@ export const azureWorkspaceDefinition: Definition<AzureWorkspaceDeclaration> = {
   spelling: "camelCase",
   nameField: "name",
   identity: ["resourceGroupName", "name"],
+  inId: ARM_ID_PARTS,
   outputs: ["managedResourceGroupName", "storageAccountIdentity", "managedDiskIdentity", "diskEncryptionSetId"],
-  clashes: (applied, wanted) =>
-    (["subscriptionId", "resourceGroupName", "name"] as const).every((key) => isSameName(applied[key], wanted[key])),
+  clashes: (applied, wanted) => ARM_ID_PARTS.every((key) => isSameName(applied[key], wanted[key])),
   obstacle: (applied, wanted) => {
     const reused = OUTLIVING.filter((field) => isSameName(get(applied, field), get(wanted, field)));
     return reused.length > 0
