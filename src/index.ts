@@ -4,8 +4,6 @@ export type { LookupOptions } from "./resources/lookups/lookup";
 export * from "./resources/access";
 export * from "./resources/account";
 export * from "./resources/compute";
-export { Permissions, type PermissionsArgs } from "./resources/access/permissions";
-export type { AccessControl } from "./resources/access/permissions-entries";
 export * from "./resources/files";
 export * from "./resources/jobs";
 export * from "./resources/lookups/cluster";

@@ -39,8 +39,6 @@ export interface Claim {
    * is claimed as well. Without it the items are all there is to the resource, and `delete` is skipped if they are claimed.
    */
   readonly at?: Path;
-  /** With `at`: the items are still all there is, as the object that lists them is not the resource's own. */
-  readonly isAll?: boolean;
 }
 
 /** Where a kind of object lives, and how to get there. The arguments given to `normalise` may hold unknown values. */

@@ -9,6 +9,8 @@ const Caller = z.object({
   userName: z.string(),
   displayName: z.string().optional(),
   externalId: z.string().optional(),
+  /** The names of the groups that the caller is directly in. */
+  groups: z.array(z.object({ display: z.string().default("") }).transform(({ display }) => display)).default([]),
 });
 
 export type Caller = z.infer<typeof Caller>;

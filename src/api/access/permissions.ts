@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { isClusterGone } from "../compute/clusters";
-import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
-import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
+import { callerOf } from "./caller";
+import { tokensOf } from "./tokens";
 
 /** An object that has grants. Its type is spelt as in the API's paths, and may hold a slash. */
 export interface Securable {
@@ -25,12 +25,6 @@ export interface Grants {
   readonly inherited: Grant[];
 }
 
-export interface Caller {
-  /** A user name, or a service principal's application id. */
-  readonly name: string;
-  readonly groups: readonly string[];
-}
-
 const List = z.object({
   access_control_list: z
     .array(
@@ -44,11 +38,6 @@ const List = z.object({
       }),
     )
     .default([]),
-});
-
-const Me = z.object({
-  userName: z.string(),
-  groups: z.array(z.object({ display: z.string().default("") })).default([]),
 });
 
 /** The calls that read an object itself, for the types whose grants do not tell whether it is still there. */
@@ -66,8 +55,6 @@ const LINGERING = ["jobs", "pipelines", "instance-pools"];
 
 /** The grants on the objects of a workspace. */
 export class PermissionsApi {
-  private me: Promise<Caller> | undefined;
-
   constructor(private readonly http: Http) {}
 
   /** `undefined` if the object is gone. */
@@ -106,19 +93,11 @@ export class PermissionsApi {
     return (await this.unlessGone(object, sent)) !== undefined;
   }
 
-  caller(): Promise<Caller> {
-    const query = { excludedAttributes: "entitlements" };
-    return (this.me ??= this.http
-      .json({ method: "GET", path: "/api/2.0/preview/scim/v2/Me", query }, Me)
-      .then(({ userName, groups }) => ({ name: userName, groups: groups.map(({ display }) => display) })));
-  }
-
   /** Token use cannot be granted until the workspace has had a token, so one is made and deleted. */
   async introduceTokens(): Promise<void> {
-    const body = { lifetime_seconds: 600, comment: "Made so that token use can be granted, and deleted at once" };
-    const Made = z.object({ token_info: z.object({ token_id: z.string() }) });
-    const { token_info } = await this.http.json({ method: "POST", path: "/api/2.0/token/create", body }, Made);
-    await unlessMissing(isMissing, this.http.send({ method: "POST", path: "/api/2.0/token/delete", body: token_info }));
+    const tokens = tokensOf(this.http);
+    const comment = "Made so that token use can be granted, and deleted at once";
+    await tokens.revoke((await tokens.create({ comment, lifetime_seconds: 600 })).token_info.token_id);
   }
 
   /** A deleted object is refused in many ways, some of which also mean that the caller may not manage a live one. */
@@ -130,7 +109,7 @@ export class PermissionsApi {
       if (saysGone(error)) return undefined;
       if (error.status !== 403 || !/does not have .*permission/i.test(error.detail)) throw error;
       // Admins may manage all that exists.
-      if ((await this.isDeleted(object)) ?? (await this.caller()).groups.includes("admins")) return undefined;
+      if ((await this.isDeleted(object)) ?? (await callerOf(this.http)).groups.includes("admins")) return undefined;
       throw error;
     }
   }

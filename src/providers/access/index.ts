@@ -2,6 +2,7 @@ import { type ResourceType, resourceType } from "../lifecycle/provider";
 import { entitlements } from "./entitlements";
 import { group } from "./group";
 import { groupMembers } from "./group-members";
+import { permissions } from "./permissions";
 import { secret } from "./secret";
 import { secretAcl } from "./secret-acl";
 import { secretScope } from "./secret-scope";
@@ -15,6 +16,7 @@ export const access: readonly ResourceType[] = [
   resourceType(group),
   resourceType(entitlements),
   resourceType(groupMembers),
+  resourceType(permissions),
   resourceType(secretScope),
   resourceType(secret),
   resourceType(secretAcl),

@@ -1,4 +1,5 @@
-import type { Caller, Grant, Grants } from "../../api/access/permissions";
+import type { Caller } from "../../api/access/caller";
+import type { Grant, Grants } from "../../api/access/permissions";
 import { ADMINS, principalKey } from "../../resources/access/permissions-entries";
 import { LEVELS, MANAGE, OWNER, type Target } from "../../resources/access/permissions-objects";
 
@@ -20,9 +21,9 @@ export class Keeping {
     private readonly target: Target,
     private readonly caller: Caller,
   ) {
-    this.self = managerNamed(caller.name);
+    this.self = managerNamed(caller.userName);
     const home = target.isPath ? /^\/Users\/([^/]+)$/.exec(target.name)?.slice(1) : undefined;
-    this.keepers = [ADMINS, ...[caller.name, ...(home ?? [])].map(managerNamed).map(principalKey)];
+    this.keepers = [ADMINS, ...[caller.userName, ...(home ?? [])].map(managerNamed).map(principalKey)];
   }
 
   /** The grants as the diff should see them. One that is kept shows as what is declared for it, if it is no less. */

@@ -1,4 +1,5 @@
 import memoize from "lodash/memoize";
+import { type Caller, callerOf } from "../../api/access/caller";
 import { type Grant, type PermissionsApi, permissionsOf, type Securable } from "../../api/access/permissions";
 import { objectsOf, type WorkspaceObjects } from "../../api/files/objects";
 import { perClient } from "../../api/per-client";
@@ -13,10 +14,12 @@ import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
 import { byPrincipal, type Changes, Keeping } from "./permissions-keeping";
 import { GrantList } from "./permissions-write";
+import { shareId } from "./share-id";
 
 interface Api {
   readonly grants: PermissionsApi;
   readonly objects: WorkspaceObjects;
+  caller(): Promise<Caller>;
   listOf(object: Securable): GrantList;
 }
 
@@ -33,7 +36,12 @@ const BY_PATH: Partial<Record<string, { type: ObjectType; resource: string; fiel
 
 const apiOf = perClient((http): Api => {
   const grants = permissionsOf(http);
-  return { grants, objects: objectsOf(http), listOf: memoize((object) => new GrantList(grants, object), idOf) };
+  return {
+    grants,
+    objects: objectsOf(http),
+    caller: () => callerOf(http),
+    listOf: memoize((object) => new GrantList(grants, object), idOf),
+  };
 });
 
 export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
@@ -43,7 +51,7 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
   claims(args) {
     const { type, name } = targetOf(args);
     const items = args.accessControls.map(principalKey);
-    return { parent: parentOf({ type, id: name }), items, at: ["accessControls"], isAll: true };
+    return { parent: parentOf({ type, id: name }), items, at: ["accessControls"] };
   },
 
   holder(args) {
@@ -63,7 +71,7 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
 
   async completeId(step, given) {
     const id = idOf(await awaitObject(step));
-    if (given === id) return id;
+    if (`${given}/`.startsWith(`${id}/`)) return shareId(id);
     throw new Refusal(
       `cannot adopt ${given}, as its arguments name ${id}. Remove the import option: grants need none.`,
     );
@@ -73,7 +81,7 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
     const object = await awaitObject(step);
     // A resource that this one takes over from may name the object by its id, where this one has its path.
     step.claim(parentOf(object), step.args.accessControls.map(principalKey));
-    return { id: idOf(object), needsUpdate: true };
+    return { id: shareId(idOf(object)), needsUpdate: true };
   },
 
   async update(step) {
@@ -107,7 +115,7 @@ async function listOf({ api, args }: GrantStep): Promise<GrantList | undefined> 
 }
 
 async function keepingOf({ api, args }: GrantStep): Promise<Keeping> {
-  return new Keeping(targetOf(args), await api.grants.caller());
+  return new Keeping(targetOf(args), await api.caller());
 }
 
 async function awaitObject(step: GrantStep): Promise<Securable> {

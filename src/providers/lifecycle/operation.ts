@@ -146,7 +146,7 @@ export class Operation<Args, Api, Raw> {
   /** What must be claimed for a delete of the resource to be skipped. */
   own(id: string): Claim {
     const shared = this.shared(id);
-    return shared && (!shared.at || shared.isAll)
+    return shared && !shared.at
       ? shared
       : { parent: this.handler.definition.type, items: [this.handler.idKey?.(id) ?? id] };
   }

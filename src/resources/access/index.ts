@@ -1,6 +1,8 @@
 export { Entitlements, type EntitlementsArgs } from "./entitlements";
 export { Group, type GroupArgs } from "./group";
 export { GroupMembers, type GroupMembersArgs } from "./group-members";
+export { Permissions, type PermissionsArgs } from "./permissions";
+export type { AccessControl } from "./permissions-entries";
 export { Secret, type SecretArgs } from "./secret";
 export { SecretAcl, type SecretAclArgs } from "./secret-acl";
 export { SecretScope, type SecretScopeArgs } from "./secret-scope";
