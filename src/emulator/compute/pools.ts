@@ -19,6 +19,7 @@ const PoolFields = z.looseObject({
   custom_tags: customTags.optional(),
   enable_elastic_disk: flag.optional(),
   preloaded_spark_versions: z.array(z.string()).max(1).optional(),
+  preloaded_docker_images: z.array(z.looseObject({ url: z.string() })).optional(),
   aws_attributes: z
     .looseObject({ availability: z.enum(["SPOT", "ON_DEMAND"]), zone_id: z.string(), instance_profile_arn: z.string() })
     .partial()
@@ -86,7 +87,8 @@ export class Pools {
   edit(pool: Pool, sent: unknown): void {
     const { switches } = this.compute;
     const fields = readFields(PoolFields, sent);
-    if (fields.node_type_id !== pool.fields.node_type_id && !switches.poolNodeTypeEditIgnored) {
+    const isSameType = [pool.fields.node_type_id, this.#shownType(pool.fields)].includes(fields.node_type_id);
+    if (!isSameType && !switches.poolNodeTypeEditIgnored) {
       throw invalidParameter("The node type of an instance pool cannot be changed.");
     }
     if (switches.poolKeepsLastTag && _.isEmpty(fields.custom_tags)) fields.custom_tags = pool.fields.custom_tags;
@@ -100,7 +102,13 @@ export class Pools {
     return this.compute.withNovelFields({
       ...fields,
       instance_pool_id: id,
+      node_type_id: this.#shownType(fields),
       custom_tags: unlessEmpty(fields.custom_tags),
+      preloaded_docker_images: unlessEmpty(
+        fields.preloaded_docker_images?.map(
+          (docker_image) => this.compute.withoutPasswords({ docker_image }).docker_image,
+        ),
+      ),
       default_tags: {
         Vendor: "Databricks",
         DatabricksInstancePoolId: id,
@@ -111,6 +119,12 @@ export class Pools {
       stats: { used_count: used, idle_count: fields.min_idle_instances, pending_used_count: 0, pending_idle_count: 0 },
       status: {},
     });
+  }
+
+  #shownType({ node_type_id: type }: PoolFields): string {
+    return type.includes("-fleet.") && this.compute.switches.fleetPoolShowsMember
+      ? type.replace("d-fleet", "5d")
+      : type;
   }
 
   #complete(sent: PoolFields, edited?: Pool): PoolFields {

@@ -41,6 +41,7 @@ export const switches = {
   poolEditKeepsOmitted: "A pool edit keeps the editable fields that it omits, instead of resetting them.",
   poolKeepsLastTag: "A pool edit cannot remove the last tag.",
   poolNodeTypeEditIgnored: "A pool edit with another node type is accepted and keeps the old one, instead of failing.",
+  fleetPoolShowsMember: "A pool of a fleet type reports one of the fleet's members as its node type.",
   deletedPoolReadable: "`get` answers for a deleted pool, with `state: DELETED`.",
 };
 

@@ -50,7 +50,7 @@ function weekdaysOf(fields: readonly string[]): string {
   if (fields.includes("?")) return weekdays;
   const name = (day: number): string => DAYS[day % 7] ?? "";
   return weekdays.replace(
-    /(?<![^,])([0-7])(?:-([0-7]))?(?:\/([1-7]))?(?![^,])/g,
+    /(?<![^,])([0-7])(?:-([0-7]))?(?:\/([1-7]))?(?![^,#L])/g,
     (_entry, ...groups: (string | undefined)[]) => {
       const [first, last, step] = groups;
       const [from, to] = [Number(first), Number(last ?? (step ? 6 : first))];
