@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isObject, type Json, member, stableText, UNKNOWN, type Value } from "./json";
+import { hasPairing } from "./pairing";
 import type { Rules } from "./rules";
 
 /** One spelling for all the values that a rule holds to be the same. An empty list or map is the same as none. */
@@ -48,23 +49,24 @@ export function satisfies(rules: Rules, declared: Value, seen: Value): boolean {
   return declared.every((entry, index) => satisfies(rules.entry, entry, live[index]));
 }
 
-/** Whether each declared entry can have a live one to itself. A first choice is given up if another entry needs it. */
+/** Whether each declared entry can have a live one to itself. */
 function pairsUp(rules: Rules, declared: Json[], live: Json[]): boolean {
-  const holders = new Map<number, Json>();
-  const take = (entry: Json, index: number, tried: Set<number>): boolean => {
-    if (tried.has(index) || !satisfies(rules, entry, live[index])) return false;
-    tried.add(index);
-    const holder = holders.get(index);
-    if (holder !== undefined && !place(holder, tried)) return false;
-    holders.set(index, entry);
-    return true;
-  };
-  const place = (entry: Json, tried: Set<number>): boolean => live.some((_, index) => take(entry, index, tried));
+  return hasPairing(declared, live, {
+    fits: (entry, other) => satisfies(rules, entry, other),
+    marksOf: (entry) => marksOf(rules, entry, ""),
+  });
+}
 
-  // Most entries come back as they were sent, or where they were sent, which spares a search of the whole list.
-  const textOf = (entry: Json): string => stableText(canonical(rules, entry));
-  const twins = new Map(live.map((entry, index) => [textOf(entry), index]));
-  return declared.every(
-    (entry, position) => take(entry, twins.get(textOf(entry)) ?? position, new Set()) || place(entry, new Set()),
-  );
+/** The plain values inside a value, each with its place, that any live value which satisfies it must hold too. */
+function marksOf(rules: Rules, value: Value, place: string): string[] {
+  const { as, absent, satisfiedBy } = rules.rule;
+  if (value == null || as?.kind === "writeOnly" || absent !== undefined || satisfiedBy) return [];
+  if (as?.kind !== "whole" && Array.isArray(value)) return value.flatMap((entry) => marksOf(rules.entry, entry, place));
+  if (as?.kind !== "whole" && isObject(value)) {
+    return Object.entries(value).flatMap(([key, item]) =>
+      marksOf(rules.field(key), item, `${place}.${(as?.kind === "map" ? as.key?.(key) : undefined) ?? key}`),
+    );
+  }
+  const spelling = canonical(rules, value);
+  return spelling == null ? [] : [`${place}=${stableText(spelling)}`];
 }

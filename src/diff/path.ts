@@ -23,9 +23,12 @@ export function isWithin(path: Path, pattern: Path): boolean {
   return pattern.length <= path.length && pattern.every((step, depth) => step === "*" || step === path[depth]);
 }
 
-/** Whether one of the two paths leads to or through the other. */
-export function overlaps(a: Path, b: Path): boolean {
-  return a.every((step, depth) => depth >= b.length || step === b[depth]);
+/** A test of whether a path leads to or through one of these, or one of these through it. Their number costs it nothing. */
+export function overlapsAny(paths: readonly Path[]): (path: Path) => boolean {
+  const stepsTo = (path: Path): string[] => ["", ...path.map((_, depth) => formatPath(path.slice(0, depth + 1)))];
+  const ends = new Set(paths.map(formatPath));
+  const passed = new Set(paths.flatMap(stepsTo));
+  return (path) => passed.has(formatPath(path)) || stepsTo(path).some((step) => ends.has(step));
 }
 
 /** What is left of the patterns after one step down. The step may go by several names: a key and a position. */

@@ -1,8 +1,10 @@
+import groupBy from "lodash/groupBy";
+import mapValues from "lodash/mapValues";
 import { type Change, changesBetween } from "./changes";
 import { fingerprint, isSame } from "./equality";
 import type { JsonObject, Value } from "./json";
 import { hasParts, keyOf, partsOf } from "./parts";
-import { formatPath, isWithin, overlaps, parsePath, type Path } from "./path";
+import { formatPath, isWithin, overlapsAny, parsePath, type Path } from "./path";
 import { differingPaths, withKeys } from "./patterns";
 import type { Edit } from "./reconcile";
 import type { Effect, Rules } from "./rules";
@@ -56,9 +58,9 @@ export function plan(rules: Rules, input: PlanInput): Plan {
   for (const { path, hash } of drift) liveHashes.set(path, hash);
 
   const replacing = replaceOn.map((pattern) => withKeys(rules, wanted, pattern));
-  const differing = replacing.flatMap((pattern) => differingPaths(rules, applied, wanted, pattern));
+  const meetsDiffering = overlapsAny(replacing.flatMap((pattern) => differingPaths(rules, applied, wanted, pattern)));
   const isNamed = ({ path }: Change): boolean =>
-    replacing.some((pattern) => isWithin(path, pattern)) || differing.some((named) => overlaps(path, named));
+    replacing.some((pattern) => isWithin(path, pattern)) || meetsDiffering(path);
 
   const changes: PlannedChange[] = [];
   const left: PlannedChange[] = [];
@@ -92,9 +94,10 @@ export function replacements({ changes }: Plan): PlannedChange[] {
   return changes.filter(({ effect, kind }) => effect === "replace" && kind !== "unknown");
 }
 
-/** Whether the plan told of the restart or roll that this edit takes. */
-export function isAnnounced({ changes }: Plan, edit: Edit): boolean {
-  return changes.some(({ effect, path }) => effect === edit.effect && overlaps(path, edit.path));
+/** A test of whether the plan told of the restart or roll that an edit takes. */
+export function announcedBy({ changes }: Plan): (edit: Edit) => boolean {
+  const told = mapValues(groupBy(changes, "effect"), (alike) => overlapsAny(alike.map(({ path }) => path)));
+  return ({ effect, path }) => told[effect]?.(path) ?? false;
 }
 
 /** The `fixed` of a later plan: with it, declaring what a server filled in, rewrote or left out replaces nothing. */

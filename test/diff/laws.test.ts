@@ -106,7 +106,7 @@ test("after a refresh, the plan announces every restart that the update takes", 
     const restarts = diff
       .reconcile(rules, { applied, wanted, live })
       .edits.filter(({ effect }) => effect === "restart");
-    expect(restarts.filter((edit) => !diff.isAnnounced(plan, edit))).toEqual([]);
+    expect(restarts.filter((edit) => !diff.announcedBy(plan)(edit))).toEqual([]);
   });
 });
 

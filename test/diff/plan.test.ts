@@ -122,16 +122,26 @@ test("drift holds no value, and no fingerprint of a hidden one", () => {
 test("a restart is announced only where the plan told of one", () => {
   const sides = { applied: { conf: { a: "1", b: "1" } }, wanted: { conf: { a: "2", b: "1" } } };
   const { edits } = diff.reconcile(rules, { ...sides, live: { conf: { a: "1", b: "by hand" } } });
-  expect(edits.map((edit) => diff.isAnnounced(planned(sides), edit))).toEqual([true, false]);
+  expect(edits.map(diff.announcedBy(planned(sides)))).toEqual([true, false]);
 });
 
 test.each([
   ["the same path", ["conf", "a"], "restart", true],
   ["a path above", ["conf"], "restart", true],
+  ["a path below", ["conf", "a", "b"], "restart", true],
   ["a neighbour", ["conf", "b"], "restart", false],
   ["a key that is a star", ["conf", "*"], "restart", false],
   ["the same path with another effect", ["conf", "a"], "roll", false],
 ])("whether a restart is announced by a change at %s", (_name, path, effect, expected) => {
   const plan = { changes: [{ path, effect, kind: "changed" }], left: [] };
-  expect(diff.isAnnounced(plan, { path: ["conf", "a"], effect: "restart" })).toBe(expected);
+  expect(diff.announcedBy(plan)({ path: ["conf", "a"], effect: "restart" })).toBe(expected);
+});
+
+test("matching 1,000 edits with 1,000 changes looks at each change a few times", () => {
+  let looks = 0;
+  const edits = Array.from({ length: 1000 }, (_, index) => ({ path: ["conf", `k${index}`], effect: "restart" }));
+  const counting = { get: (target, key) => (looks++, target[key]) };
+  const changes = edits.map((edit) => new Proxy({ ...edit, path: new Proxy(edit.path, counting) }, counting));
+  expect(edits.filter(diff.announcedBy({ changes, left: [] }))).toHaveLength(1000);
+  expect(looks).toBeLessThan(50_000);
 });

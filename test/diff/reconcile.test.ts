@@ -203,6 +203,7 @@ describe("the work grows in step with a list of 1,000", () => {
   test.each([
     ["filled in", entries.map((entry) => ({ ...entry, filled: true }))],
     ["reordered", entries.with(500, { ...entries[500], filled: true }).reverse()],
+    ["reordered and filled in", entries.map((entry) => ({ ...entry, filled: true })).reverse()],
   ])("for a set that comes back %s", (_name, live) => {
     const normalise = jest.fn((value) => value);
     const table = Rules.of({ set: inPlace({ as: asSet }), "set.key": inPlace({ as: { kind: "whole", normalise } }) });

@@ -1,5 +1,5 @@
 import partition from "lodash/partition";
-import { type Edit, isAnnounced, isWithin, type Plan } from "../../diff";
+import { announcedBy, type Edit, isWithin, type Plan } from "../../diff";
 import { Refusal } from "./failure";
 import { restartPolicyOf } from "./notices";
 import type { Operation } from "./operation";
@@ -32,7 +32,7 @@ export function triage<A, B, C>(op: Operation<A, B, C>, plan: Plan, edits: reado
     possible,
     ({ effect }) => !isIdle && (effect === "restart" || effect === "roll"),
   );
-  const announced = disruptive.filter((edit) => isAnnounced(plan, edit));
+  const announced = disruptive.filter(announcedBy(plan));
   if (announced.length === 0) return { now: quiet, deferred: [], unannounced: disruptive, fixed };
 
   const policy = restartPolicyOf(op);
