@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { startEmulator } from "./emulator";
+import { type Emulator, startEmulator } from "./emulator";
 import { type Cloud, CLOUDS } from "./kernel/workspace";
 import { SWITCHES } from "./services";
 
@@ -23,6 +23,16 @@ function explain(error: unknown, { port }: Flags): string {
   return code === "EADDRINUSE" ? `Port ${String(port)} is in use. Give another, or leave --port out.` : message;
 }
 
+/** One paste covers every service, so that none is left pointing at the real one. */
+function shellLines({ env, accountEnv, azureEnv, cloud, token }: Emulator): string[] {
+  const variables = { ...env, ...accountEnv, ...azureEnv, DATABRICKS_CLOUD: cloud };
+  return [
+    ...Object.entries(variables).map(([name, value]) => `export ${name}=${value}`),
+    "# To sign in as a person, to the default workspace alone:",
+    `# export DATABRICKS_TOKEN=${token}`,
+  ];
+}
+
 async function run(flags: Flags, command: Command): Promise<void> {
   if (flags.listSwitches) {
     for (const [name, description] of Object.entries(SWITCHES)) console.log(`${name}\n    ${description}`);
@@ -36,13 +46,7 @@ async function run(flags: Flags, command: Command): Promise<void> {
   }).catch((error: unknown) => command.error(`error: ${explain(error, flags)}`));
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void emulator.close());
 
-  const lines = [
-    ...Object.entries(emulator.env).map(([name, value]) => `export ${name}=${value}`),
-    "# To sign in by OAuth, set these in place of DATABRICKS_TOKEN:",
-    `# export DATABRICKS_CLIENT_ID=${emulator.clientId}`,
-    `# export DATABRICKS_CLIENT_SECRET=${emulator.clientSecret}`,
-  ];
-  console.log(lines.join("\n"));
+  console.log(shellLines(emulator).join("\n"));
   console.error(`Listening on ${emulator.url}. Ctrl-C stops it, and its state is then gone.`);
 }
 
