@@ -51,8 +51,8 @@ function entraError(status: number, error: string, code: number, text: string): 
   return new Refusal(description, Reply.json(status, { error, error_description: description, error_codes: [code] }));
 }
 
-function signIn(kernel: Kernel, tenant: string | undefined, form: Wire): Principal {
-  const { tenantId, clientId, clientSecret } = azureIdentity(kernel);
+function signIn(kernel: Kernel, application: AzureIdentity, tenant: string | undefined, form: Wire): Principal {
+  const { tenantId, clientId, clientSecret } = application;
   if (tenant !== tenantId) throw entraError(400, "invalid_request", 90002, `Tenant '${String(tenant)}' not found.`);
   if (form.grant_type !== "client_credentials") {
     throw entraError(400, "unsupported_grant_type", 70003, "The grant type is not supported.");
@@ -70,10 +70,10 @@ function signIn(kernel: Kernel, tenant: string | undefined, form: Wire): Princip
 }
 
 /** Adds Entra's token endpoint, and gives the variables that sign a program in there. */
-export function startEntra(kernel: Kernel, lifetime: () => number): Record<string, string> {
+export function startEntra(kernel: Kernel, application: AzureIdentity, lifetime: () => number): Record<string, string> {
   const issue = ({ params, body }: RoutedRequest): Wire => {
     const form = isWire(body) ? body : {};
-    const principal = signIn(kernel, params.tenant, form);
+    const principal = signIn(kernel, application, params.tenant, form);
     const audiences = RESOURCES.find(([pattern]) => pattern.test(String(form.resource)))?.[1];
     if (!audiences) throw entraError(400, "invalid_resource", 500011, "The resource principal was not found.");
     const expiresAt = kernel.clock.now() + lifetime();
@@ -88,7 +88,7 @@ export function startEntra(kernel: Kernel, lifetime: () => number): Record<strin
   };
   kernel.openRoute("POST /entra/:tenant/oauth2/token", issue, { write: false });
 
-  const { tenantId, subscriptionId, clientId, clientSecret } = azureIdentity(kernel);
+  const { tenantId, subscriptionId, clientId, clientSecret } = application;
   return {
     AZURE_AUTHORITY_HOST: `${kernel.url}/entra`,
     PLUMBLINE_ARM_URL: kernel.url,

@@ -117,6 +117,7 @@ export const oauth = {
     const clientSecret = `dose${kernel.ids.secret("client secret")}`;
     const principal: Principal = { name: clientId, kind: "servicePrincipal", isAdmin: true };
     kernel.tokens.clients.set(clientId, { secret: clientSecret, principal });
+    const entra = azureIdentity(kernel);
     addTokenRoutes(kernel);
     addDiscoveryRoutes(kernel);
     return {
@@ -141,9 +142,11 @@ export const oauth = {
         },
         /** A new OIDC token that Databricks and Entra trust. */
         idToken: () => issueIdToken(kernel, kernel.durations(durations).idToken),
-        entra: azureIdentity(kernel),
+        entra,
+        /** Gives the Entra application a new secret. The old one, which `azureEnv` still holds, no longer signs in. */
+        rotateEntraSecret: (): string => (entra.clientSecret = `8Q~${kernel.ids.hex(32)}`),
         /** The variables that sign a program in to ARM and to every workspace by Entra. Use them over `env`, or alone. */
-        azureEnv: startEntra(kernel, () => kernel.durations(durations).accessToken),
+        azureEnv: startEntra(kernel, entra, () => kernel.durations(durations).accessToken),
       },
     };
   },

@@ -1,4 +1,6 @@
-import { emulated } from "../../direct/index.js";
+import _ from "lodash";
+import { parseWorkspaceId } from "../../../src/resources/workspaces/workspace-id.js";
+import { DirectStack, emulated } from "../../direct/index.js";
 import { ARM_ID, BY_HAND, CLUSTER, CONNECTOR_ID, GROUP, holding, PLACE, stackOn, verbs, workspace } from "./setting.js";
 
 const service = emulated({ cloud: "azure" });
@@ -167,6 +169,44 @@ describe("long operations", () => {
     expect(verbs((await stack.up(workspace({ sku: "premium" }), { refresh: true })).writes)).toEqual(["PUT"]);
     expect(live().details).toMatchObject({ sku: { name: "premium" }, properties: { provisioningState: "Succeeded" } });
     await stack.expectQuiet(workspace({ sku: "premium" }));
+  });
+});
+
+describe("sign-in", () => {
+  const program = holding("ClusterPolicy", { definition: {} });
+
+  test("an explicit token wins inside the workspace, and ARM never sees it", async () => {
+    const stack = new DirectStack(service, { env: { ...service.accountEnv, ...service.azureEnv } });
+    await stack.up(workspace());
+    const { value: token } = service.workspace(live().workspaceId).addPersonalToken("mine");
+
+    const { requests } = await stack.up(async (declare) => {
+      const { id } = await workspace({ tags: { team: "ml" } })(declare);
+      await declare("ClusterPolicy", "inside", {
+        workspace: { ...parseWorkspaceId(id), auth: { token } },
+        definition: {},
+      });
+    });
+
+    const [signed, others] = _.partition(requests, ({ headers }) => headers.authorization === `Bearer ${token}`);
+    const services = (sent) => _.uniq(sent.map(({ path }) => path.split("/")[1]));
+    expect([services(signed), services(others)]).toEqual([["api"], ["entra", "subscriptions"]]);
+  });
+
+  test("a destroy uses the secret that is in the environment by then, and state holds neither", async () => {
+    const stack = stackOn(service);
+    await stack.up(program);
+    const rotated = service.rotateEntraSecret();
+    expect(stack.stateText()).not.toContain(service.azureEnv.ARM_CLIENT_SECRET);
+    expect(await stack.failing.destroy()).toMatchObject({
+      errors: [expect.stringContaining("Invalid client secret")],
+      writes: [],
+    });
+
+    const { requests, writes } = await stack.destroy({ env: { ARM_CLIENT_SECRET: rotated } });
+
+    expect(_.uniq(_.compact(_.map(requests, "body.client_secret")))).toEqual([rotated]);
+    expect(writes).toEqual([expect.stringMatching(/policies\/clusters\/delete$/), `DELETE ${ARM_ID}`]);
   });
 });
 
