@@ -5,7 +5,7 @@ import { Deployment, type Message } from "../../src/providers/lifecycle/deployme
 import { resourceTypeOf } from "../../src/providers/registry.js";
 import { fieldsOf, loaderOf, NOTES } from "../../src/resources/core/index.js";
 import type { Steps } from "../engine/events.js";
-import { markedAt, markedLike, secretPaths, unwrapped } from "./secrets.js";
+import { markedAt, markedLike, secret, secretPaths, unwrapped } from "./secrets.js";
 
 export interface ResourceOptions {
   readonly ignoreChanges?: readonly string[];
@@ -184,8 +184,12 @@ export class Run {
 
 /** What the class and the engine make of a program's arguments. */
 function inputsOf(type: string, name: string, args: object, options: ResourceOptions, old?: Stored): JsonObject {
-  const always = ["workspace.auth.token", "account.auth.token", ...(resourceTypeOf(type).definition.secrets ?? [])];
-  const inputs = always.map(parsePath).reduce<unknown>(markedAt, _.cloneDeep(args)) as JsonObject;
+  const { secrets = [], computed } = resourceTypeOf(type).definition;
+  const always = ["workspace.auth.token", "account.auth.token", ...secrets];
+  const standIns = _.mapValues(computed, (sources) =>
+    secretPaths(_.pick(args, sources)).length > 0 ? secret("") : "",
+  );
+  const inputs = always.map(parsePath).reduce<unknown>(markedAt, _.cloneDeep({ ...args, ...standIns })) as JsonObject;
   const { ignoreChanges = [], replaceOnChanges, customTimeouts } = options;
   const notes = {
     urn: `urn:pulumi:test::direct::pulumi-nodejs:dynamic/plumbline:${type}::${name}`,

@@ -80,7 +80,8 @@ export const groupChecks: readonly Check<GroupArgs>[] = [
 
   ({ compute }, report) => exactlyOneOf(compute, ["availabilityZones", "subnetIds"], reportUnder(report, "compute")),
   (args, report) => {
-    if ("subnetIds" in args.compute && !("region" in args))
+    // Beside zones, an unknown `subnetIds` may yet turn out to be absent.
+    if ("subnetIds" in args.compute && !("availabilityZones" in args.compute) && !("region" in args))
       report("region", "is required with compute.subnetIds. Add it.");
   },
   ({ compute, strategy }, report) => {
