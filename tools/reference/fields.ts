@@ -1,0 +1,86 @@
+import uniq from "lodash/uniq";
+import ts from "typescript";
+import { commentOf } from "./entry";
+
+/** An argument or an output, at any depth. A path passes through lists. */
+export interface Field {
+  readonly path: readonly string[];
+  /** Without the promises and outputs that may stand for a value. A block of further fields is `object`. */
+  readonly type: string;
+  readonly isRequired: boolean;
+  readonly comment: string;
+  readonly declaration?: ts.Declaration;
+  readonly fields: readonly Field[];
+}
+
+interface Shape {
+  readonly type: string;
+  readonly fields: readonly Field[];
+}
+
+/** The fields of a type, in the order of their names. */
+export function fieldsOf(
+  checker: ts.TypeChecker,
+  type: ts.Type,
+  path: readonly string[] = [],
+  isListed: (property: ts.Symbol) => boolean = () => true,
+): Field[] {
+  return checker
+    .getPropertiesOfType(type)
+    .filter(isListed)
+    .sort((a, b) => a.name.localeCompare(b.name, "en"))
+    .map((property) => ({
+      path: [...path, property.name],
+      isRequired: !(property.flags & ts.SymbolFlags.Optional),
+      comment: commentOf(checker, property),
+      declaration: property.declarations?.[0],
+      ...shapeOf(checker, checker.getTypeOfSymbol(property), [...path, property.name]),
+    }));
+}
+
+/** Each field, followed by those below it. */
+export function flattened<F extends { readonly fields: readonly F[] }>(fields: readonly F[]): F[] {
+  return fields.flatMap((field) => [field, ...flattened(field.fields)]);
+}
+
+function shapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[]): Shape {
+  const shapes = alternativesOf(checker, type).map((each) => plainShapeOf(checker, each, path));
+  const names = uniq(shapes.map((shape) => shape.type)).sort();
+  const merged = names.includes("true") && names.includes("false") ? [...names, "boolean"] : names;
+  return {
+    type: merged.filter((name) => !(merged.includes("boolean") && /^(true|false)$/.test(name))).join(" | "),
+    fields: shapes.find((shape) => shape.fields.length > 0)?.fields ?? [],
+  };
+}
+
+/** The values that a type allows, once any promise or output has given them. */
+function alternativesOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  const members = (type.isUnion() ? type.types : [type]).filter((each) => !(each.flags & ts.TypeFlags.Undefined));
+  const isLater = (each: ts.Type): boolean => ["then", "apply"].some((method) => each.getProperty(method));
+  // `string & {}` only lets text from config stand for one of the words beside it.
+  const isAnyWord = (each: ts.Type): boolean =>
+    each.isIntersection() && each.types.some((part) => part.flags & ts.TypeFlags.String);
+  const plain = members.filter((each) => !isLater(each) && !isAnyWord(each));
+  if (plain.length > 0) return plain;
+
+  const get = members[0]?.getProperty("get");
+  const [signature] = get ? checker.getTypeOfSymbol(get).getCallSignatures() : [];
+  return signature ? alternativesOf(checker, signature.getReturnType()) : members;
+}
+
+function plainShapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[]): Shape {
+  const entry = type.getNumberIndexType();
+  if (entry && checker.isArrayType(type)) {
+    const shape = shapeOf(checker, entry, path);
+    return { ...shape, type: shape.type.includes(" | ") ? `(${shape.type})[]` : `${shape.type}[]` };
+  }
+  const isBlock = type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection) && !type.getProperty("urn");
+  if (!isBlock) return { type: checker.typeToString(type), fields: [] };
+
+  const value = type.getStringIndexType();
+  if (!value) return { type: "object", fields: fieldsOf(checker, type, path) };
+  // JSON holds itself, without end.
+  if (value.aliasSymbol?.name === "Json") return { type: "Record<string, unknown>", fields: [] };
+  const shape = shapeOf(checker, value, [...path, "*"]);
+  return { ...shape, type: `Record<string, ${shape.type}>` };
+}
