@@ -2,7 +2,7 @@ import findKey from "lodash/findKey";
 import { type Effect, type Rule, Rules } from "../../src/diff";
 import type { Definition } from "../../src/resources/core";
 
-const WORDS: Readonly<Record<Effect, string>> = {
+const SURE: Readonly<Record<Effect, string>> = {
   none: "no write",
   inPlace: "in place",
   restart: "restart",
@@ -10,11 +10,19 @@ const WORDS: Readonly<Record<Effect, string>> = {
   replace: "replacement",
 };
 
+const POSSIBLE: Readonly<Record<Effect, string>> = {
+  none: "depends",
+  inPlace: "depends",
+  restart: "may restart",
+  roll: "may roll",
+  replace: "may replace",
+};
+
 /** Says, for the path of an argument, what a change of it does. */
 export function effectsOf(definition: Definition<unknown>): (path: readonly string[]) => string {
   const rules = Rules.of(definition.rules);
   return (path) => {
-    const governing = standingFor(definition, path);
+    const governing = standingFor(definition, rules, path);
     const chain = governing.map((_step, index) =>
       governing.slice(0, index + 1).reduce((above, key) => above.field(key), rules),
     );
@@ -25,16 +33,17 @@ export function effectsOf(definition: Definition<unknown>): (path: readonly stri
 }
 
 /** A resource stands for its id, and a file for the hash that is worked out from it. */
-function standingFor({ references = {}, computed = {}, withheld = [] }: Definition<unknown>, path: readonly string[]): string[] {
+function standingFor({ references = {}, computed = {} }: Definition<unknown>, rules: Rules, path: readonly string[]): readonly string[] {
   const text = path.join(".");
-  const id = findKey(references, (_id, reference) => reference.replaceAll(".*", "") === text);
-  if (id !== undefined) return [...path.slice(0, -1), references[id] ?? ""];
+  const id = Object.entries(references).find(([reference]) => reference.replaceAll(".*", "") === text)?.[1];
+  if (id !== undefined) return [...path.slice(0, -1), id];
   const derived = findKey(computed, (sources) => sources.includes(text));
-  return derived !== undefined && withheld.includes(text) ? [derived] : [...path];
+  return derived !== undefined && rules.field(text).rule.isOption ? [derived] : path;
 }
 
-function wordingOf({ effect, effectOf, reason, refusal }: Rule): string {
-  const word = refusal === undefined ? WORDS[effect] : "refused";
-  const what = effectOf ? `${word} at worst` : word;
+function wordingOf({ effect, effectOf, reason, refusal, isOption }: Rule): string {
+  if (isOption && reason && !effectOf) return reason;
+  const sure = refusal === undefined ? SURE[effect] : "refused";
+  const what = effectOf ? POSSIBLE[effect] : sure;
   return reason ? `${what} (${reason})` : what;
 }

@@ -1,3 +1,4 @@
+import groupBy from "lodash/groupBy";
 import uniq from "lodash/uniq";
 import ts from "typescript";
 import { commentOf } from "./entry";
@@ -27,7 +28,7 @@ export function fieldsOf(
 ): Field[] {
   return checker
     .getPropertiesOfType(type)
-    .filter(isListed)
+    .filter((property) => isListed(property) && isPublic(property))
     .sort((a, b) => a.name.localeCompare(b.name, "en"))
     .map((property) => ({
       path: [...path, property.name],
@@ -45,12 +46,31 @@ export function flattened<F extends { readonly fields: readonly F[] }>(fields: r
 
 function shapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[]): Shape {
   const shapes = alternativesOf(checker, type).map((each) => plainShapeOf(checker, each, path));
-  const names = uniq(shapes.map((shape) => shape.type)).sort();
-  const merged = names.includes("true") && names.includes("false") ? [...names, "boolean"] : names;
+  const blocks = shapes.filter((shape) => shape.fields.length > 0);
+  const namesakes = groupBy(blocks.flatMap((block) => block.fields), (field) => field.path.at(-1));
   return {
-    type: merged.filter((name) => !(merged.includes("boolean") && /^(true|false)$/.test(name))).join(" | "),
-    fields: shapes.find((shape) => shape.fields.length > 0)?.fields ?? [],
+    type: either(shapes),
+    fields: Object.values(namesakes).flatMap((all) =>
+      all.slice(0, 1).map((first) => ({
+        ...first,
+        type: all.length > 1 ? either(all.flatMap(({ type }) => type.split(" | ").map((each) => ({ type: each })))) : first.type,
+        isRequired: all.length === blocks.length && all.every((field) => field.isRequired),
+      })),
+    ),
   };
+}
+
+function either(shapes: readonly Pick<Shape, "type">[]): string {
+  const names = shapes.map(({ type }) => type);
+  const isBoolean = names.includes("true") && names.includes("false");
+  return uniq(names.map((name) => (isBoolean && /^(true|false)$/.test(name) ? "boolean" : name))).sort().join(" | ");
+}
+
+/** A field of the type `never` is there only to keep one kind of connection from passing for the other. */
+export function isPublic(property: ts.Symbol): boolean {
+  const written = property.declarations?.[0];
+  if (written && ts.getCombinedModifierFlags(written) & ts.ModifierFlags.NonPublicAccessibilityModifier) return false;
+  return !(written && ts.isPropertySignature(written) && written.type?.kind === ts.SyntaxKind.NeverKeyword);
 }
 
 /** The values that a type allows, once any promise or output has given them. */

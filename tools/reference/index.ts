@@ -1,12 +1,14 @@
 // Writes the reference and the report of the public API. With --check, fails if either is stale.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { reportOf } from "./api-report";
 import { openEntry } from "./entry";
 import { flattened } from "./fields";
 import { pagesOf } from "./pages";
 import { surfaceOf } from "./surface";
 
 const FOLDER = "docs/reference";
+const REPORT = "test/compatibility/api.txt";
 
 const { values } = parseArgs({ options: { check: { type: "boolean" } } });
 const main = openEntry("src/index.ts");
@@ -20,6 +22,7 @@ const faults = items.flatMap(({ name, example, args, outputs }) => [
 ]);
 
 const files = new Map([...pagesOf(items)].map(([name, text]) => [`${FOLDER}/${name}`, `${text}\n`]));
+files.set(REPORT, reportOf(items, { ".": main, "./emulator": openEntry("src/emulator/index.ts") }));
 mkdirSync(FOLDER, { recursive: true });
 const stale = [...new Set([...files.keys(), ...readdirSync(FOLDER).map((name) => `${FOLDER}/${name}`)])].filter(
   (file) => !existsSync(file) || readFileSync(file, "utf8") !== files.get(file),

@@ -15,7 +15,7 @@ Any argument of a resource, at any depth, may be a promise or an output. Every a
 | roll | Only new instances get it. With \`roll\` set, the running ones are replaced in batches |
 | replacement | The object is deleted, and another made. A workspace needs \`allowReplace\` |
 | refused | Preview fails, and says what to do instead |
-| … at worst | It depends on the old and the new value. Preview says which |
+| may …, depends | The old and the new value decide. Preview says which |
 `;
 
 /** The reference's pages, by file name. */

@@ -18,17 +18,31 @@ const limiting = {
 };
 
 const RULES = [
-  z.strictObject({ type: z.literal("fixed"), value: scalar, ...hidden }),
+  z.strictObject({
+    /** The kind of rule. */
+    type: z.literal("fixed"),
+    /** For `"fixed"`: the attribute's value. */
+    value: scalar,
+    ...hidden,
+  }),
   z.strictObject({ type: z.literal("forbidden"), ...hidden }),
   z.strictObject({
     type: z.literal(["allowlist", "blocklist", "whitelist", "blacklist"]),
+    /** For a list: the values that it allows or blocks. */
     values: z.array(scalar),
     ...limiting,
   }),
-  z.strictObject({ type: z.literal("regex"), pattern: text, ...limiting }),
+  z.strictObject({
+    type: z.literal("regex"),
+    /** For `"regex"`: what the whole value must match. */
+    pattern: text,
+    ...limiting,
+  }),
   z.strictObject({
     type: z.literal("range"),
+    /** For `"range"`: the least value. */
     minValue: z.number().optional(),
+    /** For `"range"`: the greatest value. */
     maxValue: z.number().optional(),
     ...limiting,
   }),

@@ -17,15 +17,19 @@ export type GetClusterPolicyArgs = z.infer<typeof schema>;
 export interface GetClusterPolicyResult {
   /** The value for a cluster's `policyId`. */
   readonly id: string;
+  /** Its name in the workspace. */
   readonly name: string;
   /** The rules as JSON text, those of a family included. */
   readonly definition: string;
+  /** What it is for, or `""`. */
   readonly description: string;
   /** Whether the policy is a built-in one. */
   readonly isDefault: boolean;
   /** Absent if there is no limit. */
   readonly maxClustersPerUser?: number;
+  /** The family that it derives from, if any. */
   readonly policyFamilyId?: string;
+  /** What it changes in its family's rules, as JSON text. */
   readonly policyFamilyDefinitionOverrides?: string;
 }
 
@@ -54,7 +58,12 @@ const lookup: Lookup<GetClusterPolicyArgs, GetClusterPolicyResult> = {
   },
 };
 
-/** Finds a cluster policy by its name or id. */
+/**
+ * Finds a cluster policy by its name or id.
+ *
+ * @example
+ * const policyId = getClusterPolicyOutput({ name: "Personal Compute" }).id;
+ */
 export function getClusterPolicy(args: GetClusterPolicyArgs): Promise<GetClusterPolicyResult> {
   return lookUp(lookup, args);
 }

@@ -18,8 +18,11 @@ const schema = z.strictObject({
 export type GetClusterArgs = z.infer<typeof schema>;
 
 export interface GetClusterResult {
+  /** The cluster's id. */
   readonly id: string;
+  /** The same as `id`. */
   readonly clusterId: string;
+  /** Its name in the workspace. */
   readonly clusterName: string;
   /** The settings as the service reports them, with what it filled in and without passwords. */
   readonly clusterInfo: ClusterSpec &
@@ -56,7 +59,12 @@ const lookup: Lookup<GetClusterArgs, GetClusterResult> = {
   },
 };
 
-/** Finds a cluster by its name or id. */
+/**
+ * Finds a cluster by its name or id.
+ *
+ * @example
+ * const { clusterId } = getClusterOutput({ clusterName: "shared" });
+ */
 export function getCluster(args: GetClusterArgs): Promise<GetClusterResult> {
   return lookUp(lookup, args);
 }

@@ -38,7 +38,12 @@ const lookup: Lookup<GetCurrentUserArgs, GetCurrentUserResult> = {
   },
 };
 
-/** Finds the user or service principal as whom the program signs in to a workspace. */
+/**
+ * Finds the user or service principal as whom the program signs in to a workspace.
+ *
+ * @example
+ * const home = getCurrentUserOutput().home;
+ */
 export function getCurrentUser(args: GetCurrentUserArgs = {}): Promise<GetCurrentUserResult> {
   return lookUp(lookup, args);
 }

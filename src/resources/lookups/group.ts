@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import type { PrincipalDetails, Principals } from "../../api/access/principals";
-import { type Entitled, entitledBy } from "../access/entitlement-fields";
+import { entitledBy } from "../access/entitlement-fields";
 import { checkLevel, levelFields } from "../access/principal-fields";
 import { type Inputs, text } from "../core";
 import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
@@ -18,9 +18,10 @@ const schema = z.strictObject({
 export type GetGroupArgs = z.infer<typeof schema>;
 
 /** Every list is sorted. In the account no entitlement is `true`, and `groups` is empty. */
-export interface GetGroupResult extends Required<Entitled> {
+export interface GetGroupResult {
   /** The value for a `groupId`. */
   readonly id: string;
+  /** Its name. */
   readonly displayName: string;
   /** Its id in an identity provider, or `""`. Only an admin sees it. */
   readonly externalId: string;
@@ -38,6 +39,16 @@ export interface GetGroupResult extends Required<Entitled> {
   readonly groups: string[];
   /** Such as `account_admin`, or the ARNs of instance profiles. */
   readonly roles: string[];
+  /** Whether its members may open the workspace. */
+  readonly workspaceAccess: boolean;
+  /** Whether its members may use Databricks SQL. */
+  readonly databricksSqlAccess: boolean;
+  /** Whether its members may use what is shared with consumers. */
+  readonly workspaceConsume: boolean;
+  /** Whether its members may create clusters with no policy. */
+  readonly allowClusterCreate: boolean;
+  /** Whether its members may create instance pools. */
+  readonly allowInstancePoolCreate: boolean;
 }
 
 function sorted(entries: PrincipalDetails["members"]): string[] {
@@ -81,7 +92,12 @@ const lookup: Lookup<GetGroupArgs, GetGroupResult> = {
   },
 };
 
-/** Finds a group of a workspace, or of the account if that is given, by name. */
+/**
+ * Finds a group of a workspace, or of the account if that is given, by name.
+ *
+ * @example
+ * const admins = getGroupOutput({ displayName: "admins" });
+ */
 export function getGroup(args: GetGroupArgs): Promise<GetGroupResult> {
   return lookUp(lookup, args);
 }

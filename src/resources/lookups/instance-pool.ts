@@ -17,6 +17,7 @@ export type GetInstancePoolArgs = z.infer<typeof schema>;
 export interface GetInstancePoolResult {
   /** The value for a cluster's `instancePoolId`. */
   readonly id: string;
+  /** Its name in the workspace. */
   readonly name: string;
   /** The settings as the service reports them, with what it filled in and without passwords. */
   readonly poolInfo: PoolSpec & {
@@ -60,7 +61,12 @@ const lookup: Lookup<GetInstancePoolArgs, GetInstancePoolResult> = {
   },
 };
 
-/** Finds an instance pool by its name. */
+/**
+ * Finds an instance pool by its name.
+ *
+ * @example
+ * const instancePoolId = getInstancePoolOutput({ name: "warm" }).id;
+ */
 export function getInstancePool(args: GetInstancePoolArgs): Promise<GetInstancePoolResult> {
   return lookUp(lookup, args);
 }

@@ -22,9 +22,13 @@ export type GetJobArgs = z.infer<typeof schema>;
 export interface GetJobResult {
   /** As text: it may have more digits than a number holds. */
   readonly id: string;
+  /** The same as `id`. */
   readonly jobId: string;
+  /** Its name in the workspace. */
   readonly name: string;
+  /** The same as `name`. */
   readonly jobName: string;
+  /** Its settings, and who made it. */
   readonly jobSettings: {
     /** In milliseconds since 1970. */
     readonly createdTime?: number;
@@ -67,7 +71,12 @@ const lookup: Lookup<GetJobArgs, GetJobResult> = {
   },
 };
 
-/** Finds a job by its name or id. */
+/**
+ * Finds a job by its name or id.
+ *
+ * @example
+ * const jobId = getJobOutput({ name: "nightly" }).id;
+ */
 export function getJob(args: GetJobArgs): Promise<GetJobResult> {
   return lookUp(lookup, args);
 }

@@ -43,9 +43,13 @@ export type GetNodeTypeArgs = z.infer<typeof schema>;
 export interface GetNodeTypeResult {
   /** The value for a cluster's `nodeTypeId`. */
   readonly id: string;
+  /** Such as `"General Purpose"`. */
   readonly category: string;
+  /** How many cores a node has. */
   readonly numCores: number;
+  /** A node's memory, in MB. */
   readonly memoryMb: number;
+  /** How many GPUs a node has. */
   readonly numGpus: number;
 }
 
@@ -100,7 +104,12 @@ const lookup: Lookup<GetNodeTypeArgs, GetNodeTypeResult> = {
   },
 };
 
-/** Finds the smallest node type that fits: by cores, then memory, then local storage. */
+/**
+ * Finds the smallest node type that fits: by cores, then memory, then local storage.
+ *
+ * @example
+ * const nodeTypeId = getNodeTypeOutput({ localDisk: true, minMemoryGb: 32 }).id;
+ */
 export function getNodeType(args: GetNodeTypeArgs = {}): Promise<GetNodeTypeResult> {
   return lookUp(lookup, args);
 }

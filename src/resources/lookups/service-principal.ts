@@ -24,9 +24,11 @@ export interface GetServicePrincipalResult extends Paths {
   readonly scimId: string;
   /** What grants and tokens name it by. */
   readonly applicationId: string;
+  /** Its name. */
   readonly displayName: string;
   /** Its id in an identity provider, or `""`. */
   readonly externalId: string;
+  /** Whether it may sign in. */
   readonly active: boolean;
 }
 
@@ -55,7 +57,12 @@ const lookup: Lookup<GetServicePrincipalArgs, GetServicePrincipalResult> = {
   },
 };
 
-/** Finds a service principal of a workspace, or of the account if that is given. */
+/**
+ * Finds a service principal of a workspace, or of the account if that is given.
+ *
+ * @example
+ * const { applicationId } = getServicePrincipalOutput({ displayName: "deploy" });
+ */
 export function getServicePrincipal(args: GetServicePrincipalArgs): Promise<GetServicePrincipalResult> {
   return lookUp(lookup, args);
 }

@@ -74,7 +74,12 @@ const lookup: Lookup<GetSparkVersionArgs, GetSparkVersionResult> = {
   },
 };
 
-/** Finds the newest Databricks Runtime that fits. When a newer one comes out, a cluster that uses this is edited. */
+/**
+ * Finds the newest Databricks Runtime that fits. When a newer one comes out, a cluster that uses this is edited.
+ *
+ * @example
+ * const sparkVersion = getSparkVersionOutput({ longTermSupport: true }).id;
+ */
 export function getSparkVersion(args: GetSparkVersionArgs = {}): Promise<GetSparkVersionResult> {
   return lookUp(lookup, args);
 }

@@ -18,12 +18,15 @@ export type GetUserArgs = z.infer<typeof schema>;
 export interface GetUserResult extends Paths {
   /** The value for a group's `memberIds`. */
   readonly id: string;
+  /** The name by which the user signs in. */
   readonly userName: string;
+  /** The full name, or `""`. */
   readonly displayName: string;
   /** The user name up to its `@`, with `_` for all but letters and digits. */
   readonly alphanumeric: string;
   /** Its id in an identity provider, or `""`. */
   readonly externalId: string;
+  /** Whether the user may sign in. */
   readonly active: boolean;
 }
 
@@ -52,7 +55,12 @@ const lookup: Lookup<GetUserArgs, GetUserResult> = {
   },
 };
 
-/** Finds a user of a workspace, or of the account if that is given, by name or id. */
+/**
+ * Finds a user of a workspace, or of the account if that is given, by name or id.
+ *
+ * @example
+ * const userId = getUserOutput({ userName: "analyst@example.com" }).id;
+ */
 export function getUser(args: GetUserArgs): Promise<GetUserResult> {
   return lookUp(lookup, args);
 }
