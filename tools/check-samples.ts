@@ -23,7 +23,8 @@ const samples = new Map(
   pages.flatMap((page) => {
     const text = readFileSync(page, "utf8");
     return [...text.matchAll(/^ *```ts\n([^]*?)^ *```/gm)].map(
-      (match, index) => [resolve(`${page}.${index}.mts`), moduleOf(text.slice(0, match.index), match[1] ?? "")] as const,
+      (match, index) =>
+        [resolve(`${page}.${index}.mts`), moduleOf(text.slice(0, match.index), match[1] ?? "")] as const,
     );
   }),
 );

@@ -30,7 +30,11 @@ function membersOf(checker: ts.TypeChecker, symbol: ts.Symbol): string[] {
   const type = isType ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol);
   if (type.getCallSignatures().length > 0) return [textOf(type)];
   if (type.isUnion()) return type.types.map(textOf).sort();
-  if (!isType) return type.getProperties().map(({ name }) => name).sort();
+  if (!isType)
+    return type
+      .getProperties()
+      .map(({ name }) => name)
+      .sort();
   return type
     .getProperties()
     .filter(isPublic)

@@ -33,7 +33,11 @@ export function effectsOf(definition: Definition<unknown>): (path: readonly stri
 }
 
 /** A resource stands for its id, and a file for the hash that is worked out from it. */
-function standingFor({ references = {}, computed = {} }: Definition<unknown>, rules: Rules, path: readonly string[]): readonly string[] {
+function standingFor(
+  { references = {}, computed = {} }: Definition<unknown>,
+  rules: Rules,
+  path: readonly string[],
+): readonly string[] {
   const text = path.join(".");
   const id = Object.entries(references).find(([reference]) => reference.replaceAll(".*", "") === text)?.[1];
   if (id !== undefined) return [...path.slice(0, -1), id];

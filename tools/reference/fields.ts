@@ -47,13 +47,19 @@ export function flattened<F extends { readonly fields: readonly F[] }>(fields: r
 function shapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[]): Shape {
   const shapes = alternativesOf(checker, type).map((each) => plainShapeOf(checker, each, path));
   const blocks = shapes.filter((shape) => shape.fields.length > 0);
-  const namesakes = groupBy(blocks.flatMap((block) => block.fields), (field) => field.path.at(-1));
+  const namesakes = groupBy(
+    blocks.flatMap((block) => block.fields),
+    (field) => field.path.at(-1),
+  );
   return {
     type: either(shapes),
     fields: Object.values(namesakes).flatMap((all) =>
       all.slice(0, 1).map((first) => ({
         ...first,
-        type: all.length > 1 ? either(all.flatMap(({ type }) => type.split(" | ").map((each) => ({ type: each })))) : first.type,
+        type:
+          all.length > 1
+            ? either(all.flatMap(({ type }) => type.split(" | ").map((each) => ({ type: each }))))
+            : first.type,
         isRequired: all.length === blocks.length && all.every((field) => field.isRequired),
       })),
     ),
@@ -63,7 +69,9 @@ function shapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[]
 function either(shapes: readonly Pick<Shape, "type">[]): string {
   const names = shapes.map(({ type }) => type);
   const isBoolean = names.includes("true") && names.includes("false");
-  return uniq(names.map((name) => (isBoolean && /^(true|false)$/.test(name) ? "boolean" : name))).sort().join(" | ");
+  return uniq(names.map((name) => (isBoolean && /^(true|false)$/.test(name) ? "boolean" : name)))
+    .sort()
+    .join(" | ");
 }
 
 /** A field of the type `never` is there only to keep one kind of connection from passing for the other. */

@@ -47,13 +47,21 @@ function resourceOf(checker: ts.TypeChecker, symbol: ts.Symbol): Parts {
   const isOwnOutput = (property: ts.Symbol): boolean =>
     !args.some(({ path }) => path[0] === property.name) &&
     !property.declarations?.some((each) => each.getSourceFile().fileName.includes("/@pulumi/"));
-  return { kind: "resource", args, outputs: fieldsOf(checker, checker.getDeclaredTypeOfSymbol(symbol), [], isOwnOutput) };
+  return {
+    kind: "resource",
+    args,
+    outputs: fieldsOf(checker, checker.getDeclaredTypeOfSymbol(symbol), [], isOwnOutput),
+  };
 }
 
 function lookupOf(checker: ts.TypeChecker, symbol: ts.Symbol): Parts {
   const [signature] = checker.getTypeOfSymbol(symbol).getCallSignatures();
   const result = signature && checker.getAwaitedType(signature.getReturnType());
-  return { kind: "function", args: argumentsOf(checker, signature, 0), outputs: result ? fieldsOf(checker, result) : [] };
+  return {
+    kind: "function",
+    args: argumentsOf(checker, signature, 0),
+    outputs: result ? fieldsOf(checker, result) : [],
+  };
 }
 
 function argumentsOf(checker: ts.TypeChecker, signature: ts.Signature | undefined, position: number): Field[] {
