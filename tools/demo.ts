@@ -1,7 +1,8 @@
 // Deploys the quickstart to the emulator with the real Pulumi CLI, and shows what the service received.
+import { dirname } from "node:path";
 import { styleText } from "node:util";
-import { type Emulator, startEmulator } from "../../src/emulator/index.js";
-import { ThrowawayStack } from "./pulumi.js";
+import { type Emulator, startEmulator } from "../src/emulator/index.js";
+import { ThrowawayStack } from "./pulumi/throwaway-stack.js";
 
 const AT_ONCE = ["--yes", "--skip-preview"];
 
@@ -35,7 +36,7 @@ async function main(): Promise<void> {
   // Slow enough to see the status on the cluster's row.
   const service = await startEmulator({ durations: { clusterStart: 2000 } });
   try {
-    const stack = new ThrowawayStack(service.env);
+    const stack = new ThrowawayStack(dirname(__dirname), service.env);
     await tell(service, stack).finally(() => stack.remove());
   } finally {
     await service.close();

@@ -1,0 +1,43 @@
+import { execFileSync } from "node:child_process";
+import _ from "lodash";
+import { LATENCY_MS, PARALLEL, withTrial } from "./trial.js";
+
+/** The calls of an unchanged deploy with refresh of one cluster, in a workspace that holds so many others. */
+export function callsAmong(others: number): Promise<number> {
+  return withTrial({ count: 1 }, async (trial) => {
+    for (const index of _.range(others)) {
+      const spec = { spark_version: "15.4.x-scala2.12", node_type_id: "i3.xlarge", num_workers: 1 };
+      trial.emulator.addCluster({ ...spec, cluster_name: `other-${index}` }, { wait: false });
+    }
+    await trial.up({ workers: 2 });
+    return (await trial.up({ workers: 2, refresh: true })).requests.length;
+  });
+}
+
+/** Long enough that every write is sent before the first cluster runs. */
+const START_MS = 30_000;
+
+/** With as many clusters starting as the engine lets through: how late each is noticed, and how often they are polled. */
+export function noticing(): Promise<{ latestSeconds: number; pollsPerSecond: number }> {
+  return withTrial({ count: PARALLEL, durations: { clusterStart: START_MS } }, async (trial) => {
+    const { requests, lines } = await trial.up({ workers: 2 });
+    const delays = requests
+      .filter(({ path }) => path.endsWith("/clusters/create"))
+      .map(({ body, time }) => {
+        const name = String(_.get(body, "cluster_name"));
+        const printed = lines.find(({ text }) => text.includes(` ${name} created`));
+        if (!printed) throw new Error(`The CLI did not say that ${name} was created.`);
+        return printed.time - (time + LATENCY_MS + START_MS);
+      });
+    const polls = _.takeRightWhile(requests, ({ write }) => !write).map(({ time }) => time);
+    const span = Math.max(...polls) - Math.min(...polls);
+    return { latestSeconds: Math.max(...delays) / 1000, pollsPerSecond: ((polls.length - 1) * 1000) / span };
+  });
+}
+
+/** The median, over fresh processes that have already imported Pulumi's SDK. */
+export function importMilliseconds(): number {
+  const script = `require("@pulumi/pulumi"); const start = performance.now(); require("pulumi-plumbline"); performance.now() - start`;
+  const times = _.times(9, () => Number(execFileSync(process.execPath, ["-p", script], { encoding: "utf8" })));
+  return _.sortBy(times)[4] as number;
+}

@@ -1,0 +1,78 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Emulator, type EmulatorOptions, type LoggedRequest, startEmulator } from "../src/emulator/index.js";
+import { ThrowawayStack } from "../tools/pulumi/throwaway-stack.js";
+
+export const LATENCY_MS = 50;
+export const PARALLEL = 100;
+
+export interface Setting {
+  readonly count: number;
+  readonly isFloor?: boolean;
+  readonly durations?: EmulatorOptions["durations"];
+}
+
+export interface Measures {
+  readonly requests: readonly LoggedRequest[];
+  readonly seconds: number;
+  readonly providerMegabytes: number;
+  readonly stateBytes: number;
+  /** What the CLI printed, each line with the time at which it came. */
+  readonly lines: readonly { readonly text: string; readonly time: number }[];
+}
+
+export interface Trial {
+  readonly emulator: Emulator;
+  up(options: { workers: number; refresh?: boolean }): Promise<Measures>;
+  destroy(): Promise<Measures>;
+}
+
+/** Gives `work` a new stack of the benchmark's project, and an empty workspace. */
+export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Promise<T>): Promise<T> {
+  const { count, isFloor = false, durations } = setting;
+  const emulator = await startEmulator({ latencyMs: LATENCY_MS, durations });
+  const folder = mkdtempSync(join(tmpdir(), "plumbline-bench-"));
+  const memoryFile = join(folder, "memory");
+  const env = {
+    ...emulator.env,
+    BENCH_MEMORY_FILE: memoryFile,
+    NODE_OPTIONS: `--require ${JSON.stringify(join(__dirname, "report-memory.js"))}`,
+  };
+  let lines: Measures["lines"][number][] = [];
+  const stack = new ThrowawayStack(join(__dirname, "project"), env, (text) => lines.push({ text, time: Date.now() }));
+
+  const measure = async (...args: string[]): Promise<Measures> => {
+    lines = [];
+    emulator.clearLog();
+    writeFileSync(memoryFile, "0");
+    const start = performance.now();
+    await stack.run([...args, "--yes", "--skip-preview", `--parallel=${PARALLEL}`]).catch((error: Error) => {
+      throw new Error([...lines.slice(-40).map(({ text }) => text), error.message].join("\n"));
+    });
+    return {
+      seconds: (performance.now() - start) / 1000,
+      requests: [...emulator.requests],
+      providerMegabytes: (Number(readFileSync(memoryFile, "utf8")) * 1024) / 1e6,
+      stateBytes: stack.state().length,
+      lines,
+    };
+  };
+
+  try {
+    await stack.create();
+    await stack.run(["config", "set-all", `--plaintext=count=${count}`, `--plaintext=floor=${isFloor}`]);
+    return await work({
+      emulator,
+      async up({ workers, refresh }) {
+        await stack.run(["config", "set", "workers", String(workers)]);
+        return measure("up", ...(refresh ? ["--refresh"] : []));
+      },
+      destroy: () => measure("destroy"),
+    });
+  } finally {
+    stack.remove();
+    rmSync(folder, { recursive: true });
+    await emulator.close();
+  }
+}
