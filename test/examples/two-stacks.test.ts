@@ -46,6 +46,10 @@ test("a user leaves the account's stack and a cluster the workspace's, and then 
     "Cluster:adhoc": "delete",
     "Permissions:adhoc": "delete",
   });
+  expect(sorted(inWorkspace.writes)).toEqual([
+    "POST /api/2.1/clusters/permanent-delete",
+    "PUT /api/2.0/permissions/clusters/:id",
+  ]);
   expect(contents(service)).toEqual(expectedContents([GRACE], ["etl"]));
   await analytics.expectQuiet(undefined, { config: LESS_ONE_CLUSTER });
 

@@ -9,6 +9,9 @@ export function awsId(prefix: string, what: string): z.ZodString {
   return shaped(new RegExp(`^${prefix}-[0-9a-z]+$`), `the id of ${what}`, `${prefix}-0a1b2c3d4e5f67890`);
 }
 
+/** The name of a network, or of private access settings. */
+export const longName = z.string().min(4, "must have at least 4 characters. Set it, if the Pulumi name is shorter").max(256);
+
 export const roleArn = shaped(
   /^arn:aws[a-z-]*:iam::\d{12}:role\/\S+$/,
   "the ARN of an IAM role",

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { asSet } from "../../diff";
 import { text } from "../core";
 import { immutable } from "./configuration";
+import { longName } from "./formats";
 import { givenAtCreate } from "./names";
 
 export const registeredEndpoint = text.refine(
@@ -12,7 +13,7 @@ export const registeredEndpoint = text.refine(
 /** What the networks of both clouds have. */
 export const networkFields = {
   /** The name in the account console, of 4 characters or more. Default: the Pulumi name. */
-  networkName: z.string().min(4).max(256).optional(),
+  networkName: longName.optional(),
   /** The private endpoints through which clusters reach Databricks. */
   vpcEndpoints: z
     .strictObject({

@@ -13,6 +13,7 @@ import {
   text,
 } from "../core";
 import { configuration, configurationRules } from "./configuration";
+import { longName } from "./formats";
 import { goesBy } from "./names";
 import { registeredEndpoint } from "./network";
 import type { VpcEndpoint } from "./vpc-endpoint";
@@ -20,7 +21,7 @@ import type { VpcEndpoint } from "./vpc-endpoint";
 const schema = z.strictObject({
   ...accountField,
   /** The name in the account console. Default: the Pulumi name. */
-  privateAccessSettingsName: z.string().min(4).max(256).optional(),
+  privateAccessSettingsName: longName.optional(),
   /** The region of the workspaces that use these settings. */
   region: text,
   /** Whether the workspaces can be reached from the internet too. The clouds differ in their defaults, so this has none. */
