@@ -98,12 +98,15 @@ export class Http {
   async send(call: Call): Promise<Answer> {
     const { runtime, service } = this;
     const url = this.urlOf(call);
-    let firstFailure: number | undefined;
+    let patientSince: number | undefined;
     let hasRenewed = false;
 
     for (let attempt = 1; ; attempt++) {
       const limiters = this.limitersOf(call);
+      const queuedAt = runtime.clock.now();
       for (const limiter of limiters) await limiter.turn(call);
+      // Time spent behind our own calls says nothing of the service, so it uses up no patience.
+      if (patientSince !== undefined) patientSince += runtime.clock.now() - queuedAt;
       const signed = (await service.credential?.headers()) ?? {};
       try {
         return await exchange(runtime, { ...call, url, headers: { ...call.headers, ...signed } });
@@ -116,8 +119,8 @@ export class Http {
         const patience = this.patienceWith(error, call, attempt);
         const asked = error instanceof ServiceError ? error.retryAfter : undefined;
         const pause = asked ?? backOff(runtime, attempt);
-        firstFailure ??= runtime.clock.now();
-        if (patience === 0 || runtime.clock.now() + pause > firstFailure + patience * 1000) {
+        patientSince ??= runtime.clock.now();
+        if (patience === 0 || runtime.clock.now() + pause > patientSince + patience * 1000) {
           throw (isTokenRefused(error) && service.credential?.explain?.(error as ServiceError)) || error;
         }
         if (asked !== undefined) limiters[0]?.pause(asked);

@@ -159,6 +159,12 @@ describe("the rate limit", () => {
     expect(clock.sleeps).toEqual([60_000]);
   });
 
+  test("can hold a call back for longer than it would be retried, and it is retried all the same", async () => {
+    const { http } = await clientOf([reply(429), reply(429), ok({ done: true })]);
+    const quota = { name: "slow", calls: 1, perSeconds: 600 };
+    expect((await http.send({ ...READ, quota })).body).toEqual({ done: true });
+  });
+
   test.each(["0", "-1", "fast", "Infinity"])("cannot be %s", async (value) => {
     const { http } = await clientOf([], { "plumbline:rateLimit": value });
     await expect(http.send(READ)).rejects.toThrow("plumbline:rateLimit must be a number above 0.");
