@@ -31,9 +31,13 @@ export interface TokenRequest {
   readonly lifetime_seconds?: number;
 }
 
+export function lacksTokenUse(error: unknown): error is ServiceError {
+  return error instanceof ServiceError && /permission to use tokens/i.test(error.detail);
+}
+
 /** A service principal that was just made, or just granted token use, may be refused for a while. */
 const NEW_OWNER = {
-  when: (error: ServiceError): boolean => isMissing(error) || /permission to use tokens/i.test(error.detail),
+  when: (error: ServiceError): boolean => isMissing(error) || lacksTokenUse(error),
   forSeconds: 60,
 };
 

@@ -1,4 +1,5 @@
 import pick from "lodash/pick";
+import { callerOf } from "../../api/access/caller";
 import { activating, isTaken, type Name, type Principal } from "../../api/access/principals";
 import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
 import type { PatchOperation } from "../../api/access/scim-endpoint";
@@ -112,22 +113,32 @@ export function principalHandler<Args extends Declaration>(
     async update(step) {
       const { api, args, id, edits, live, tasks } = step;
       const isReviving = tasks.has(REACTIVATE) && args.active === undefined && !live.raw.active;
-      const operations = [...edits.flatMap(operationsOf), ...(isReviving ? [activating(true)] : [])];
+      const operations = [
+        ...edits.flatMap((edit) => operationsOf(edit, step.applied)),
+        ...(isReviving ? [activating(true)] : []),
+      ];
       await api[kind].change(scimIdOf(id), operations, entitlementChange(step));
       tasks.delete(REACTIVATE);
       return {};
     },
 
-    async delete({ api, args }, id) {
-      if (isOnlyDeactivated(args)) await unlessMissing(isMissing, api[kind].change(scimIdOf(id), [activating(false)]));
+    async delete({ api, args, warn }, id) {
+      // An account does not say who is signed in.
+      const caller = args.account === undefined && kind !== "groups" ? await callerOf(api.http) : undefined;
+      if (caller?.id === scimIdOf(id)) warn("is the one who deploys, and stays, as the rest of the deploy needs that.");
+      else if (isOnlyDeactivated(args))
+        await unlessMissing(isMissing, api[kind].change(scimIdOf(id), [activating(false)]));
       else await api[kind].remove(scimIdOf(id));
     },
   };
 }
 
-function operationsOf({ path: [path = ""], value, live }: Edit): PatchOperation[] {
-  // A principal is active by default, so that is what it goes back to.
-  if (path === "active") return (value ?? true) === live ? [] : [activating(value !== false)];
+function operationsOf({ path: [path = ""], value, live }: Edit, applied?: Declaration): PatchOperation[] {
+  if (path === "active") {
+    // No longer declaring it undoes our own deactivation, and never someone else's.
+    const wanted = value ?? (applied?.active === false ? true : live);
+    return wanted === live ? [] : [activating(wanted === true)];
+  }
   if (path !== "displayName" && path !== "externalId") return [];
   return [typeof value === "string" ? { op: "replace", path, value } : { op: "remove", path }];
 }

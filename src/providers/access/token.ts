@@ -1,8 +1,11 @@
-import { type TokenInfo, type Tokens, tokensOf } from "../../api/access/tokens";
+import { lacksTokenUse, type TokenInfo, type Tokens, tokensOf } from "../../api/access/tokens";
 import { type TokenDeclaration, tokenDefinition } from "../../resources/access/token";
 import type { Handler } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
+
+const GRANT_TOKEN_USE =
+  'Grant its owner CAN_USE with Permissions on authorization: "tokens", and put that in dependsOn.';
 
 export const token: Handler<TokenDeclaration, Tokens, TokenInfo> = {
   definition: tokenDefinition,
@@ -22,7 +25,11 @@ export const token: Handler<TokenDeclaration, Tokens, TokenInfo> = {
 
   async create({ api, args: { applicationId, comment = "", lifetimeSeconds } }) {
     const owner = applicationId ? { application_id: applicationId } : {};
-    const { token_value, token_info } = await api.create({ ...owner, comment, lifetime_seconds: lifetimeSeconds });
+    const { token_value, token_info } = await api
+      .create({ ...owner, comment, lifetime_seconds: lifetimeSeconds })
+      .catch((error: unknown) => {
+        throw lacksTokenUse(error) ? new Error(`${error.message} ${GRANT_TOKEN_USE}`, { cause: error }) : error;
+      });
     const { token_id, creation_time, expiry_time } = token_info;
     return { id: token_id, outputs: { tokenValue: token_value, creationTime: creation_time, expiryTime: expiry_time } };
   },

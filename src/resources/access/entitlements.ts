@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { replace } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
-import { type Definition, exactlyOneOf, type Inputs, type Outputs, Resource } from "../core";
+import { type Definition, exactlyOneOf, type Inputs, type Outputs, presenceIn, Resource } from "../core";
 import { consumerChecks, entitlementFields, entitlementRules } from "./entitlement-fields";
 import type { Group } from "./group";
 import { principalId } from "./principal-fields";
@@ -40,7 +40,7 @@ export const entitlementsDefinition: Definition<EntitlementsDeclaration> = {
     account: "Entitlements exist only in a workspace. Assign the principal to one, and give that as workspace.",
   },
   checks: [
-    (args, report) => exactlyOneOf(args, ["userId", "groupId", "servicePrincipalId"], report),
+    (args, report) => exactlyOneOf(presenceIn(args), ["userId", "groupId", "servicePrincipalId"], report),
     ...consumerChecks,
   ],
 };
