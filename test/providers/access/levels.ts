@@ -20,3 +20,5 @@ export const LEVELS = [
     identities: (service: Emulator) => service.accountIdentities,
   },
 ];
+
+export const [WORKSPACE, ACCOUNT] = LEVELS;
