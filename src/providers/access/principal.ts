@@ -122,10 +122,12 @@ export function principalHandler<Args extends Declaration>(
       return {};
     },
 
-    async delete({ api, args, warn }, id) {
+    async delete(step, id) {
+      const { api, args } = step;
       // An account does not say who is signed in.
       const caller = args.account === undefined && kind !== "groups" ? await callerOf(api.http) : undefined;
-      if (caller?.id === scimIdOf(id)) warn("is the one who deploys, and stays, as the rest of the deploy needs that.");
+      if (caller?.id === scimIdOf(id))
+        step.warn("is the one who deploys, and stays, as the rest of the deploy needs that.");
       else if (isOnlyDeactivated(args))
         await unlessMissing(isMissing, api[kind].change(scimIdOf(id), [activating(false)]));
       else await api[kind].remove(scimIdOf(id));
