@@ -9,6 +9,8 @@ subscribe("undici:request:create", (message) => inFlight.add(requestOf(message))
 subscribe("undici:request:trailers", (message) => inFlight.delete(requestOf(message)));
 subscribe("undici:request:error", (message) => inFlight.delete(requestOf(message)));
 
+export const requestsInFlight = (): number => inFlight.size;
+
 /** Turns of the event loop with no request under way, after which everyone is taken to be asleep. */
 const IDLE_TURNS = 3;
 
