@@ -1,4 +1,7 @@
 import _ from "lodash";
+import { changesBetween, compact, type JsonObject } from "../../src/diff/index.js";
+import { resourceTypeOf } from "../../src/providers/registry.js";
+import { documentOf, rulesOf } from "../../src/resources/core/index.js";
 import type { Change, Patch, Subject } from "../contract/subject.js";
 
 /** One way to edit a subject's program. The contract gives no effect for its removable arguments and its zeros. */
@@ -15,8 +18,10 @@ export const editsOf = _.memoize(({ changes, removable, zeros }: Subject): Edit[
     .map((edit): Edit => ({ ...edit, effect: "unstated" })),
 ]);
 
-export function patchOf(edits: readonly Edit[]): Patch {
-  return Object.assign({}, ..._.map(edits, "args"));
+/** A replacement that an edit allows stays allowed, or the edit could not be undone. */
+export function patchOf({ changes }: Subject, edits: readonly Edit[]): Patch {
+  const isGuarded = changes.some(({ args }) => args.allowReplace);
+  return Object.assign(isGuarded ? { allowReplace: true } : {}, ..._.map(edits, "args"));
 }
 
 /** The edits with one more, which displaces those that set any of its arguments. */
@@ -24,9 +29,10 @@ export function including(edits: readonly Edit[], edit: Edit): Edit[] {
   return [...edits.filter(({ args }) => !Object.keys(args).some((key) => key in edit.args)), edit];
 }
 
-/** Whether the edit only gives other values to what these arguments declare, so that their deploy must undo all of it. */
-export function onlyOverwrites(edit: unknown, declared: unknown): boolean {
-  if (!_.isObject(edit)) return declared !== undefined;
-  if (Array.isArray(edit) && !edit.every(_.isObject)) return _.isEqual(edit, declared);
-  return Object.entries(edit).every(([key, part]) => part === undefined || onlyOverwrites(part, _.get(declared, [key])));
+/** Whether going from these arguments to those only changes values in place, so that a deploy of the first undoes it all. */
+export function onlyOverwrites({ type, args }: Subject, from: Patch, to: Patch): boolean {
+  const { definition } = resourceTypeOf(type);
+  const documentWith = (patch: Patch) => documentOf(definition, compact({ ...args, ...patch } as JsonObject));
+  const changes = changesBetween(rulesOf(definition, documentWith(to)), documentWith(from), documentWith(to));
+  return changes.length > 0 && changes.every(({ kind, effect }) => kind !== "added" && effect !== "replace");
 }

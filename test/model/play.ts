@@ -106,6 +106,11 @@ class Model {
     this.edits = _.reject(this.edits, { effect: "none" });
     const { errors } = await this.deploy(refresh || this.needsRefresh);
     this.demand(LAWS.succeeds, errors, []);
+    if (this.awaitsRestart) {
+      for (const cluster of trial.service.clusters()) cluster.restart();
+      this.wait(600);
+      this.demand(LAWS.succeeds, (await this.deploy(true)).errors, []);
+    }
 
     const [wanted, found] = [await reference.after(this.declared), reference.pictureOf(trial)];
     this.demand(LAWS.single, _.omit(found, "holds"), _.omit(wanted, "holds"));
@@ -118,6 +123,11 @@ class Model {
     this.demand(LAWS.quiet, next, { changes: {}, writes: [], warnings: [], errors: [] });
   }
 
+  /** Some services take back an uninstall only after a restart, which a deploy asks for and must not make itself. */
+  private get awaitsRestart(): boolean {
+    return this.results.some(({ warnings }) => warnings.some((warning) => warning.includes("marked for removal")));
+  }
+
   private get declared(): Edit[] | undefined {
     return this.isDeclared ? this.edits : undefined;
   }
@@ -126,8 +136,9 @@ class Model {
     return _.filter(this.edits, { effect: "replace" });
   }
 
-  private programOf(edits: readonly Edit[] | undefined, trial = this.trial): Program {
-    return edits ? trial.program(patchOf(edits)) : trial.surroundings;
+  private programOf(edits: readonly Edit[] | undefined): Program {
+    const { trial } = this;
+    return edits ? trial.program(patchOf(trial.subject, edits)) : trial.surroundings;
   }
 
   private async deploy(refresh: boolean, strikes: readonly Strike[] = []): Promise<Result> {
@@ -138,7 +149,7 @@ class Model {
 
     const before = this.disruptions();
     const result = await this.operate(
-      () => `up${refresh ? " --refresh" : ""} ${declared ? shown(patchOf(declared)) : "without the resource"}`,
+      () => `up${refresh ? " --refresh" : ""} ${declared ? shown(patchOf(trial.subject, declared)) : "without the resource"}`,
       strikes,
       () => trial.stack.trying.up(this.programOf(declared), { ...SETTINGS, refresh }),
     );
@@ -191,13 +202,14 @@ class Model {
 
   private async othersEdit(choice: number): Promise<void> {
     const { applied, trial } = this;
-    const declared = { ...trial.subject.args, ...patchOf(applied ?? []) };
+    if (!applied) return;
+    const declared = patchOf(trial.subject, applied);
     const fit = editsOf(trial.subject).filter(
-      ({ args, effect }) => effect !== "none" && effect !== "replace" && onlyOverwrites(args, declared),
+      ({ args, effect }) => effect !== "none" && onlyOverwrites(trial.subject, declared, { ...declared, ...args }),
     );
     const edit = fit[choice % fit.length];
-    if (!applied || !edit) return;
-    const program = (other: Trial) => other.program({ ...patchOf(applied), ...edit.args });
+    if (!edit) return;
+    const program = (other: Trial) => other.program({ ...declared, ...edit.args });
     await this.asOthers(() => `others set ${shown(edit.args)}`, program);
     const displaced = _.difference(applied, including(applied, edit));
     this.mayRestart ||= _.intersection([edit, ...displaced], this.reference.disruptive).length > 0;
