@@ -3,6 +3,7 @@ import { Catalogue } from "../catalogue";
 import { isMissing, isShutOut } from "../databricks";
 import { LostAnswer, ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
+import { inquire } from "../lost-answers";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
 
@@ -68,14 +69,15 @@ export class Tokens {
         comment === request.comment ? token_id : [],
       );
 
-    return this.http.runtime.inTurn(["token", request.comment], async () => {
+    const { runtime } = this.http;
+    return runtime.inTurn(["token", request.comment], async () => {
       const before = await namesakes();
       for (let attempt = 1; ; attempt++) {
         try {
           return await this.http.json({ ...call, body: request, once: true }, Issued);
         } catch (error) {
           if (!(error instanceof LostAnswer)) throw error;
-          const [lost, ...more] = (await namesakes()).filter((id) => !before.includes(id));
+          const [lost, ...more] = (await inquire(runtime, error, namesakes)).filter((id) => !before.includes(id));
           if (more.length > 0) {
             const ids = [lost, ...more].join(", ");
             throw new Error(
@@ -83,7 +85,7 @@ export class Tokens {
               { cause: error },
             );
           }
-          if (lost !== undefined) await this.revoke(lost);
+          if (lost !== undefined) await inquire(runtime, error, () => this.revoke(lost));
           if (attempt === CREATE_ATTEMPTS) throw error.cause;
         }
       }

@@ -46,10 +46,11 @@ export class WorkspaceObjects {
   }
 
   /** Makes the directory and its parents, unless it is there. Gives whatever is at the path, which may be no directory. */
-  makeDirectory(path: string): Promise<ObjectStatus> {
+  makeDirectory(path: string, beforeMaking?: () => void): Promise<ObjectStatus> {
     return this.makingDirectories.add(async () => {
       const found = await this.status(path);
       if (found) return found;
+      beforeMaking?.();
       await this.http.send({ method: "POST", path: `${BASE}/mkdirs`, body: { path } });
       return this.http.json({ method: "GET", path: `${BASE}/get-status`, query: { path } }, Status);
     });

@@ -24,9 +24,12 @@ export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
 
   async create(step) {
     const { scope, principal, permission } = step.args;
-    if ((await entryOf(step))?.permission !== permission) await set(step, permission);
     // A principal's name may be a secret, and an id is never encrypted.
-    return { id: `${scope}/${digest(principal.toLowerCase())}` };
+    const id = `${scope}/${digest(principal.toLowerCase())}`;
+    const found = await entryOf(step);
+    if (!found) step.making(id);
+    if (found?.permission !== permission) await set(step, permission);
+    return { id };
   },
 
   async update(step) {

@@ -37,6 +37,7 @@ export const metastoreAssignment: Handler<
     // Databricks attaches many new workspaces by itself.
     const found = await api.metastoreAssignments.of(id);
     const wanted = { metastore_id: args.metastoreId, default_catalog_name: args.defaultCatalogName };
+    if (!found) step.making(id);
     if (!found) await attach(step, wanted);
     else if (!isSame(found.metastore_id, args.metastoreId)) throw attachedElsewhere(found);
     else if (!isSame(found.default_catalog_name, args.defaultCatalogName ?? found.default_catalog_name)) {

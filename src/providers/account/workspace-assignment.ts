@@ -28,6 +28,7 @@ export const workspaceAssignment: Handler<WorkspaceAssignmentDeclaration, Provis
       throw withAdvice(error, "The workspace needs a metastore first. Add a MetastoreAssignment, and depend on it.");
     });
     const wanted = highestOf(args.permissions ?? found);
+    if (!found) step.making(id);
     if (!found || highestOf(found) !== wanted) await api.permissionAssignments.put(...partsOf(id), wanted);
     return { id };
   },

@@ -31,7 +31,9 @@ export const library: Handler<LibraryDeclaration, ComputeApi, LibraryStatus> = {
     const spec = specOf(step.args);
     // A library's name may be a secret, and an id is never encrypted.
     const id = `${step.args.clusterId}/${digest(libraryKey(spec))}`;
-    await put(step, await statusOf(step));
+    const status = await statusOf(step);
+    if (!status || isLeaving(status)) step.making(id);
+    await put(step, status);
     step.made(id);
     await seeThrough(step);
     return { id };

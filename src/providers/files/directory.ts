@@ -18,9 +18,9 @@ export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectSt
     return status && { value: { path: id }, outputs: { objectId: status.object_id }, raw: status };
   },
 
-  async create({ api, args }) {
-    const id = plainPath(args.path);
-    const status = await api.makeDirectory(id);
+  async create(step) {
+    const id = plainPath(step.args.path);
+    const status = await step.api.makeDirectory(id, () => step.making(id));
     requireType(status, "DIRECTORY");
     return { id, outputs: { objectId: status.object_id } };
   },

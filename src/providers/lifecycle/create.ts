@@ -1,15 +1,21 @@
+import difference from "lodash/difference";
+import intersection from "lodash/intersection";
 import union from "lodash/union";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { backOff } from "../../api/http";
+import { inquire } from "../../api/lost-answers";
 import { fixedValues, type JsonObject, member, stableText } from "../../diff";
 import { fieldsOf, listed } from "../../resources/core";
 import { Stale, type Step } from "../handler";
-import { FINISH, PartialFailure, Refusal } from "./failure";
-import { LOOKS_AFTER_CREATE } from "./look";
+import { CREATE, FINISH, PartialFailure, Refusal } from "./failure";
+import { look, LOOKS_AFTER_CREATE } from "./look";
 import type { Operation } from "./operation";
-import { adopt, complete } from "./update";
+import { adopt, complete, update } from "./update";
 
 const CREATE_ATTEMPTS = 4;
+
+/** The service has looked at the call and turned it down. */
+const REFUSED = [400, 403, 404, 409];
 
 interface Created {
   readonly id: string;
@@ -27,11 +33,10 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
     for (let attempt = 1; ; attempt++) {
       const existing = await op.handler.find?.(step, { afresh: attempt > 1 });
       const found = existing ? union(existing, op.deployment.made.get(nameKey(op))) : [];
-      const id = toAdopt(
-        op,
-        found.filter((other) => other !== op.deployment.predecessors.get(op.urn)),
-      );
+      const predecessors = intersection(found, op.deployment.predecessors.get(op.urn));
+      const id = toAdopt(op, difference(found, predecessors));
       if (id !== undefined) return await takeOver(op, id);
+      op.predecessors = predecessors;
       try {
         return await make(op, step, found, releaseName);
       } catch (error) {
@@ -42,6 +47,13 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
   } finally {
     releaseName();
   }
+}
+
+/** Updates the object, or makes it if the create that left it in state turns out not to have been carried out. */
+export async function updateOrMake<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
+  if (!op.tasks.delete(CREATE) || (await look(op, op.step("update"), id))) return update(op, id);
+  op.tasks.clear();
+  return (await make(op, op.step("create"), [], () => undefined)).outs;
 }
 
 async function takeOver<Args, Api, Raw>(op: Operation<Args, Api, Raw>, given: string): Promise<Created> {
@@ -56,6 +68,7 @@ async function make<Args, Api, Raw>(
   releaseName: () => void,
 ): Promise<Created> {
   let partial: { id: string; outputs?: JsonObject } | undefined;
+  let doubtful: string | undefined;
   const record = (id: string): void => {
     op.claim(id);
     op.claimAsNew(id);
@@ -66,6 +79,7 @@ async function make<Args, Api, Raw>(
     const { id, outputs, value, needsUpdate } = await op.handler.create({
       ...step,
       once: (send) => sendOnce(op, step, namesakes, send),
+      making: (id) => void (doubtful = id),
       made: (id, outputs) => {
         partial = { id, outputs };
         record(id);
@@ -80,6 +94,11 @@ async function make<Args, Api, Raw>(
     }
     return { id, outs: op.store({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
   } catch (error) {
+    const isRefused = error instanceof Refusal || (error instanceof ServiceError && REFUSED.includes(error.status));
+    if (!partial && doubtful !== undefined && !isRefused) {
+      partial = { id: doubtful };
+      op.tasks.add(CREATE);
+    }
     if (!partial) throw error;
     op.tasks.add(FINISH);
     throw new PartialFailure(error, partial.id, op.store({ outputs: partial.outputs }));
@@ -96,10 +115,11 @@ async function sendOnce<Args, Api, Raw>(
     try {
       return await send();
     } catch (error) {
-      if (!(error instanceof LostAnswer) || !op.handler.find) throw error;
-      for (let look = 1; look <= LOOKS_AFTER_CREATE; look++) {
-        await step.runtime.clock.sleep(backOff(step.runtime, look));
-        const found = await op.handler.find(step, { afresh: true });
+      const find = op.handler.find?.bind(op.handler, step, { afresh: true });
+      if (!(error instanceof LostAnswer) || !find) throw error;
+      for (let looks = 1; looks <= LOOKS_AFTER_CREATE; looks++) {
+        await step.runtime.clock.sleep(backOff(step.runtime, looks));
+        const found = await inquire(step.runtime, error, find);
         const [id, ...more] = found.filter((other) => !namesakes.includes(other) && !op.isManaged(other));
         if (more.length > 0)
           throw new Error(

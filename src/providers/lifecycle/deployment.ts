@@ -16,8 +16,8 @@ export class Deployment {
   readonly checked = new Map<string, JsonObject>();
   /** The arguments that `check` kept out of state, by URN, until `create` or `update` needs them. */
   readonly withheld = new Map<string, JsonObject>();
-  /** The id that each resource had before this deploy, by URN. A replacement must not take it for a namesake. */
-  readonly predecessors = new Map<string, string>();
+  /** The ids that each resource had before this deploy, by URN. A replacement must not take them for namesakes. */
+  readonly predecessors = new Map<string, string[]>();
   /** The ids made so far, by type, place and name. The list that a deploy checks names against is older than they are. */
   readonly made = new Map<string, string[]>();
   private readonly said = new Set<string>();

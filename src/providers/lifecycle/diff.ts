@@ -19,7 +19,7 @@ export function diff<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string):
     // Elsewhere the same id may be another object's: a user has one id in every workspace, and a scope goes by its name.
     if (replacing.some(({ path: [field] }) => field === "workspace" || field === "account"))
       op.deployment.predecessors.delete(op.urn);
-    else op.deployment.predecessors.set(op.urn, id);
+    else op.precede(id);
     const holder = replacing.length === 0 ? op.renewedHolder() : undefined;
     if (holder !== undefined) {
       op.warn(`will be replaced: its ${holder} was made anew.`);

@@ -17,6 +17,9 @@ export class Refusal extends Error {}
 /** The task that any failure leaves, so that the next deploy looks at the object even if a refresh came between. */
 export const FINISH = "finish";
 
+/** The task of a create that may not have been carried out. If the object is not there, the next deploy makes it. */
+export const CREATE = "create";
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,5 @@
 import omit from "lodash/omit";
+import union from "lodash/union";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import {
   assign,
@@ -32,6 +33,7 @@ export class Operation<Args, Api, Raw> {
   readonly wanted: JsonObject;
   readonly applied: JsonObject | undefined;
   readonly tasks: Set<string>;
+  predecessors: State["predecessors"];
 
   constructor(
     readonly deployment: Deployment,
@@ -46,6 +48,7 @@ export class Operation<Args, Api, Raw> {
     this.applied = state && (state === declaration ? this.wanted : documentOf(definition, state.args));
     this.rules = rulesOf(definition, this.wanted);
     this.tasks = new Set(state?.tasks);
+    this.predecessors = state?.predecessors ?? [];
   }
 
   get args(): Args {
@@ -157,6 +160,12 @@ export class Operation<Args, Api, Raw> {
     }
   }
 
+  /** Tells a replacement in this deploy of the object, and of those that it replaced in turn. */
+  precede(id: string): void {
+    const { predecessors } = this.deployment;
+    predecessors.set(this.urn, union(predecessors.get(this.urn), this.predecessors, [id]));
+  }
+
   /** Whether a resource of this type in this deploy has the object as its own. */
   isManaged(id: string): boolean {
     return this.isClaimed(this.handler.definition.type, this.handler.idKey?.(id) ?? id);
@@ -186,7 +195,8 @@ export class Operation<Args, Api, Raw> {
       fixed = this.state?.fixed ?? {},
     } = learnt;
     const args = omit(this.declaration.args, definition.withheld ?? []);
-    const stored = writeState({ ...this.declaration, args, outputs, drift, fixed, tasks: [...this.tasks] });
+    const { predecessors, tasks } = this;
+    const stored = writeState({ ...this.declaration, args, outputs, drift, fixed, predecessors, tasks: [...tasks] });
     // The hash of a guessable secret gives it away.
     const hidesDrift = drift.some(({ path }) => this.secrets.touches(parsePath(path)));
     const always = [...(definition.secrets ?? []), ...(hidesDrift ? ["drift"] : [])];

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../diff";
 import { type Definition, excessIn, NOTES, type Notes } from "../../resources/core";
 import type { Handler } from "../handler";
 import { check } from "./check";
-import { create } from "./create";
+import { create, updateOrMake } from "./create";
 import { remove } from "./delete";
 import type { Deployment } from "./deployment";
 import { diff } from "./diff";
@@ -12,7 +12,6 @@ import { Operation, subjectOf } from "./operation";
 import { read } from "./read";
 import { Secrets } from "./secrets";
 import { type Declaration, readInputs, readState } from "./state";
-import { update } from "./update";
 
 export type Provider = Required<Omit<dynamic.ResourceProvider<JsonObject, JsonObject>, "configure">>;
 
@@ -84,7 +83,9 @@ function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Arg
       }),
 
     update: (id, olds, news) =>
-      answer([whole(news), olds], async () => ({ outs: await update(operation(readInputs(whole(news)), olds), id) })),
+      answer([whole(news), olds], async () => ({
+        outs: await updateOrMake(operation(readInputs(whole(news)), olds), id),
+      })),
 
     delete: (id, olds) => answer([olds], () => remove(operation(undefined, olds), id)),
   };

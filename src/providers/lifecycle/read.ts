@@ -12,7 +12,7 @@ export async function read<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: st
   });
   if (!live) return undefined;
 
-  op.deployment.predecessors.set(op.urn, id);
+  op.precede(id);
   const drift = op.reconcile(live.value).edits.map(driftOf);
   nameDrift(
     op,

@@ -18,9 +18,11 @@ export interface State extends Declaration {
   readonly drift: readonly Drift[];
   readonly tasks: readonly string[];
   readonly fixed: Readonly<Record<string, string>>;
+  /** The namesakes that the object was made to replace. After a failure they may still be waiting to be deleted. */
+  readonly predecessors: readonly string[];
 }
 
-type StoredNotes = Notes & { version: number; fixed?: Record<string, string> };
+type StoredNotes = Notes & { version: number; fixed?: Record<string, string>; predecessors?: string[] };
 
 export function readInputs(inputs: JsonObject): Declaration {
   const { [NOTES]: notes, __provider, ...args } = inputs;
@@ -28,7 +30,7 @@ export function readInputs(inputs: JsonObject): Declaration {
 }
 
 export function readState<Args>(definition: Definition<Args>, stored: JsonObject): State {
-  const { version, fixed = {}, ...notes } = stored[NOTES] as unknown as StoredNotes;
+  const { version, fixed = {}, predecessors = [], ...notes } = stored[NOTES] as unknown as StoredNotes;
   if (version > STATE_VERSION)
     throw new Error("its state was written by a newer pulumi-plumbline. Upgrade the package.");
   const { drift: entries = [], ...rest } = readInputs(stored).args;
@@ -41,12 +43,18 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
     drift,
     tasks: tasks.map(({ task }) => task),
     fixed,
+    predecessors,
   };
 }
 
 /** Arguments stay under their own key paths, which is where the engine marks secrets again. */
-export function writeState({ args, notes, outputs, drift, tasks, fixed }: State): JsonObject {
-  const stored = { ...lastingNotes(notes), version: STATE_VERSION, ...(Object.keys(fixed).length > 0 && { fixed }) };
+export function writeState({ args, notes, outputs, drift, tasks, fixed, predecessors }: State): JsonObject {
+  const stored = {
+    ...lastingNotes(notes),
+    version: STATE_VERSION,
+    ...(Object.keys(fixed).length > 0 && { fixed }),
+    ...(predecessors.length > 0 && { predecessors }),
+  };
   const entries = [...drift, ...tasks.map((task) => ({ task }))];
   return compact({ ...args, ...outputs, drift: entries, [NOTES]: stored } as unknown as JsonObject);
 }

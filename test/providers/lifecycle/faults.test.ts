@@ -1,0 +1,72 @@
+import { DirectStack, emulated, type Program } from "../../direct/index.js";
+import { REGION } from "../account/parts.js";
+
+const service = emulated();
+let stack: DirectStack;
+beforeEach(() => void (stack = new DirectStack(service)));
+
+const nothing: Program = async () => undefined;
+
+describe("a failed create that may have been carried out", () => {
+  const directory: Program = (declare) => declare("Directory", "etl", { path: "/Shared/etl" });
+  const path = "/api/2.0/workspace/mkdirs";
+
+  test("leaves no orphan when the program then drops the resource", async () => {
+    service.inject({ path, fault: { status: 500, carriedOut: true } });
+    await stack.failing.up(directory);
+    await stack.up(nothing);
+    expect(service.paths()).toEqual([]);
+  });
+
+  test.each([true, false])("is finished by the next deploy (carried out: %s)", async (carriedOut) => {
+    service.inject({ path, fault: { status: 500, carriedOut } });
+    await stack.failing.up(directory);
+    expect((await stack.up(directory)).writes).toEqual(carriedOut ? [] : [`POST ${path}`]);
+    expect(stack.resource("etl").outputs).toMatchObject({ objectId: expect.anything(), drift: [] });
+    await stack.expectQuiet(directory);
+  });
+
+  test("stores nothing if the service refused it", async () => {
+    service.inject({ path, fault: { status: 403 } });
+    await stack.failing.up(directory);
+    expect(stack.state).toEqual([]);
+  });
+});
+
+describe("the look after a lost answer", () => {
+  const pool: Program = (declare) => declare("InstancePool", "warm", { nodeTypeId: "m5d.large" });
+
+  test.each([
+    ["pool", pool, () => service.pools()],
+    ["token", (declare) => declare("Token", "ci", { comment: "ci" }), () => service.personalTokens()],
+  ])("bears with errors, so that no %s is orphaned", async (_kind, program, objects) => {
+    service.inject({ path: /create$/, fault: "lostAnswer" });
+    service.inject({ path: /list$/, skip: 1, times: 2, fault: { status: 500 } });
+    await stack.up(program);
+    expect(objects()).toHaveLength(1);
+  });
+
+  test("says that the outcome is not known if the errors last", async () => {
+    service.inject({ path: /create$/, fault: "lostAnswer" });
+    service.inject({ path: /list$/, skip: 1, times: Infinity, fault: { status: 500 } });
+    expect((await stack.failing.up(pool)).errors).toEqual([
+      expect.stringMatching(/not known whether.*failed too.*500/),
+    ]);
+  });
+});
+
+test("a replacement is not blocked by a predecessor that an earlier deploy failed to delete", async () => {
+  const endpoint =
+    (awsVpcEndpointId: string): Program =>
+    (declare) =>
+      declare("VpcEndpoint", "relay", { awsVpcEndpointId, region: REGION });
+  stack = new DirectStack(service, { env: service.accountEnv });
+  await stack.up(endpoint("vpce-a"));
+  service.inject({ method: "DELETE", path: /vpc-endpoints/, fault: { status: 500 } });
+  await stack.failing.up(endpoint("vpce-b"));
+
+  await stack.up(endpoint("vpce-c"));
+  expect(service.provisioning.configurations("vpc-endpoints")).toMatchObject([
+    { details: { aws_vpc_endpoint_id: "vpce-c" } },
+  ]);
+});
