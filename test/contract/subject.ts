@@ -15,6 +15,8 @@ export interface Change {
   readonly writes?: readonly (string | RegExp)[];
   /** What the object then holds, among the rest. */
   readonly live?: object;
+  /** If someone else makes this change it is no drift, and a deploy leaves it. */
+  readonly isNoDrift?: boolean;
 }
 
 /** What the contract needs to know of a resource. It is declared under the name `SUBJECT`. */

@@ -5,14 +5,12 @@ import { documentOf, rulesOf } from "../../src/resources/core/index.js";
 import type { Change, Patch, Subject } from "../contract/subject.js";
 
 /** One way to edit a subject's program. The contract gives no effect for its removable arguments and its zeros. */
-export interface Edit {
-  readonly args: Patch;
+export interface Edit extends Pick<Change, "args" | "live" | "isNoDrift"> {
   readonly effect: Change["effect"] | "unstated";
-  readonly live?: object;
 }
 
 export const editsOf = _.memoize(({ changes, removable, zeros }: Subject): Edit[] => [
-  ...changes.map(({ args, effect = "inPlace", live }) => ({ args, effect, live })),
+  ...changes.map((change): Edit => ({ effect: "inPlace", ...change })),
   ..._.compact([removable, zeros && { args: zeros.args }, zeros?.from && { args: zeros.from }])
     .filter(({ args }) => !_.isEmpty(args))
     .map((edit): Edit => ({ ...edit, effect: "unstated" })),

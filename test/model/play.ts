@@ -29,6 +29,10 @@ export class Violation extends Error {
 
 const START = "2030-01-07T09:00:00Z";
 const ANNOUNCEMENT = /restarts if|needs a restart|rolls its/;
+/** A service may take back an uninstall only after a restart, which a deploy asks for and must not make itself. */
+const AWAITS_RESTART = /marked for removal/;
+/** What cannot be removed stays, as does what a deactivated principal had. A deploy says so. */
+const KEEPS_UNDECLARED = /keeps .* no longer declared|is reactivated/;
 /** Waits are for minutes of the emulator's time, and each look costs a real request. */
 const SETTINGS: Options = { config: { "plumbline:pollSeconds": 30 } };
 
@@ -106,15 +110,16 @@ class Model {
     this.edits = _.reject(this.edits, { effect: "none" });
     const { errors } = await this.deploy(refresh || this.needsRefresh);
     this.demand(LAWS.succeeds, errors, []);
-    if (this.awaitsRestart) {
-      for (const cluster of trial.service.clusters()) cluster.restart();
+    if (this.hasSaid(AWAITS_RESTART)) {
       this.wait(600);
+      for (const cluster of trial.service.clusters()) cluster[cluster.state === "RUNNING" ? "restart" : "start"]();
       this.demand(LAWS.succeeds, (await this.deploy(true)).errors, []);
     }
 
     const [wanted, found] = [await reference.after(this.declared), reference.pictureOf(trial)];
     this.demand(LAWS.single, _.omit(found, "holds"), _.omit(wanted, "holds"));
-    this.demand(LAWS.matches, found.holds, wanted?.holds);
+    const judged = this.hasSaid(KEEPS_UNDECLARED) ? _.intersection(found.holds, wanted?.holds) : found.holds;
+    this.demand(LAWS.matches, judged, wanted?.holds);
     if (this.declared && this.addedTo && _.isEmpty(_.xor(this.addedTo, this.replacing))) {
       this.demand(LAWS.intact, holds(trial, trial.subject.foreign?.live ?? {}) || trial.objects, true);
     }
@@ -123,9 +128,8 @@ class Model {
     this.demand(LAWS.quiet, next, { changes: {}, writes: [], warnings: [], errors: [] });
   }
 
-  /** Some services take back an uninstall only after a restart, which a deploy asks for and must not make itself. */
-  private get awaitsRestart(): boolean {
-    return this.results.some(({ warnings }) => warnings.some((warning) => warning.includes("marked for removal")));
+  private hasSaid(words: RegExp): boolean {
+    return this.results.some(({ warnings }) => warnings.some((warning) => words.test(warning)));
   }
 
   private get declared(): Edit[] | undefined {
@@ -149,7 +153,8 @@ class Model {
 
     const before = this.disruptions();
     const result = await this.operate(
-      () => `up${refresh ? " --refresh" : ""} ${declared ? shown(patchOf(trial.subject, declared)) : "without the resource"}`,
+      () =>
+        `up${refresh ? " --refresh" : ""} ${declared ? shown(patchOf(trial.subject, declared)) : "without the resource"}`,
       strikes,
       () => trial.stack.trying.up(this.programOf(declared), { ...SETTINGS, refresh }),
     );
@@ -205,7 +210,11 @@ class Model {
     if (!applied) return;
     const declared = patchOf(trial.subject, applied);
     const fit = editsOf(trial.subject).filter(
-      ({ args, effect }) => effect !== "none" && onlyOverwrites(trial.subject, declared, { ...declared, ...args }),
+      ({ args, effect, isNoDrift }) =>
+        effect !== "none" &&
+        effect !== "replace" &&
+        !isNoDrift &&
+        onlyOverwrites(trial.subject, declared, { ...declared, ...args }),
     );
     const edit = fit[choice % fit.length];
     if (!edit) return;

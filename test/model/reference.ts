@@ -42,7 +42,9 @@ export class Reference {
     const key = String(edits?.map((edit) => editsOf(this.subject).indexOf(edit)).sort());
     if (!this.pictures.has(key)) {
       const trial = this.begin();
-      const { errors } = await trial.stack.trying.up(edits ? trial.program(patchOf(this.subject, edits)) : trial.surroundings);
+      const { errors } = await trial.stack.trying.up(
+        edits ? trial.program(patchOf(this.subject, edits)) : trial.surroundings,
+      );
       if (errors.length > 0 && _.size(edits) < 2) throw new Error(errors.join("\n"));
       this.pictures.set(key, errors.length === 0 ? this.pictureOf(trial) : undefined);
     }

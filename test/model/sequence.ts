@@ -58,7 +58,7 @@ export function sequencesOf(subject: Subject): fc.Arbitrary<Sequence> {
     [1, plain({ kind: fc.constant("othersDelete") })],
   );
   return plain<Sequence>({
-    actions: fc.array(action, { minLength: 1, maxLength: 10, size: "max" }),
+    actions: fc.array(action, { maxLength: 12, size: "max" }),
     switches: fc.subarray(Object.keys(SWITCHES) as SwitchName[]),
     refresh,
   });

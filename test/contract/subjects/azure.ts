@@ -21,7 +21,7 @@ const workspace: Subject = {
   objects: (service) => service.azure.workspaces().map(({ details }) => details),
   changes: [
     { args: { tags: { team: "ml" } }, writes: [/^PATCH /], live: { tags: { team: "ml" } } },
-    { args: { sku: "premium" }, writes: [/^PUT /], live: { sku: { name: "premium" } } },
+    { args: { sku: "premium" }, writes: [/^PUT /], live: { sku: { name: "premium" } }, isNoDrift: true },
     { args: { forceDeletion: true }, effect: "none" },
     { args: { sku: "trial" }, effect: "replace", live: { sku: { name: "trial" } } },
   ],

@@ -89,6 +89,7 @@ export const subjects: Subject[] = [
     changes: [
       {
         args: { capacitySchedule: officeHours({ to: "18:00" }) },
+        isNoDrift: true,
         writes: [UPDATE],
         live: {
           scheduling: {
