@@ -1,0 +1,74 @@
+import { pathToFileURL } from "node:url";
+import _ from "lodash";
+import type { LoggedRequest } from "../../src/emulator/index.js";
+import { emulated } from "../direct/index.js";
+import { isolatedEnvironment } from "../engine/environment.js";
+import { newStack, temporaryFolder } from "../engine/index.js";
+import { manifest, pack } from "./package.js";
+import { Project } from "./project.js";
+
+const OLDEST_SDK = manifest.peerDependencies["@pulumi/pulumi"].replace("^", "");
+const NEWER_SDK = manifest.devDependencies["@pulumi/pulumi"];
+const NEXT_VERSION = "99.0.0";
+const CREATE = "POST /api/2.1/clusters/create";
+
+const service = emulated({ clock: "real" });
+let project: Project;
+
+const install = (tarball: string, sdk: string) =>
+  project.run(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", tarball, `@pulumi/pulumi@${sdk}`]);
+
+/** The versions of the library that made an operation's calls. */
+const callers = ({ requests }: { requests: LoggedRequest[] }) =>
+  _.uniq(requests.map(({ headers }) => /pulumi-plumbline\/(\S+)/.exec(String(headers["user-agent"]))?.[1]));
+
+beforeAll(async () => {
+  project = new Project();
+  project.write("package.json", { private: true });
+  await install(await pack(), OLDEST_SDK);
+  project.write("Pulumi.yaml", { name: "user", runtime: "nodejs", main: "index.cjs" });
+  for (const file of ["index.cjs", "inline.cjs", "imports.cjs"]) project.addProgram(file);
+});
+
+test("importing the package loads neither undici nor a sign-in library", async () => {
+  const loaded = JSON.parse(await project.run(["node", "imports.cjs"]));
+
+  expect(loaded).toContain("zod");
+  expect(_.intersection(loaded, ["undici", "google-auth-library", "execa"])).toEqual([]);
+});
+
+test("an inline Automation API program deploys a cluster", async () => {
+  const clusterId = await project.run(["node", "inline.cjs"], {
+    ...(await isolatedEnvironment(temporaryFolder())),
+    ...service.env,
+    PULUMI_BACKEND_URL: pathToFileURL(temporaryFolder()).href,
+    PULUMI_CONFIG_PASSPHRASE: "test",
+  });
+
+  expect(service.writes()).toEqual([CREATE]);
+  expect(clusterId).toBe(service.cluster("etl").id);
+});
+
+test("a deploy from a shell stays quiet when the library and the SDK are upgraded, and the new code takes over", async () => {
+  const stack = await newStack(service, { project: "user", folder: project.folder });
+  const first = await stack.up();
+  expect(first.writes).toEqual([CREATE]);
+  expect(first.outputs.clusterId).toBe(service.cluster("etl").id);
+  expect(callers(first)).toEqual([manifest.version]);
+  const stored = _.pick(stack.resource("etl"), "id", "inputs", "outputs");
+
+  await install(await pack(NEXT_VERSION), NEWER_SDK);
+  expect(project.versionOf("@pulumi/pulumi")).toBe(NEWER_SDK);
+
+  // No deploy has yet run, so this refresh has only what the old version stored.
+  const refreshed = await stack.refresh();
+  expect(refreshed.changes).toEqual({});
+  expect(callers(refreshed)).toEqual([NEXT_VERSION]);
+
+  await stack.expectQuiet();
+  expect(_.pick(stack.resource("etl"), "id", "inputs", "outputs")).toEqual(stored);
+
+  const destroyed = await stack.destroy();
+  expect(destroyed.writes).toEqual(["POST /api/2.1/clusters/permanent-delete"]);
+  expect(callers(destroyed)).toEqual([NEXT_VERSION]);
+});

@@ -1,0 +1,11 @@
+// Prints the packages that the library's own files load when it is imported.
+const { dirname } = require("node:path");
+
+require("pulumi-plumbline");
+
+const root = dirname(require.resolve("pulumi-plumbline"));
+const names = Object.values(require.cache)
+  .filter(({ filename }) => filename.startsWith(root))
+  .flatMap(({ children }) => children)
+  .map(({ filename }) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(filename.replaceAll("\\", "/"))[1]);
+console.log(JSON.stringify([...new Set(names)].sort()));
