@@ -78,7 +78,11 @@ export class Principals {
   named(name: Name, { afresh }: { readonly afresh: boolean }): Promise<Principal[]> {
     return this.catalogue.matching((principal) => hasName(principal, name), {
       afresh: afresh || this.contested.has(keyOf(name)),
-      search: () => this.search(name, this.attributes),
+      // One search can miss a new principal, and the service would let a second one take the same display name.
+      search: async () => {
+        const found = await this.search(name, this.attributes);
+        return found.length > 0 ? found : this.search(name, this.attributes);
+      },
     });
   }
 

@@ -56,7 +56,11 @@ const secret: Subject = {
 
 const secretAcl: Subject = {
   type: "SecretAcl",
-  needs: inScope,
+  needs(declare, service) {
+    // Time passes between deploys, so a write is lost only to another of the same deploy.
+    service.clock.advance(service.durations.secretAclSettle);
+    return inScope(declare);
+  },
   args: { principal: "Colleague@Example.com", permission: "READ" },
   objects: (service) =>
     service

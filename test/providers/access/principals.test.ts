@@ -169,6 +169,13 @@ describe("service principals", () => {
     expect(_.uniq(_.map(service.servicePrincipals(), "name"))).toHaveLength(2);
   });
 
+  test("one that a search misses for a moment is not made twice", async () => {
+    service.addServicePrincipal("etl");
+    service.inject({ method: "GET", path: /ServicePrincipals$/, fault: { status: 200 } });
+    const { errors, writes } = await new DirectStack(service).failing.up(one("ServicePrincipal", "etl"));
+    expect({ errors, writes }).toEqual({ errors: [expect.stringContaining('ifExists: "adopt"')], writes: [] });
+  });
+
   test("one of the account joins a workspace under the same id, and stays in the account when it leaves", async () => {
     const { id } = service.accountIdentities.addServicePrincipal("etl", { applicationId: APPLICATION });
     const program = one("ServicePrincipal", "etl", { applicationId: APPLICATION.toUpperCase(), workspaceAccess: true });
