@@ -37,7 +37,7 @@ export async function exchange(runtime: Runtime, request: Exchange): Promise<Ans
   const { status, headers } = response;
   const call = nameOf(request);
   if (response.ok && request.expect === "bytes") return { status, headers, body: bytes };
-  if (status >= 300 && status < 400) {
+  if (isRedirect(response)) {
     throw new ServiceError(call, status, {
       codes: [],
       detail: describeRedirect(headers.get("location") ?? ""),
@@ -94,12 +94,17 @@ async function transfer(runtime: Runtime, request: Exchange): Promise<{ response
   }
 }
 
-/** A `fetch` for another library, with the proxies and the time limit of all other calls. */
+/** A `fetch` for another library, with the proxies and the limits of all other calls. It follows no redirect either. */
 export function fetchOf(runtime: Runtime): typeof fetch {
   return async (input, init) => {
     const dispatcher = await dispatcherFor(runtime, new URL(input instanceof Request ? input.url : input));
     const signal = AbortSignal.timeout(Math.ceil(limit(runtime, "httpTimeoutSeconds") * 1000));
-    return fetch(input, { ...init, dispatcher, signal } as unknown as RequestInit);
+    const response = await fetch(input, { ...init, dispatcher, signal, redirect: "manual" } as unknown as RequestInit);
+    if (isRedirect(response)) {
+      await response.body?.cancel();
+      throw new Error(describeRedirect(response.headers.get("location") ?? ""));
+    }
+    return new Response(response.body && (await bytesOf(response)), response);
   };
 }
 
@@ -141,6 +146,10 @@ function retryAfter(runtime: Runtime, headers: Headers): number | undefined {
   if (!value) return undefined;
   const wait = Number.isNaN(Number(value)) ? Date.parse(value) - runtime.clock.now() : Number(value) * 1000;
   return wait >= 0 ? wait : undefined;
+}
+
+function isRedirect({ status }: Response): boolean {
+  return status >= 300 && status < 400;
 }
 
 function describeRedirect(location: string): string {

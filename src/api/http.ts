@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { LostAnswer, NetworkError, ServiceError } from "./errors";
 import { type Answer, type Exchange, exchange, nameOf } from "./exchange";
-import { Limiter, type Rate } from "./limiter";
-import { limit } from "./limits";
+import { Limiter } from "./limiter";
+import { configuredCalls, limit, type NamedRate } from "./limits";
 import type { Runtime } from "./runtime";
 
 export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
@@ -21,8 +21,7 @@ export interface Call extends Omit<Exchange, "url"> {
   readonly quota?: Quota;
 }
 
-export interface Quota extends Rate {
-  readonly name: string;
+export interface Quota extends NamedRate {
   /** The limit is not confirmed, so it is kept only once the service has throttled a call of this name. */
   readonly isSuspected?: boolean;
 }
@@ -153,7 +152,9 @@ export class Http {
   /** The narrowest first. */
   private limitersOf({ quota }: Call): Limiter[] {
     const { runtime, service } = this;
-    const quotas = quota && (!quota.isSuspected || this.throttled.has(quota.name)) ? [quota] : [];
+    const calls = quota && configuredCalls(runtime, quota);
+    const holds = quota && (calls !== undefined || !quota.isSuspected || this.throttled.has(quota.name));
+    const quotas = holds ? [{ ...quota, calls: calls ?? quota.calls }] : [];
     const rates = [...quotas, { name: "host", calls: limit(runtime, "rateLimit"), perSeconds: 1 }];
     return rates.map((rate) =>
       runtime.shared(["limiter", service.origin, rate], () => new Limiter(runtime.clock, rate)),

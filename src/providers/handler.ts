@@ -7,7 +7,7 @@ import type { Definition } from "../resources/core";
 export interface Handler<Args, Api, Raw = unknown> {
   readonly definition: Definition<Args>;
   readonly scope: Scope<Api>;
-  /** How long waits may last, unless `customTimeouts` says otherwise. Default: 30. */
+  /** How long waits may last, unless `customTimeouts` or config says otherwise. Default: 30. */
   readonly timeoutMinutes?: number;
   /** Inputs that `check` works out on this machine, such as a file's hash. The arguments may hold unknown values. */
   computed?(args: JsonObject): Promise<JsonObject>;

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { version } from "../../package.json";
-import { exchange } from "../../src/api/exchange";
+import { exchange, fetchOf } from "../../src/api/exchange";
 import { MAX_ANSWER_BYTES } from "../../src/api/limits";
 import { hang, ok, reply, serve } from "./server";
 import { failureOf, runtimeWith } from "./setting";
@@ -118,6 +118,22 @@ test("an answer over the limit is refused, however small it is packed", async ()
   const packed = gzipSync(Buffer.alloc(MAX_ANSWER_BYTES + 1), { level: 1 });
   const server = await serve(reply(200, packed, { "content-encoding": "gzip" }));
   await expect(call(server)).rejects.toThrow("the answer is over the limit of 64 MiB");
+});
+
+describe("the fetch that a sign-in library is given", () => {
+  const post = (server) => fetchOf(runtimeWith())(server.url, { method: "POST", body: "refresh_token=hidden" });
+
+  test("takes no credential to where a redirect points", async () => {
+    const other = await serve();
+    const server = await serve(reply(307, "", { location: other.url }));
+    await expect(post(server)).rejects.toThrow(`a redirect to ${other.url}, which is not followed`);
+    expect(other.connections).toBe(0);
+  });
+
+  test("refuses an answer over the limit", async () => {
+    const packed = gzipSync(Buffer.alloc(MAX_ANSWER_BYTES + 1), { level: 1 });
+    await expect(post(await serve(reply(200, packed, { "content-encoding": "gzip" })))).rejects.toThrow("64 MiB");
+  });
 });
 
 test("a token with a line break is refused without being quoted", async () => {

@@ -165,6 +165,15 @@ describe("the rate limit", () => {
     expect((await http.send({ ...READ, quota })).body).toEqual({ done: true });
   });
 
+  test.each([
+    ["plumbline:scimPatchPerMinute", { name: "SCIM patch", calls: 10, perSeconds: 60, isSuspected: true }, 60_000],
+    ["plumbline:jobsCreatePerSecond", { name: "jobs/create", calls: 1, perSeconds: 1 }, 1000],
+  ])("of one kind of call is set by %s", async (key, quota, window) => {
+    const { http, clock } = await clientOf([], { [key]: "2" });
+    for (let call = 0; call < 3; call++) await http.send({ ...READ, quota });
+    expect(clock.sleeps).toEqual([window]);
+  });
+
   test.each(["0", "-1", "fast", "Infinity"])("cannot be %s", async (value) => {
     const { http } = await clientOf([], { "plumbline:rateLimit": value });
     await expect(http.send(READ)).rejects.toThrow("plumbline:rateLimit must be a number above 0.");

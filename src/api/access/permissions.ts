@@ -6,6 +6,9 @@ import { perClient } from "../per-client";
 import { callerOf } from "./caller";
 import { tokensOf } from "./tokens";
 
+const READ_QUOTA = { name: "permissions read", calls: 100, perSeconds: 1 } as const;
+const WRITE_QUOTA = { name: "permissions write", calls: 30, perSeconds: 1 } as const;
+
 /** An object that has grants. Its type is spelt as in the API's paths, and may hold a slash. */
 export interface Securable {
   readonly type: string;
@@ -60,7 +63,8 @@ export class PermissionsApi {
   /** `undefined` if the object is gone. */
   async read(object: Securable): Promise<Grants | undefined> {
     const notYet = { when: ({ status }: ServiceError) => status === 504 };
-    const answer = await this.unlessGone(object, this.http.json({ method: "GET", path: pathOf(object), notYet }, List));
+    const call: Call = { method: "GET", path: pathOf(object), notYet, quota: READ_QUOTA };
+    const answer = await this.unlessGone(object, this.http.json(call, List));
     if (!answer) return undefined;
     const having = (isInherited: boolean): Grant[] =>
       answer.access_control_list.flatMap((entry) =>
@@ -89,7 +93,7 @@ export class PermissionsApi {
       service_principal_name: grant.servicePrincipalName,
       permission_level: grant.permissionLevel,
     }));
-    const sent = this.http.send({ method, path: pathOf(object), body: { access_control_list } });
+    const sent = this.http.send({ method, path: pathOf(object), body: { access_control_list }, quota: WRITE_QUOTA });
     return (await this.unlessGone(object, sent)) !== undefined;
   }
 

@@ -8,7 +8,7 @@ import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
 
 const BASE = "/api/2.0/secrets";
-const quota = { name: "secrets", calls: 1100, perSeconds: 60 };
+const quota = { name: "secrets", calls: 1100, perSeconds: 60 } as const;
 
 const Scope = z.object({
   name: z.string(),

@@ -9,7 +9,7 @@ import { perClient } from "../per-client";
 
 const OWN = "/api/2.0/token";
 const MANAGED = "/api/2.0/token-management";
-const quota = { name: "token management", calls: 40, perSeconds: 1 };
+const quota = { name: "token management", calls: 40, perSeconds: 1 } as const;
 const CREATE_ATTEMPTS = 3;
 
 const Info = z.object({

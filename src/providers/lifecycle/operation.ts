@@ -1,5 +1,6 @@
 import omit from "lodash/omit";
 import union from "lodash/union";
+import { limit } from "../../api/limits";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import {
   assign,
@@ -98,7 +99,8 @@ export class Operation<Args, Api, Raw> {
     const { runtime } = this.deployment;
     handler.scope.confirm?.(wanted, declaration.notes.defaulted ?? [], runtime);
     const timeout = declaration.notes.timeouts?.[phase === "update" || phase === "delete" ? phase : "create"];
-    const deadline = runtime.clock.now() + (parseTimeout(timeout ?? "") || (handler.timeoutMinutes ?? 30) * 60_000);
+    const allowed = parseTimeout(timeout ?? "") || limit(runtime, "waitMinutes", handler.timeoutMinutes) * 60_000;
+    const deadline = runtime.clock.now() + allowed;
     const onStatus = (text: string): void => this.say("status", text);
 
     return {

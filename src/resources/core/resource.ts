@@ -7,6 +7,7 @@ import { loaderOf, NOTES } from "./notes";
 import { recordHome, refusal, resolveReferences } from "./references";
 import { secretPathsIn, settled, withSecretAt } from "./secrets";
 import { fieldsOf } from "./shapes";
+import { refuseTooDeep } from "./validation";
 
 const CONNECTIONS = ["workspace", "account"] as const;
 
@@ -66,6 +67,7 @@ function inputsOf(
   opts: pulumi.CustomResourceOptions,
 ): Record<string, unknown> {
   const subject = `${definition.type} "${name}"`;
+  refuseTooDeep(subject, args);
   const connections = CONNECTIONS.filter((key) => fieldsOf(definition.schema)?.[key]);
   const inputs = resolveReferences(subject, args, definition.references ?? {}, connections);
 

@@ -6,10 +6,14 @@ import { listed } from "./checks";
 import type { Definition, Field } from "./definition";
 import { foldExtra } from "./extra";
 import { guarded, whenKnown } from "./known";
+import { isContainer } from "./nested";
+import { refusal } from "./references";
 import { fieldsOf, partOf } from "./shapes";
 
 export const MAX_INPUT_DEPTH = 64;
 export const MAX_INPUT_BYTES = 32 * 1024 * 1024;
+
+const TOO_DEEP = `its arguments nest more than ${MAX_INPUT_DEPTH} levels deep, or hold themselves. Flatten them.`;
 
 type Subject<Args> = Pick<
   Definition<Args>,
@@ -57,16 +61,20 @@ function entryAt<Args>(
 
 /** A refusal of input that is past the limits. It must come before anything else walks the input. */
 export function excessIn(args: unknown): string | undefined {
-  if (isDeeperThan(args, MAX_INPUT_DEPTH))
-    return `its arguments nest more than ${MAX_INPUT_DEPTH} levels deep. Flatten them.`;
+  if (isDeeperThan(args, MAX_INPUT_DEPTH)) return TOO_DEEP;
   const isTooLarge = Buffer.byteLength(JSON.stringify(args)) > MAX_INPUT_BYTES;
   return isTooLarge
     ? `its arguments are over the limit of ${MAX_INPUT_BYTES >> 20} MiB. Move the bulk into files.`
     : undefined;
 }
 
+/** Stops a program at arguments that Pulumi would overflow its stack on. What an output holds is left to `check`. */
+export function refuseTooDeep(subject: string, args: unknown): void {
+  if (isDeeperThan(args, MAX_INPUT_DEPTH)) throw refusal(`${subject}: ${TOO_DEEP}`);
+}
+
 function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
+  if (!isContainer(value)) return false;
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
 }
 

@@ -6,7 +6,7 @@ import type { z } from "zod";
 import type { Runtime } from "../../api/runtime";
 import { compact, isObject, isWithin, type Json, type JsonObject, parsePath, type Path, type Value } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG } from "../connections";
-import { type Check, faultsIn, type Inputs, refusal } from "../core";
+import { type Check, excessIn, faultsIn, type Inputs, refusal, refuseTooDeep } from "../core";
 
 /** A question that a program asks a service while it runs. */
 export interface Lookup<Args, Result> {
@@ -32,6 +32,8 @@ function runtimeOf(run: object): Promise<Runtime> {
 }
 
 export async function lookUp<Args, Result>(lookup: Lookup<Args, Result>, given: Args): Promise<Result> {
+  const excess = excessIn({ ...given });
+  if (excess) throw refusal(`${lookup.name}: ${excess}`);
   const args = compact(given as JsonObject);
   const faults = faultsIn({ ...lookup, insteadOf: INSTEAD_OF_PROVIDER_CONFIG }, args);
   if (faults.length > 0) throw refusal(`${lookup.name}: ${faults.join(" ")}`);
@@ -52,6 +54,7 @@ export function lookUpOutput<Args, Result>(
   args: Inputs<Args>,
   { dependsOn = [] }: LookupOptions = {},
 ): pulumi.Output<Result> {
+  refuseTooDeep(lookup.name, args);
   // A token in the connection is no reason for the answer to be a secret.
   const given = Object.entries<unknown>(args).map(([key, value]) => {
     const output = pulumi.output(value as object);
