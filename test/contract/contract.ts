@@ -47,7 +47,7 @@ export function contract(subjects: readonly Subject[]): void {
     describe(_.compact([subject.type, subject.variant]).join(", "), () => {
       const service = emulated({ cloud: subject.cloud });
       for (const promise of PROMISES) {
-        const cases = promise.cases(subject);
+        const cases = [...promise.cases(subject), ...(promise.faultCases?.(subject) ?? [])];
         if (cases.length === 0) continue;
         test(promise.name, async () => {
           for (const run of cases) await underSwitches(subject, service, run);

@@ -1,24 +1,27 @@
 import _ from "lodash";
 import type { Fault } from "../../src/emulator/index.js";
 import { type Program, type Result, UNKNOWN } from "../direct/index.js";
-import { type Change, SUBJECT, type Subject } from "./subject.js";
-import type { Trial } from "./trial.js";
+import { type Change, SUBJECT, type Terms } from "./subject.js";
+import type { BaseTrial, Trial } from "./trial.js";
 
 /** Starts over with an empty service and a new stack. */
-export type Begin = () => Trial;
+export type Begin<T = Trial> = () => T;
 
 export interface Pledge {
   readonly name: string;
   /** The cases that the promise has for a subject. Each is run under every switch that bears on it. */
-  cases(subject: Subject): ((begin: Begin) => Promise<void>)[];
+  cases(subject: Terms): ((begin: Begin<BaseTrial>) => Promise<void>)[];
+  /** More cases, which only the emulator can stage. */
+  faultCases?(subject: Terms): ((begin: Begin) => Promise<void>)[];
 }
 
 const DISRUPTIVE = /restarts if|needs a restart|rolls its|be replaced/;
 const isDisruptive = ({ effect }: Change) => effect === "restart" || effect === "roll";
-const keeping = ({ changes }: Subject) => changes.filter(({ effect }) => effect !== "replace");
-const holds = (trial: Trial, live: object) => expect(trial.objects).toMatchObject([live]);
+const keeping = ({ changes }: Terms) => changes.filter(({ effect }) => effect !== "replace");
+const holds = (trial: BaseTrial, live: object) => trial.inspect((objects) => expect(objects).toMatchObject([live]));
+const isGone = (trial: BaseTrial) => trial.inspect((objects) => expect(objects).toEqual([]));
 
-async function deployed(begin: Begin, patch = {}): Promise<Trial> {
+async function deployed(begin: Begin<BaseTrial>, patch = {}): Promise<BaseTrial> {
   const trial = begin();
   await trial.stack.up(trial.program(patch));
   return trial;
@@ -32,9 +35,9 @@ const untouched: Pledge = {
       const { changes, requests } = await trial.stack.up(trial.program());
       expect({ changes, requests }).toEqual({ changes: {}, requests: [] });
       await trial.stack.expectQuiet(trial.program());
-      trial.service.clock.advance(60_000);
+      await trial.letTimePass();
       await trial.stack.expectQuiet(trial.program());
-      expect(trial.objects).toHaveLength(1);
+      await holds(trial, {});
     },
   ],
 };
@@ -46,18 +49,18 @@ const yours: Pledge = {
     return [
       async (begin) => {
         const trial = await deployed(begin, removable?.args);
-        if (removable) holds(trial, removable.live);
-        foreign?.add(trial.service);
+        if (removable) await holds(trial, removable.live);
+        await trial.addForeign();
         await trial.stack.expectQuiet(trial.program(removable?.args));
 
         await trial.stack.up(trial.program());
-        if (removable) expect(trial.objects[0]).not.toMatchObject(removable.live);
+        if (removable) await trial.inspect(([object]) => expect(object).not.toMatchObject(removable.live));
         for (const { args } of foreign ? keeping(subject) : []) {
           await trial.stack.up(trial.program(args));
-          holds(trial, foreign?.live ?? {});
+          await holds(trial, foreign?.live ?? {});
         }
         await trial.stack.up(trial.surroundings);
-        expect(trial.objects).toEqual([]);
+        await isGone(trial);
       },
     ];
   },
@@ -68,7 +71,7 @@ const leastDisruptive: Pledge = {
   cases: ({ changes }) =>
     changes.map((change) => async (begin) => {
       const trial = await deployed(begin);
-      const [{ id }, before] = [trial.stack.resource(SUBJECT), trial.disruptions];
+      const [{ id }, before] = [trial.stack.resource(SUBJECT), await trial.disruptions];
       const { changes: steps, writes } = await trial.stack.up(trial.program(change.args));
 
       expect(steps).toEqual({ [SUBJECT]: change.effect === "replace" ? "replace" : "update" });
@@ -78,9 +81,9 @@ const leastDisruptive: Pledge = {
         );
         expect(writes).toEqual(expected);
         expect(trial.stack.resource(SUBJECT).id).toBe(id);
-        expect(trial.disruptions - before).toBe(isDisruptive(change) ? 1 : 0);
+        expect((await trial.disruptions) - before).toBe(isDisruptive(change) ? 1 : 0);
       }
-      holds(trial, change.live ?? {});
+      await holds(trial, change.live ?? {});
       await trial.stack.expectQuiet(trial.program(change.args));
     }),
 };
@@ -156,7 +159,7 @@ async function underFaults(
   begin: Begin,
   fault: Fault,
   programs: (trial: Trial) => [before: Program, after: Program],
-  judge: (trial: Trial) => void,
+  judge: (trial: Trial) => Promise<void>,
 ): Promise<void> {
   for (let index = 0, total = 1; index < total; index++) {
     const trial = begin();
@@ -167,15 +170,15 @@ async function underFaults(
     trial.service.clearFaults();
     const finished = await trial.stack.up(after);
     if (index === 0) total = Math.max(struck.writes.length, finished.writes.length);
-    judge(trial);
+    await judge(trial);
     await trial.stack.expectQuiet(after);
   }
 }
 
 const nothingLost: Pledge = {
   name: "nothing lost, nothing doubled",
-  cases: (subject) => [
-    ...FAULTS.flatMap((fault) => [
+  faultCases: (subject) =>
+    FAULTS.flatMap((fault) => [
       (begin: Begin) =>
         underFaults(
           begin,
@@ -189,20 +192,15 @@ const nothingLost: Pledge = {
             begin,
             fault,
             (trial) => [trial.program(), trial.program(change.args)],
-            (trial) => {
-              holds(trial, change.live ?? {});
+            async (trial) => {
+              await holds(trial, change.live ?? {});
               expect(trial.disruptions).toBeLessThanOrEqual(isDisruptive(change) ? 1 : 0);
             },
           ),
       ),
-      (begin: Begin) =>
-        underFaults(
-          begin,
-          fault,
-          (trial) => [trial.program(), trial.surroundings],
-          (trial) => expect(trial.objects).toEqual([]),
-        ),
+      (begin: Begin) => underFaults(begin, fault, (trial) => [trial.program(), trial.surroundings], isGone),
     ]),
+  cases: (subject) => [
     async (begin) => {
       const trial = await deployed(begin);
       const { id } = trial.stack.resource(SUBJECT);
@@ -218,7 +216,7 @@ const nothingLost: Pledge = {
       }
       const adopting = trial.program({}, subject.isTakenOver ? {} : { import: id });
       await trial.stack.up(adopting);
-      holds(trial, {});
+      await holds(trial, {});
       await trial.stack.expectQuiet(adopting);
     },
   ],

@@ -48,4 +48,9 @@ export interface Subject {
   readonly cannotBeAdopted?: boolean;
 }
 
+/** What the promises ask of a subject, less the ways to reach into a service. */
+export type Terms = Omit<Subject, "env" | "needs" | "objects" | "disruptions" | "foreign"> & {
+  readonly foreign?: { readonly live: object };
+};
+
 export const SUBJECT = "subject";

@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { Runtime } from "../../src/api/runtime.js";
+import { type Clock, Runtime } from "../../src/api/runtime.js";
 import type { Emulator, LoggedRequest } from "../../src/emulator/index.js";
 import type { Environment } from "../engine/environment.js";
 import type { Report } from "../engine/events.js";
@@ -26,7 +26,11 @@ export interface Result extends Report {
   readonly requests: LoggedRequest[];
 }
 
-export type Service = Pick<Emulator, "clock" | "requests" | "writes" | "clearLog"> & { readonly env: Environment };
+/** A clock that can be advanced is skipped ahead. Any other is waited for. */
+export interface Service extends Pick<Emulator, "requests" | "writes" | "clearLog"> {
+  readonly env: Environment;
+  readonly clock: Emulator["clock"] | Clock;
+}
 
 type Command = "up" | "preview" | "refresh" | "destroy";
 
@@ -90,11 +94,12 @@ export class DirectStack extends Operations {
 
   private async run(command: Command, program?: Program, options: Options = {}): Promise<Result> {
     const { service, settings } = this;
+    const { clock } = service;
     const config = { ...settings.config, ...options.config };
     const runtime = new Runtime({
       env: { ...service.env, ...settings.env, ...options.env },
       config: (key) => config[key]?.toString(),
-      clock: skippingClock(service),
+      clock: "advance" in clock ? skippingClock({ clock }) : clock,
     });
     const isPreview = command === "preview";
     const run = new Run(isPreview ? _.cloneDeep(this.state) : this.state, runtime, { ...options, isPreview });
