@@ -44,4 +44,5 @@ export default defineConfig(
   keptFrom(["src/resources/lookups/**"], ["providers", "emulator", "cli"]),
   keptFrom(["src/providers/**"], ["emulator", "cli"]),
   keptFrom(["src/emulator/**"], ["diff", "api", "resources", "providers", "cli"], ["@pulumi"]),
+  { ...keptFrom(["src/cli/**"], ["emulator"]), ignores: ["src/cli/emulator.ts"] },
 );

@@ -69,11 +69,7 @@ export class Clusters {
 
   constructor(private readonly http: Http) {
     this.catalogue = new Catalogue(http.runtime, {
-      one: (id, urgency) =>
-        unlessMissing(
-          isClusterGone,
-          http.json({ method: "GET", path: `${BASE}/get`, query: { cluster_id: id }, ...urgency }, Details),
-        ),
+      one: (id, urgency) => this.get(id, urgency),
       all: (urgency) => this.list({}, urgency),
       busy: (urgency) => this.list({ "filter_by.cluster_states": BUSY_STATES }, urgency),
       idOf: (cluster) => cluster.cluster_id,
@@ -83,6 +79,12 @@ export class Clusters {
       ids: (await this.list({ "filter_by.is_pinned": true }, {})).map((cluster) => cluster.cluster_id),
     });
     this.pinned = new Catalogue(http.runtime, { one: pins, all: async () => [await pins()], idOf: () => "" });
+  }
+
+  /** Unlike a list, this may hold `spec`. */
+  get(id: string, urgency: Urgency = {}): Promise<ClusterDetails | undefined> {
+    const call = { method: "GET", path: `${BASE}/get`, query: { cluster_id: id }, ...urgency } as const;
+    return unlessMissing(isClusterGone, this.http.json(call, Details));
   }
 
   async isPinned(id: string, step: { readonly phase: string }): Promise<boolean> {

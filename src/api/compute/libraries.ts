@@ -11,6 +11,7 @@ const Status = z.object({
   library: z.looseObject({}),
   status: z.string().default("PENDING"),
   messages: z.array(z.string()).default([]),
+  is_library_for_all_clusters: z.boolean().optional(),
 });
 
 export type LibraryStatus = z.infer<typeof Status>;

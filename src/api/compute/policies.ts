@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Catalogue } from "../catalogue";
 import { isMissing } from "../databricks";
+import { ServiceError } from "../errors";
 import type { Http } from "../http";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
@@ -32,6 +33,12 @@ export class Policies {
       all: async () => (await http.json({ method: "GET", path: `${BASE}/list` }, List)).policies,
       idOf: (policy) => policy.policy_id,
     });
+  }
+
+  /** The policy as it is now, unless it is gone or the caller may not use it. */
+  usable(id: string): Promise<PolicyDetails | undefined> {
+    const isForbidden = (error: unknown): boolean => error instanceof ServiceError && error.status === 403;
+    return unlessMissing(isForbidden, this.catalogue.fresh(id));
   }
 
   async create(fields: object): Promise<string> {

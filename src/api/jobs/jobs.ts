@@ -59,11 +59,15 @@ export class Jobs {
 
   /** The ids of the jobs of exactly this name. The service's filter ignores case. */
   async named(name: string): Promise<string[]> {
-    const found = await allPages("jobs", async (token) => {
+    return (await this.list(name)).filter(({ settings }) => settings.name === name).map((job) => job.job_id);
+  }
+
+  /** Summaries of all jobs, or of those whose name is this one in any case. */
+  list(name?: string): Promise<JobDetails[]> {
+    return allPages("jobs", async (token) => {
       const page = await this.http.json({ ...callOf("list"), query: { name, limit: 100, page_token: token } }, Listing);
       return { items: page.jobs, next: page.next_page_token };
     });
-    return found.filter(({ settings }) => settings.name === name).map((job) => job.job_id);
   }
 
   async create(settings: object): Promise<string> {

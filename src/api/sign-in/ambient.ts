@@ -8,7 +8,7 @@ import { firstOf, type Source } from "./settings";
 /** The workspace that Pulumi config, the environment or the profile gives. */
 export function ambientWorkspace(runtime: Runtime): WorkspaceAddress | undefined {
   const sources = ambientSources(runtime);
-  const host = sources.map(({ values }) => values.host).find((each) => each && !isAccountHost(each));
+  const host = workspaceSource(runtime)?.values.host;
   if (!host) return undefined;
   const agreeing = sources.filter(({ values }) => (values.host ?? host) === host);
   const workspaceId = firstOf(agreeing, "workspaceId");
@@ -20,6 +20,11 @@ export function ambientWorkspace(runtime: Runtime): WorkspaceAddress | undefined
     ...(accountId && { accountId }),
     ...(azureResourceId && { azureResourceId }),
   };
+}
+
+/** Where the host of that workspace is written. */
+export function workspaceSource(runtime: Runtime): Source | undefined {
+  return ambientSources(runtime).find(({ values: { host } }) => host && !isAccountHost(host));
 }
 
 /** The account that Pulumi config, the environment or the profile gives. */

@@ -13,6 +13,7 @@ const THROTTLED = ["RequestLimitExceeded", "Throttling"];
 
 /** Calls to one Spot account, with the envelopes taken off. */
 export class SpotClient {
+  readonly origin: string;
   private readonly http: Http;
   private clockLead = 0;
 
@@ -21,8 +22,9 @@ export class SpotClient {
     private readonly accountId: string | undefined,
   ) {
     const moved = runtime.env.PLUMBLINE_SPOT_URL;
+    this.origin = moved ? reading("PLUMBLINE_SPOT_URL", () => parseUrl(moved)).origin : SPOT;
     this.http = new Http(runtime, {
-      origin: moved ? reading("PLUMBLINE_SPOT_URL", () => parseUrl(moved)).origin : SPOT,
+      origin: this.origin,
       credential: {
         headers: () => Promise.resolve({ authorization: `Bearer ${spotToken(runtime).token}` }),
         renew: () => false,

@@ -1,7 +1,6 @@
 import isEqual from "lodash/isEqual";
 import toPairs from "lodash/toPairs";
 import type { Policies } from "../../api/compute/policies";
-import { ServiceError } from "../../api/errors";
 import { isObject, type JsonObject, member, type Path, type Value } from "../../diff";
 import { parse } from "../../resources/compute/policy-definition";
 import { camelCase } from "../../resources/core";
@@ -43,11 +42,8 @@ export function isFixedAt({ fixed }: Governed, path: Path, value: Value): boolea
 
 async function settingsOf(policies: Policies, id: Value): Promise<Setting[]> {
   if (typeof id !== "string") return [];
-  const policy = await policies.catalogue.fresh(id).catch((error: unknown) => {
-    // A cluster must be able to leave a policy that its owner may no longer use.
-    if (error instanceof ServiceError && error.status === 403) return undefined;
-    throw error;
-  });
+  // A cluster must be able to leave a policy that its owner may no longer use.
+  const policy = await policies.usable(id);
   const rules = parse(policy?.definition ?? "{}");
   return toPairs(isObject(rules) ? rules : {}).flatMap(([path, rule]) => {
     const type = member(rule, "type");

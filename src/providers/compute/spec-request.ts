@@ -26,11 +26,18 @@ const SINGLE_NODE = [
   ["numWorkers"],
 ];
 
+/** The cluster specification to write. Throws if it would erase a value that reads hide. */
+export function specToSend(sides: SpecSides): JsonObject {
+  const spec = specLessDerived(sides);
+  refuseToErase(spec, sides);
+  return spec;
+}
+
 /**
- * The cluster specification to write. A read cannot be sent back as it is: what the service derived would be refused, or
+ * A read cannot be sent back as it is: what the service derived would be refused, or
  * would outlive what it was derived from. So each such value goes, unless it is declared.
  */
-export function specToSend(sides: SpecSides): JsonObject {
+export function specLessDerived(sides: SpecSides): JsonObject {
   const { declared, fixed } = sides;
   // A pool that the policy supplies rules out a node type as surely as a declared one.
   const pool = fixed.find(({ path }) => path[0] === "instancePoolId")?.value;
@@ -43,7 +50,6 @@ export function specToSend(sides: SpecSides): JsonObject {
   if (spec.instancePoolId !== undefined) NODE_TYPES.forEach((path) => drop(spec, {}, path));
   if (spec.isSingleNode === true || spec.useMlRuntime === true) spec.kind ??= "CLASSIC_PREVIEW";
   if (spec.isSingleNode === true) Object.assign(spec, { numWorkers: 0, autoscale: undefined });
-  refuseToErase(spec, sides);
   return withoutEmptyBlocks(compact(spec), declared);
 }
 

@@ -6,7 +6,7 @@ import { codeOf, type Task, TASK_CLUSTERS } from "../../resources/jobs/task";
 import { kindsOf, SQL_KINDS } from "../../resources/jobs/task-kinds";
 import { STARTS, TRIGGER_KINDS } from "../../resources/jobs/triggers";
 import { governed } from "../compute/policy-paths";
-import { specToSend } from "../compute/spec-request";
+import { specLessDerived, specToSend } from "../compute/spec-request";
 import { Refusal } from "../lifecycle/failure";
 import { clusterHoldersOf, tasksOf } from "./parts";
 
@@ -22,10 +22,7 @@ export interface JobSides {
  * this library or not. Only what the service derived, or would refuse beside a declared value, is left out.
  */
 export async function settingsToSend(policies: Policies, { target, live, declared }: JobSides): Promise<JsonObject> {
-  // A program may use one object in several places, and the changes below are made in place.
-  const job = JSON.parse(JSON.stringify(target)) as JobSettings;
-  Reflect.deleteProperty(job, "format");
-  Reflect.deleteProperty(job.gitSource ?? {}, "git_snapshot");
+  const job = lessOutputs(target);
   dropRivals(job, declared, STARTS);
   dropRivals(job.trigger, declared.trigger, TRIGGER_KINDS);
   dropRivals(job.gitSource, declared.gitSource, GIT_REFERENCES);
@@ -34,15 +31,31 @@ export async function settingsToSend(policies: Policies, { target, live, declare
   const declaredTasks = tasksOf(declared);
   for (const [name, task] of tasksOf(job)) {
     const mine = declaredTasks.get(name);
-    if (mine) yieldToDeclared(task, mine, live.gitSource ? "GIT" : "WORKSPACE");
+    if (mine) yieldToDeclared(task, mine, live);
   }
   refuseToStrand(job, live);
-  await prepareClusters(policies, { target: job, live, declared });
+  await prepareClusters(policies, { target: job, live, declared }, specToSend);
 
   for (const { runJobTask } of tasksOf(job).values()) {
     if (runJobTask) Object.assign(runJobTask, { jobId: BigInt(runJobTask.jobId) });
   }
   return toWire(jobSettings, job as JsonObject);
+}
+
+/** The live settings less all that the service or a policy derived. */
+export async function settingsLessDerived(policies: Policies, live: JobSettings): Promise<JobSettings> {
+  const job = lessOutputs(live);
+  for (const task of tasksOf(job).values()) yieldToDeclared(task, { taskKey: task.taskKey }, live);
+  await prepareClusters(policies, { target: job, live, declared: {} }, specLessDerived);
+  return job;
+}
+
+/** A copy to change in place, in which no object is in two places, as one may be in a program. */
+function lessOutputs(settings: JobSettings): JobSettings {
+  const job = JSON.parse(JSON.stringify(settings)) as JobSettings;
+  Reflect.deleteProperty(job, "format");
+  Reflect.deleteProperty(job.gitSource ?? {}, "git_snapshot");
+  return job;
 }
 
 /** Of fields that exclude each other, the declared one wins over one that someone else set. */
@@ -52,14 +65,15 @@ function dropRivals(block: object = {}, declared: object = {}, rivals: readonly 
   for (const field of rivals) if (field !== winner) Reflect.deleteProperty(block, field);
 }
 
-function yieldToDeclared(task: Task, declared: Task, filledSource: string): void {
+function yieldToDeclared(task: Task, declared: Task, live: JobSettings): void {
   dropRivals(task, declared, kindsOf(task));
   dropRivals(task, declared, TASK_CLUSTERS);
   dropRivals(task.sqlTask, declared.sqlTask, SQL_KINDS);
   dropRivals(task.pythonWheelTask, declared.pythonWheelTask, ["parameters", "namedParameters"]);
   // The service filled this in by whether the job had a Git source, and must do so again if that changes.
   const code = codeOf(task);
-  if (code?.source === filledSource && codeOf(declared)?.source === undefined) delete code.source;
+  const filled = live.gitSource ? "GIT" : "WORKSPACE";
+  if (code?.source === filled && codeOf(declared)?.source === undefined) delete code.source;
 }
 
 /** What others added may lean on a task, a cluster or an environment that is no longer declared. */
@@ -86,7 +100,7 @@ function refuseToStrand(job: JobSettings, live: JobSettings): void {
   }
 }
 
-async function prepareClusters(policies: Policies, sides: JobSides): Promise<void> {
+async function prepareClusters(policies: Policies, sides: JobSides, prepare: typeof specToSend): Promise<void> {
   const [lives, declarations] = [clusterHoldersOf(sides.live), clusterHoldersOf(sides.declared)];
   const preparing = [...clusterHoldersOf(sides.target)].map(async ([name, holder]) => {
     const { newCluster: target } = holder;
@@ -94,7 +108,7 @@ async function prepareClusters(policies: Policies, sides: JobSides): Promise<voi
     const live = lives.get(name)?.newCluster;
     const declared = declarations.get(name)?.newCluster ?? {};
     const policy = live ? await governed(policies, live, target) : { decided: [], fixed: [] };
-    holder.newCluster = specToSend({ target, live: live ?? {}, declared, ...policy, owner: name });
+    holder.newCluster = prepare({ target, live: live ?? {}, declared, ...policy, owner: name });
   });
   await Promise.all(preparing);
 }

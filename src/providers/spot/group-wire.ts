@@ -14,7 +14,7 @@ import type { GroupStep } from "./scope";
 
 const LAUNCH = "compute.launchSpecification";
 const TASKS = "scheduling.tasks";
-const SCRIPTS = [`${LAUNCH}.userData`, `${LAUNCH}.shutdownScript`];
+export const SCRIPTS = [`${LAUNCH}.userData`, `${LAUNCH}.shutdownScript`];
 
 /** Spot requires these, so they are sent where the program leaves them out, and never cleared. */
 const REQUIRED: Readonly<Record<string, Json>> = {
@@ -24,7 +24,7 @@ const REQUIRED: Readonly<Record<string, Json>> = {
 };
 
 /** Setting one of a pair takes a `null` for the other, also if someone else had set that. */
-const PAIRS = [
+export const PAIRS = [
   ["compute.instanceTypes.ondemand", "compute.instanceTypes.onDemandTypes"],
   ["compute.instanceTypes.spot", "compute.instanceTypes.resourceRequirements"],
   [`${LAUNCH}.imageId`, `${LAUNCH}.images`],

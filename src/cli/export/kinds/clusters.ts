@@ -1,0 +1,71 @@
+import pick from "lodash/pick";
+import { isAllPurpose } from "../../../api/compute/clusters";
+import { isObject, type JsonObject, member, type Value } from "../../../diff";
+import { cluster } from "../../../providers/compute/cluster";
+import type { RawCluster } from "../../../providers/compute/cluster-read";
+import { claimOn, hasFailed, isLeaving, keyOfStatus } from "../../../providers/compute/library-states";
+import { governed } from "../../../providers/compute/policy-paths";
+import type { ComputeApi } from "../../../providers/compute/scope";
+import { specLessDerived } from "../../../providers/compute/spec-request";
+import type { Live } from "../../../providers/handler";
+import { fromWire } from "../../../resources/core";
+import { surveyOf } from "../survey";
+
+/** These change with no edit, so what the last edit asked for says nothing of them. */
+const BESIDE_EDITS = ["numWorkers", "autoscale", "isPinned"];
+
+export const clusters = surveyOf({
+  handler: cluster,
+  unmodelled: "derived",
+  list: async (api) =>
+    (await api.clusters.catalogue.all()).map((details) => ({
+      id: details.cluster_id,
+      name: details.cluster_name ?? "",
+      objection: isAllPurpose(details) ? undefined : `Databricks manages it (source ${details.cluster_source ?? ""}).`,
+    })),
+
+  async chosen(live, { api }, note) {
+    const { value, raw } = live;
+    const policy = await governed(api.policies, value, value);
+    const spec = specLessDerived({ target: value, live: value, declared: {}, ...policy });
+    const asked = await lastAskedFor(api, raw.details.cluster_id);
+    return {
+      ...(asked ? { ...sharedWith(asked, spec), ...pick(spec, BESIDE_EDITS) } : spec),
+      ...(spec.isSingleNode === true && { numWorkers: undefined }),
+      applyPolicyDefaultValues: asked?.applyPolicyDefaultValues === true || undefined,
+      libraries: await ownLibraries(api, live, note),
+    };
+  },
+});
+
+/** The last create or edit, which lacks the service's defaults. Not every cluster shows it, or shows it whole. */
+async function lastAskedFor({ clusters }: ComputeApi, id: string): Promise<JsonObject | undefined> {
+  const spec = (await clusters.get(id))?.spec;
+  if (!isObject(spec) || (spec.spark_version ?? spec.policy_id) === undefined) return undefined;
+  return fromWire(cluster.definition.schema, spec);
+}
+
+/** The live values at the paths that were asked for. */
+function sharedWith(asked: JsonObject, live: JsonObject): JsonObject {
+  const shared = Object.entries(live).flatMap(([key, value]): [string, Value][] => {
+    const part = member(asked, key);
+    if (part === undefined) return [];
+    return [[key, isObject(part) && isObject(value) ? sharedWith(part, value) : value]];
+  });
+  return Object.fromEntries(shared);
+}
+
+/** The libraries that are there for this cluster's sake. Declaring one that failed would install it again. */
+async function ownLibraries(
+  { policies }: ComputeApi,
+  { value: { policyId }, raw }: Live<RawCluster>,
+  note: (text: string) => void,
+): Promise<JsonObject[]> {
+  const policy = typeof policyId === "string" ? await policies.usable(policyId) : undefined;
+  const imposed = claimOn(raw.details.cluster_id, (policy?.libraries ?? []) as object[]).items;
+  const own = raw.statuses.filter(
+    (status) => !isLeaving(status) && !status.is_library_for_all_clusters && !imposed.includes(keyOfStatus(status)),
+  );
+  for (const status of own.filter(hasFailed)) note(`could not install ${keyOfStatus(status)}, which stays undeclared.`);
+  return own.filter((status) => !hasFailed(status)).map(({ library }) => library as JsonObject);
+}

@@ -1,0 +1,26 @@
+import type { Value } from "../../../diff";
+import { clusterPolicy } from "../../../providers/compute/cluster-policy";
+import { parse, policyDefinition } from "../../../resources/compute/policy-definition";
+import { surveyOf } from "../survey";
+
+export const policies = surveyOf({
+  handler: clusterPolicy,
+  unmodelled: "derived",
+  list: async ({ catalogue }) =>
+    (await catalogue.all()).map((policy) => ({
+      id: policy.policy_id,
+      name: policy.name,
+      objection: policy.is_default ? "it is built in." : undefined,
+    })),
+  chosen: ({ value }) => ({
+    ...value,
+    definition: asRules(value.definition),
+    policyFamilyDefinitionOverrides: asRules(value.policyFamilyDefinitionOverrides),
+  }),
+});
+
+/** Rules read better than their JSON text, which stays where it holds more than the types allow. */
+function asRules(text: Value): Value {
+  const rules = typeof text === "string" ? parse(text) : undefined;
+  return rules instanceof Error || !policyDefinition.safeParse(rules).success ? text : rules;
+}

@@ -1,0 +1,10 @@
+import { instancePool } from "../../../providers/compute/instance-pool";
+import { surveyOf } from "../survey";
+
+export const pools = surveyOf({
+  handler: instancePool,
+  unmodelled: "derived",
+  list: async ({ catalogue }) =>
+    (await catalogue.all()).map((pool) => ({ id: pool.instance_pool_id, name: pool.instance_pool_name })),
+  chosen: ({ value }) => value,
+});

@@ -1,0 +1,41 @@
+import type { Runtime } from "../../api/runtime";
+import type { JsonObject } from "../../diff";
+import type { Handler, Step } from "../../providers/handler";
+import { check } from "../../providers/lifecycle/check";
+import { Deployment } from "../../providers/lifecycle/deployment";
+import { Operation } from "../../providers/lifecycle/operation";
+import { readInputs } from "../../providers/lifecycle/state";
+
+/** Runs the parts of a deploy that write nothing, for one kind of object and with no engine. */
+export class Rehearsal<Args, Api, Raw> {
+  private readonly deployment: Deployment;
+
+  constructor(
+    runtime: Runtime,
+    private readonly handler: Handler<Args, Api, Raw>,
+    private readonly place: JsonObject,
+  ) {
+    this.deployment = new Deployment(runtime, () => Promise.resolve());
+  }
+
+  /** The step of a refresh that concerns every field. */
+  reading(): Step<Args, Api> {
+    const operation = new Operation(this.deployment, this.handler, { args: this.place, notes: { urn: "" } });
+    return { ...operation.step("read"), concerns: () => true };
+  }
+
+  /** Why adopting the object with these arguments would fail, or would write. */
+  async obstacleTo(id: string, args: JsonObject, live: JsonObject): Promise<string | undefined> {
+    const { deployment, handler, place } = this;
+    const checked = await check(
+      deployment,
+      handler,
+      {},
+      { args: { ...place, ...args }, notes: { urn: id, import: id } },
+    );
+    if ("faults" in checked) return `a program could not declare it as it is. ${checked.faults.join(" ")}`;
+    const operation = new Operation(deployment, handler, readInputs(checked.inputs));
+    const { edits } = operation.reconcile(live);
+    return edits.length > 0 ? `adopting it would change ${operation.fields(edits)}.` : undefined;
+  }
+}
