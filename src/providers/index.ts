@@ -1,6 +1,7 @@
 import type { dynamic } from "@pulumi/pulumi";
 import { Runtime } from "../api/runtime";
 import { engineLog } from "./engine-log";
+import { endWithEngine } from "./engine-watch";
 import { Deployment } from "./lifecycle/deployment";
 import { resourceTypeOf } from "./registry";
 
@@ -9,7 +10,10 @@ let deployment: Deployment | undefined;
 
 /** What the line stored with each resource calls, in the provider process. Its name and argument are a stored format. */
 export function provider(type: string): dynamic.ResourceProvider {
-  deployment ??= new Deployment(new Runtime({ config: (key) => config?.get(key) }), engineLog());
+  if (!deployment) {
+    deployment = new Deployment(new Runtime({ config: (key) => config?.get(key) }), engineLog());
+    endWithEngine(process.argv.at(-1) ?? "");
+  }
   return {
     ...resourceTypeOf(type).serve(deployment),
     // The host does not wait for this before its next call, so the work is done before it returns.
