@@ -14,8 +14,11 @@ export function addResourceRoutes(arm: Arm, operations: Operations, collection: 
     const what = `Microsoft.Databricks/${kind.type}/${String(call.params.name)}`;
     throw armError(404, "ResourceNotFound", `The Resource '${what}' was not found.`);
   };
-  const polling = ({ operation }: Entry, method: string): Record<string, string> =>
-    operation && !kind.isImmediate(method) ? operations.headersFor(operation, method) : {};
+  const polling = (entry: Entry, method: string): Record<string, string> => {
+    if (!entry.operation || kind.isImmediate(method)) return {};
+    const result = method === "DELETE" ? undefined : () => collection.view(entry);
+    return operations.headersFor(entry.operation, method, result);
+  };
 
   for (const path of [list, `resourceGroups/:group/${list}`]) {
     arm.route(`GET ${path}`, ({ params }) => ({

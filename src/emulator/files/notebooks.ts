@@ -22,6 +22,14 @@ const Jupyter = z.object({
 const headerOf = (language: Language): string => `${COMMENTS[language]} Databricks notebook source`;
 const dividerOf = (language: Language): string => `\n\n${COMMENTS[language]} COMMAND ----------\n\n`;
 
+const EXTENSIONS: Record<Language, string> = { PYTHON: "py", R: "r", SQL: "sql", SCALA: "scala" };
+
+/** The language of a file that is a notebook's source, by its extension and its first line. */
+export function languageOf(extension: string, bytes: Buffer): Language | undefined {
+  const language = LANGUAGES.find((each) => EXTENSIONS[each] === extension.toLowerCase());
+  return language && bytes.toString("utf8", 0, 64).startsWith(headerOf(language)) ? language : undefined;
+}
+
 export function fromSource(source: string, language: Language, tidy: boolean): Notebook {
   const lines = tidy ? source.split("\n").map((line) => line.trimEnd()) : source.split("\n");
   if (lines[0]?.trimEnd() === headerOf(language)) lines.shift();

@@ -3,7 +3,7 @@ import { flag, readFields } from "../kernel/fields";
 import type { Kernel, WorkspaceCall } from "../kernel/kernel";
 import { invalidParameter, type Refusal, refusal, Reply } from "../kernel/reply";
 import { unlessEmpty } from "../kernel/wire";
-import { fromJupyter, fromSource, LANGUAGES, toJupyter, toSource } from "./notebooks";
+import { fromJupyter, fromSource, languageOf, LANGUAGES, toJupyter, toSource } from "./notebooks";
 import { MAX_FILE_BYTES, MAX_INLINE_BYTES, MAX_NOTEBOOK_BYTES } from "./settings";
 import { type Body, type Node, type Tree, treeOf } from "./tree";
 
@@ -12,11 +12,12 @@ const BASE = "/api/2.0/workspace";
 const AtPath = z.object({ path: z.string() });
 const DeleteFields = AtPath.extend({ recursive: flag.default(false) });
 const ImportFields = AtPath.extend({
-  format: z.enum(["SOURCE", "JUPYTER", "RAW"]).default("SOURCE"),
+  format: z.enum(["SOURCE", "JUPYTER", "RAW", "AUTO"]).default("SOURCE"),
   language: z.enum(LANGUAGES).optional(),
   overwrite: flag.default(false),
   content: z.union([z.base64(), z.instanceof(Blob)]),
 });
+type Import = z.infer<typeof ImportFields>;
 const ExportFields = AtPath.extend({
   format: z.enum(["SOURCE", "JUPYTER", "AUTO"]).default("SOURCE"),
   direct_download: flag.default(false),
@@ -40,7 +41,7 @@ export function addFileRoutes(kernel: Kernel): void {
     tree.delete(tree.get(path), recursive);
   });
   route("POST import", async (tree, call) => {
-    const fields = readFields(ImportFields, call.body ?? (await formOf(call)));
+    const fields = await resolved(readFields(ImportFields, call.body ?? (await formOf(call))));
     const { id } = tree.write(fields.path, await bodyOf(tree, fields), call.principal.name, fields.overwrite);
     return { object_id: BigInt(id) };
   });
@@ -68,9 +69,22 @@ async function formOf({ bytes, headers }: WorkspaceCall): Promise<object> {
   return Object.fromEntries(form);
 }
 
-async function bodyOf(tree: Tree, { format, language, content }: z.infer<typeof ImportFields>): Promise<Body> {
+/** `AUTO` makes a notebook of what has a notebook's extension and header, and drops the extension. The rest are files. */
+async function resolved(fields: Import): Promise<Import> {
+  if (fields.format !== "AUTO") return fields;
+  const [, path = "", extension = ""] = /^(.+)\.(\w+)$/.exec(fields.path) ?? [];
+  if (extension === "ipynb") return { ...fields, path, format: "JUPYTER" };
+  const language = languageOf(extension, await bytesOf(fields.content));
+  return language ? { ...fields, path, language, format: "SOURCE" } : { ...fields, format: "RAW" };
+}
+
+async function bytesOf(content: Import["content"]): Promise<Buffer> {
+  return typeof content === "string" ? Buffer.from(content, "base64") : Buffer.from(await content.arrayBuffer());
+}
+
+async function bodyOf(tree: Tree, { format, language, content }: Import): Promise<Body> {
   const isInline = typeof content === "string";
-  const bytes = isInline ? Buffer.from(content, "base64") : Buffer.from(await content.arrayBuffer());
+  const bytes = await bytesOf(content);
   const most = isInline ? MAX_INLINE_BYTES : format === "RAW" ? MAX_FILE_BYTES : MAX_NOTEBOOK_BYTES;
   if (bytes.length > most) throw tooLarge("MAX_NOTEBOOK_SIZE_EXCEEDED", bytes.length, most);
   if (format === "RAW") return { type: "FILE", bytes };

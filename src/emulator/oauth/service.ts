@@ -92,14 +92,15 @@ function addDiscoveryRoutes(kernel: Kernel): void {
       return { issuer, authorization_endpoint: `${issuer}/v1/authorize`, token_endpoint: `${issuer}/v1/token` };
     });
   }
+  // The account and its workspaces share one origin, so the account's tokens are the ones that open all of it.
   kernel.openRoute("GET /.well-known/databricks-config", (request) => {
     const workspace = kernel.workspaces.get(kernel.workspaceIdOf(request));
     return {
-      oidc_endpoint: `${kernel.url}/oidc`,
+      oidc_endpoint: `${kernel.url}/oidc/accounts/{account_id}`,
       account_id: kernel.accountId,
-      workspace_id: workspace?.id,
+      workspace_id: namedWorkspaceId(request),
       cloud: workspace?.cloud.toUpperCase(),
-      host_type: "workspace",
+      host_type: "unified",
     };
   });
 }

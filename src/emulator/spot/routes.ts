@@ -65,6 +65,11 @@ export function addRoutes(kernel: Kernel, organisation: Organisation): void {
   groupRoute("GET", "/roll/:rollId", (group, request) =>
     items([_.pick(rollOf(group, request).view, "id", "status", "progress", "createdAt", "updatedAt")], ":roll"),
   );
+  // Despite its name, this gives no status.
+  groupRoute("GET", "/roll/:rollId/status", (group, request) => {
+    const { view, batches } = rollOf(group, request);
+    return items([{ ..._.pick(view, "progress", "currentBatch"), numberOfBatches: batches.length }], ":roll:status");
+  });
   groupRoute("PUT", "/roll/:rollId", (group, request) => {
     if (!_.isEqual(request.body, { roll: { status: "STOPPED" } })) throw invalid(["roll", "status"], "must be STOPPED");
     group.stopRoll(rollOf(group, request));
