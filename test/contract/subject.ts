@@ -44,6 +44,8 @@ export interface Subject {
   readonly zeros?: { readonly args: Patch; readonly sent: object; readonly from?: Patch };
   /** Declaring what is already there makes it yours, so a create after a kill needs no option. */
   readonly isTakenOver?: boolean;
+  /** The object can be deactivated, which a deploy undoes only if it declares these arguments. */
+  readonly revivedBy?: Patch;
   /** The service shows its value only at create, so an import is refused. */
   readonly cannotBeAdopted?: boolean;
 }

@@ -33,6 +33,7 @@ const ANNOUNCEMENT = /restarts if|needs a restart|rolls its/;
 const AWAITS_RESTART = /marked for removal/;
 /** What cannot be removed stays, as does what a deactivated principal had. A deploy says so. */
 const KEEPS_UNDECLARED = /keeps .* no longer declared|is reactivated/;
+const STAYS_DEACTIVATED = /deactivated, and stays so/;
 /** Waits are for minutes of the emulator's time, and each look costs a real request. */
 const SETTINGS: Options = { config: { "plumbline:pollSeconds": 30 } };
 
@@ -72,6 +73,8 @@ class Model {
   private mayRestart = false;
   /** Live has changed in a way that Pulumi's state cannot know of. */
   private needsRefresh = false;
+  /** At some time the object has gone, or may have, while state kept it. */
+  private mayHaveGone = false;
 
   constructor(
     private readonly reference: Reference,
@@ -116,7 +119,15 @@ class Model {
       this.demand(LAWS.succeeds, (await this.deploy(true)).errors, []);
     }
 
-    const [wanted, found] = [await reference.after(this.declared), reference.pictureOf(trial)];
+    const wanted = await reference.after(this.declared);
+    const { revivedBy } = trial.subject;
+    const mayBeDeactivated = this.mayHaveGone || this.hasSaid(STAYS_DEACTIVATED);
+    if (revivedBy && mayBeDeactivated && trial.objects.length < (wanted?.objects ?? 0)) {
+      this.edits.push({ args: revivedBy, effect: "inPlace" });
+      this.demand(LAWS.succeeds, (await this.deploy(false)).errors, []);
+    }
+
+    const found = reference.pictureOf(trial);
     this.demand(LAWS.single, _.omit(found, "holds"), _.omit(wanted, "holds"));
     const judged = this.hasSaid(KEEPS_UNDECLARED) ? _.intersection(found.holds, wanted?.holds) : found.holds;
     this.demand(LAWS.matches, judged, wanted?.holds);
@@ -170,7 +181,8 @@ class Model {
 
     if ((isRemoval || step === "create") && !this.reference.doAdditionsOutlive) this.addedTo = undefined;
     // A delete that fails can store nothing, though it may have been carried out.
-    this.needsRefresh = isSuccess ? this.needsRefresh && !refresh : this.needsRefresh || this.mayHaveDeleted(result);
+    if (!isSuccess && this.mayHaveDeleted(result)) this.needsRefresh = this.mayHaveGone = true;
+    if (isSuccess && refresh) this.needsRefresh = false;
     this.applied = isSuccess ? declared : undefined;
     return result;
   }
@@ -231,7 +243,7 @@ class Model {
   }
 
   private vanish(): void {
-    this.needsRefresh = true;
+    this.needsRefresh = this.mayHaveGone = true;
     this.applied = undefined;
     if (!this.reference.doAdditionsOutlive) this.addedTo = undefined;
   }

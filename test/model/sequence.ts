@@ -58,8 +58,8 @@ export function sequencesOf(subject: Subject): fc.Arbitrary<Sequence> {
     [1, plain({ kind: fc.constant("othersDelete") })],
   );
   return plain<Sequence>({
-    actions: fc.array(action, { maxLength: 12, size: "max" }),
     switches: fc.subarray(Object.keys(SWITCHES) as SwitchName[]),
+    actions: fc.array(action, { maxLength: 12, size: "max" }),
     refresh,
   });
 }

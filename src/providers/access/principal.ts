@@ -60,7 +60,10 @@ export function principalHandler<Args extends Declaration>(
     return step.once(async () => {
       attempts++;
       try {
-        return idOf(await api[kind].create(particulars.nameOf(args), entity), args);
+        const made = await api[kind].create(particulars.nameOf(args), entity);
+        if (kind !== "groups" && !made.active && args.active === undefined)
+          step.warn("was already in the account, deactivated, and stays so. Set active: true to let it sign in.");
+        return idOf(made, args);
       } catch (error) {
         if (!isTaken(error)) throw error;
         // After a lost answer, it is that call which took the name.

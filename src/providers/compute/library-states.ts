@@ -51,6 +51,18 @@ export async function install(
     failed.map(({ library }) => library),
   );
   await step.api.libraries.send("install", clusterId, libraries);
+
+  // The install may not take back an uninstall, and on a stopped cluster no wait would see that.
+  const isOurs = (status: LibraryStatus): boolean => keys.has(keyOfStatus(status));
+  if (!statuses.filter(isOurs).some(isLeaving)) return;
+  const listing = await step.api.libraries.catalogue.fresh(clusterId);
+  warnOfLeaving(step, listing?.library_statuses.filter(isOurs) ?? []);
+}
+
+function warnOfLeaving(step: LibraryStep, statuses: readonly LibraryStatus[]): void {
+  const leaving = statuses.filter(isLeaving).map(keyOfStatus);
+  if (leaving.length > 0)
+    step.warn(`has ${listed(leaving)} marked for removal. After the cluster's next restart, deploy with --refresh.`);
 }
 
 /** Waits until these libraries have settled on a cluster that is up. Throws with the service's reason if one fails. */
@@ -83,9 +95,7 @@ export async function awaitLibraries(
   const waiting = statuses.filter(awaitsRestart);
   if (waiting.length > 0)
     step.warn(`gets ${names(waiting)} at the cluster's next restart, as another version is loaded.`);
-  const leaving = statuses.filter(isLeaving);
-  if (leaving.length > 0)
-    step.warn(`has ${names(leaving)} marked for removal. After the cluster's next restart, deploy with --refresh.`);
+  warnOfLeaving(step, statuses);
   const failed = statuses.filter(hasFailed);
   if (failed.length > 0) throw new Error(`Could not install ${failed.map(explained).join("; ")}`);
 }

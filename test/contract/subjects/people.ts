@@ -28,6 +28,7 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
     {
       type: "User",
       ...place,
+      revivedBy: { active: true },
       args: { userName: "Ada@Example.com" },
       objects: (service) => inUse(identities(service).users()),
       changes: [
@@ -48,6 +49,7 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
     {
       type: "ServicePrincipal",
       ...place,
+      revivedBy: { active: true },
       args: isWorkspace ? { displayName: SUBJECT } : { applicationId: APPLICATION.toUpperCase(), displayName: SUBJECT },
       objects: (service) => inUse(identities(service).servicePrincipals()),
       changes: [

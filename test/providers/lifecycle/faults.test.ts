@@ -1,4 +1,5 @@
 import { DirectStack, emulated, type Program } from "../../direct/index.js";
+import { SMALL_CLUSTER } from "../../contract/subjects/compute.js";
 import { REGION } from "../account/parts.js";
 
 const service = emulated();
@@ -69,4 +70,28 @@ test("a replacement is not blocked by a predecessor that an earlier deploy faile
   expect(service.provisioning.configurations("vpc-endpoints")).toMatchObject([
     { details: { aws_vpc_endpoint_id: "vpce-c" } },
   ]);
+});
+
+describe("a create that the service does not honour in full says so", () => {
+  test("a library that stays marked for removal on a stopped cluster", async () => {
+    service.switches.reinstallKeepsRemoval = true;
+    const host: Program = (declare) => declare("Cluster", "host", SMALL_CLUSTER);
+    const library: Program = async (declare) => {
+      const { id } = await declare("Cluster", "host", SMALL_CLUSTER);
+      await declare("Library", "polars", { clusterId: id, pypi: { package: "polars" } });
+    };
+    await stack.up(library);
+    await stack.up(host);
+    service.cluster("host").stop();
+    expect((await stack.up(library)).warnings).toEqual([expect.stringContaining("pypi:polars marked for removal")]);
+  });
+
+  test("a user whom the account holds as deactivated", async () => {
+    const userName = "ada@example.com";
+    await stack.up((declare) => declare("User", "ada", { userName, active: false }));
+    await stack.up(nothing);
+    const { warnings } = await stack.up((declare) => declare("User", "ada", { userName }));
+    expect(warnings).toEqual([expect.stringContaining("Set active: true")]);
+    expect(service.user(userName).active).toBe(false);
+  });
 });
