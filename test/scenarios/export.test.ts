@@ -11,9 +11,10 @@ test.each([
 ])("the export of %s deploys with no write, and is then quiet", async (_place, additions, selection) => {
   for (const add of additions) add(service);
   const { text, keys } = await exported(service, selection);
-  const config = Object.fromEntries(keys.map((key) => [`scenario:${key}`, PASSWORD]));
+  const config = Object.fromEntries(keys.map((key) => [`scenario:${key}`, { secret: PASSWORD }]));
   const stack = await newStack(service, { config });
 
+  expect(await stack.preview(() => run(text))).toMatchObject({ requests: [], warnings: [] });
   const { writes, warnings } = await stack.up(() => run(text));
 
   expect({ writes, warnings }).toEqual({ writes: [], warnings: [] });
