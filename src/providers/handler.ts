@@ -107,8 +107,8 @@ export interface CreateStep<Args, Api> extends Step<Args, Api> {
   /** Sends the call that makes the object. After a lost answer it looks for the object with `find` before trying again. */
   once(send: () => Promise<string>): Promise<string>;
   /**
-   * A write that is safe to repeat is about to make the object, which is not there yet and will have this id. From here
-   * on any failure but a refusal saves partial state. The next deploy calls `create` again if it finds no object.
+   * The object was not there, and a write may have made it under this id, or is about to. From here on any failure but a
+   * refusal saves partial state. The next deploy calls `create` again if it finds no object.
    */
   making(id: string): void;
   /** The id is complete. From here on a failure saves partial state, and the next deploy finishes the job in `update`. */

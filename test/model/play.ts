@@ -31,8 +31,10 @@ const START = "2030-01-07T09:00:00Z";
 const ANNOUNCEMENT = /restarts if|needs a restart|rolls its/;
 /** A service may take back an uninstall only after a restart, which a deploy asks for and must not make itself. */
 const AWAITS_RESTART = /marked for removal/;
-/** What cannot be removed stays, as does what a deactivated principal had. A deploy says so. */
-const KEEPS_UNDECLARED = /keeps .* no longer declared|is reactivated/;
+/** What cannot be removed stays, and a deploy says so. */
+const KEEPS_UNDECLARED = /keeps .* no longer declared/;
+/** An outage kept a create from both completing the id and taking the object away. */
+const ASKS_FOR_ADOPTION = /failed as well .* set ifExists: "adopt"/;
 const STAYS_DEACTIVATED = /deactivated, and stays so/;
 /** Waits are for minutes of the emulator's time, and each look costs a real request. */
 const SETTINGS: Options = { config: { "plumbline:pollSeconds": 30 } };
@@ -129,7 +131,10 @@ class Model {
 
     const found = reference.pictureOf(trial);
     this.demand(LAWS.single, _.omit(found, "holds"), _.omit(wanted, "holds"));
-    const judged = this.hasSaid(KEEPS_UNDECLARED) ? _.intersection(found.holds, wanted?.holds) : found.holds;
+    // What can be deactivated outlives its resource, and comes back with what it had.
+    const wasRemoved = this.results.some(({ changes }) => ["replace", "delete"].includes(changes[SUBJECT] ?? ""));
+    const mayHoldMore = this.hasSaid(KEEPS_UNDECLARED) || (revivedBy && wasRemoved);
+    const judged = mayHoldMore ? _.intersection(found.holds, wanted?.holds) : found.holds;
     this.demand(LAWS.matches, judged, wanted?.holds);
     if (this.declared && this.addedTo && _.isEmpty(_.xor(this.addedTo, this.replacing))) {
       this.demand(LAWS.intact, holds(trial, trial.subject.foreign?.live ?? {}) || trial.objects, true);
@@ -184,6 +189,11 @@ class Model {
     if (!isSuccess && this.mayHaveDeleted(result)) this.needsRefresh = this.mayHaveGone = true;
     if (isSuccess && refresh) this.needsRefresh = false;
     this.applied = isSuccess ? declared : undefined;
+    if (_.some(strikes, { times: "all" }) && result.errors.some((error) => ASKS_FOR_ADOPTION.test(error))) {
+      this.edits = including(this.edits, { args: { ifExists: "adopt" }, effect: "none" });
+      this.demand(LAWS.succeeds, (await this.deploy(true)).errors, []);
+      this.edits.pop();
+    }
     return result;
   }
 

@@ -3,7 +3,7 @@ import { Catalogue } from "../catalogue";
 import { isMissing, isShutOut } from "../databricks";
 import { LostAnswer, ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
-import { inquire } from "../lost-answers";
+import { inquire } from "../insist";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
 

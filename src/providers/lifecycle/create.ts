@@ -3,7 +3,7 @@ import intersection from "lodash/intersection";
 import union from "lodash/union";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { backOff } from "../../api/http";
-import { inquire } from "../../api/lost-answers";
+import { inquire } from "../../api/insist";
 import { fixedValues, type JsonObject, member, stableText } from "../../diff";
 import { fieldsOf, listed } from "../../resources/core";
 import { Stale, type Step } from "../handler";

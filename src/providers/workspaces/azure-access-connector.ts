@@ -26,7 +26,7 @@ export const accessConnector: Handler<Args, ArmResources, ArmResource> = {
 
   async create(step) {
     const id = declaredId(step.args, ACCESS_CONNECTORS);
-    return { id, ...liveOf(await provision(step, id, bodyOf(step.declared))) };
+    return { id, ...liveOf(await provision(step, id, bodyOf(step.declared), { isWholeId: true })) };
   },
 
   async update(step) {

@@ -1,4 +1,5 @@
 import { ServiceError } from "../../api/errors";
+import { insist } from "../../api/insist";
 import { waitFor } from "../../api/wait";
 import { type ArmOperation, hasEnded, hasFailed } from "../../api/workspaces/azure-operations";
 import { type ArmResource, type ArmResources, isBusy } from "../../api/workspaces/azure-resources";
@@ -21,12 +22,15 @@ export function settled({ api, wait }: Waiter, id: string): Promise<ArmResource 
   }, PACE);
 }
 
-/** Makes a resource. Its stored id is not complete before it stands, so a failure removes what there is of it. */
+/**
+ * Makes a resource. A failure removes what there is of it, since a workspace's stored id is not complete before it stands.
+ * If that fails too, and the ARM id is all of the stored id, state keeps the resource for the next deploy.
+ */
 export async function provision<Args>(
   step: CreateStep<Args, ArmResources>,
   id: string,
   body: object,
-  cleanUp: { readonly force?: boolean } = {},
+  { isWholeId, ...cleanUp }: { readonly force?: boolean; readonly isWholeId?: boolean } = {},
 ): Promise<ArmResource> {
   let operation: ArmOperation | undefined;
   await step.once(async () => {
@@ -38,15 +42,18 @@ export async function provision<Args>(
   });
 
   try {
-    return await resultOf(step, id, operation);
+    return await insist(step.runtime, () => resultOf(step, id, operation));
   } catch (error) {
     // The step's own time may be what ran out.
     const deadline = step.runtime.clock.now() + CLEAN_UP_MS;
     const wait: Waiter["wait"] = (look, options) => waitFor(step.runtime, look, { ...options, deadline });
-    const outcome = await unprovision({ api: step.api, wait }, id, cleanUp).then(
+    const outcome = await insist(step.runtime, () => unprovision({ api: step.api, wait }, id, cleanUp)).then(
       () => "What Azure had made of it is removed.",
-      (second: unknown) =>
-        `Removing ${id} failed as well (${messageOf(second)}). Delete it in Azure or, if it came up, set ifExists: "adopt".`,
+      (second: unknown) => {
+        if (isWholeId) step.making(id);
+        const advice = isWholeId ? "Deploy again." : 'Delete it in Azure or, if it came up, set ifExists: "adopt".';
+        return `Removing ${id} failed as well (${messageOf(second)}). ${advice}`;
+      },
     );
     throw new Error(`${messageOf(error).replace(/\.?$/, ".")} ${outcome}`, { cause: error });
   }

@@ -95,3 +95,24 @@ describe("a create that the service does not honour in full says so", () => {
     expect(service.user(userName).active).toBe(false);
   });
 });
+
+describe("errors while Azure makes a resource", () => {
+  const azure = emulated({ cloud: "azure" });
+  const place = { resourceGroupName: "Data", location: "westeurope" };
+  beforeEach(() => void (stack = new DirectStack(azure, { env: azure.azureEnv })));
+
+  test("do not take a sound workspace down if they pass", async () => {
+    azure.inject({ path: /operationStatuses/, times: 2, fault: { status: 500 } });
+    const { writes } = await stack.up((declare) => declare("AzureWorkspace", "lake", { ...place, sku: "premium" }));
+    expect(writes).toEqual([expect.stringMatching(/^PUT /)]);
+  });
+
+  test("leave a connector to the next deploy if they last", async () => {
+    const connector: Program = (declare) => declare("AccessConnector", "lake", place);
+    azure.inject({ path: /accessConnectors/, skip: 2, times: Infinity, fault: { status: 500 } });
+    await stack.failing.up(connector);
+    azure.clearFaults();
+    expect((await stack.up(connector)).writes).toEqual([]);
+    expect(stack.resource("lake").outputs.principalId).toEqual(expect.any(String));
+  });
+});
