@@ -3,6 +3,7 @@ import type { Kernel } from "../kernel/kernel";
 import { Reply } from "../kernel/reply";
 import { bearerToken } from "../kernel/request";
 import type { RoutedRequest } from "../kernel/router";
+import { isWire } from "../kernel/wire";
 import { envelope, invalid, items, refused, SpotRefusal } from "./envelope";
 import { readRollRequest } from "./fields";
 import type { Group } from "./group";
@@ -23,14 +24,14 @@ export function addRoutes(kernel: Kernel, organisation: Organisation): void {
     );
   const shown = (groups: Group[]): object => items(groups.map((group) => viewOf(group, organisation.settings)));
 
-  route("POST", "", (account, { body }) => shown([organisation.create(account, _.get(body, "group"))]));
+  route("POST", "", (account, { body }) => shown([organisation.create(account, groupIn(body))]));
   route("GET", "", (account) => shown(organisation.groupsOf(account)));
   route("GET", "/:id", (account, { params: { id = "" } }) => {
     const isEmpty = organisation.settings.switches.spotMissingGroupEmpty && !organisation.find(account, id);
     return shown(isEmpty ? [] : [organisation.get(account, id)]);
   });
   groupRoute("PUT", "", (group, { body, query }) => {
-    group.update(_.get(body, "group"), { autoApplyTags: query.autoApplyTags === "true" });
+    group.update(groupIn(body), { autoApplyTags: query.autoApplyTags === "true" });
     return shown([group]);
   });
   groupRoute("DELETE", "", ({ id }) => {
@@ -75,6 +76,10 @@ export function addRoutes(kernel: Kernel, organisation: Organisation): void {
     group.stopRoll(rollOf(group, request));
     return {};
   });
+}
+
+function groupIn(body: unknown): unknown {
+  return isWire(body) ? body.group : undefined;
 }
 
 function rollOf({ rolls }: Group, { params }: RoutedRequest): Roll {

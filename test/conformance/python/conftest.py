@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import sys
@@ -30,13 +31,15 @@ def emulator():
 
 @pytest.fixture(scope="session")
 def eventually():
-    """Waits for what a client has no waiter for, and gives the first true result."""
+    """Waits for what a client has no waiter for, and gives the first true result. An error of `not_yet` is no result."""
 
-    def wait(look):
+    def wait(look, not_yet=()):
         deadline = time.monotonic() + 60
-        while not (found := look()):
-            assert time.monotonic() < deadline, "It did not come about in a minute."
+        while time.monotonic() < deadline:
+            with contextlib.suppress(not_yet):
+                if found := look():
+                    return found
             time.sleep(0.05)
-        return found
+        return look() or pytest.fail("It did not come about in a minute.")
 
     return wait

@@ -65,7 +65,7 @@ def test_keys_and_private_link(a):
     assert (now.public_access_enabled, now.private_access_level) == (True, provisioning.PrivateAccessLevel.ACCOUNT)
 
 
-def test_identities_and_assignments(emulator, a):
+def test_identities_and_assignments(emulator, a, eventually):
     workspace, metastore = int(emulator.workspace_id), emulator.metastore_id
     assignment = catalog.CreateMetastoreAssignment(workspace, metastore, default_catalog_name="main")
     a.metastore_assignments.create(workspace, metastore, metastore_assignment=assignment)
@@ -81,7 +81,11 @@ def test_identities_and_assignments(emulator, a):
     def assigned():
         return {each.principal.group_name: each.permissions for each in a.workspace_assignment.list(workspace)}
 
-    a.workspace_assignment.update(workspace, int(group.id), permissions=[iam.WorkspacePermission.USER])
+    def assign():
+        return a.workspace_assignment.update(workspace, int(group.id), permissions=[iam.WorkspacePermission.USER])
+
+    # Neither a new metastore assignment nor a new principal serves at once.
+    eventually(assign, (errors.NotFound, errors.BadRequest))
     assert assigned()["analysts"] == [iam.WorkspacePermission.USER]
     a.workspace_assignment.delete(workspace, int(group.id))
     assert "analysts" not in assigned()

@@ -1,5 +1,4 @@
 import base64
-import contextlib
 import json
 
 import pytest
@@ -7,17 +6,13 @@ from databricks.sdk import WorkspaceClient, errors
 from databricks.sdk.service import compute, iam, jobs, workspace
 
 SMALL = {"spark_version": "16.4.x-scala2.12", "node_type_id": "m5d.large"}
+# A new principal is unknown to the permissions API for a moment.
+TOO_NEW = errors.InvalidParameterValue
 
 
 @pytest.fixture(scope="module")
 def w(emulator):
     return WorkspaceClient(host=emulator.url, token=emulator.token, auth_type="pat")
-
-
-def add_grant(w, type, id, grant):
-    """Gives None for as long as a new principal is unknown to the permissions API."""
-    with contextlib.suppress(errors.InvalidParameterValue):
-        return w.permissions.update(type, id, access_control_list=[grant])
 
 
 def test_sign_in(emulator, w):
@@ -201,7 +196,7 @@ def test_permissions(w, eventually):
         return {group: level.permission_level for group, level in levels if group and not level.inherited}
 
     grant = iam.AccessControlRequest(group_name="operators", permission_level=restart)
-    eventually(lambda: add_grant(w, "clusters", id, grant))
+    eventually(lambda: w.permissions.update("clusters", id, access_control_list=[grant]), TOO_NEW)
     assert direct() == {"operators": restart}
     grant = iam.AccessControlRequest(group_name="users", permission_level=restart)
     w.permissions.set("clusters", id, access_control_list=[grant])
@@ -240,7 +235,7 @@ def test_tokens(emulator, w, eventually):
 
     robot = w.service_principals.create(display_name="deployer").application_id
     grant = iam.AccessControlRequest(service_principal_name=robot, permission_level=iam.PermissionLevel.CAN_USE)
-    eventually(lambda: add_grant(w, "authorization", "tokens", grant))
+    eventually(lambda: w.permissions.update("authorization", "tokens", access_control_list=[grant]), TOO_NEW)
     theirs = w.token_management.create_obo_token(robot, comment="theirs", lifetime_seconds=3600).token_info.token_id
     assert w.token_management.get(theirs).token_info.comment == "theirs"
     w.token_management.delete(theirs)
