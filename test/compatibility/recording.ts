@@ -65,11 +65,11 @@ async function signIn({ url, cloud, accountId, azureEnv, clientId, clientSecret 
   const [path, form] =
     cloud === "azure"
       ? [
-          `/${azureEnv.ARM_TENANT_ID}/oauth2/v2.0/token`,
+          `/entra/${azureEnv.ARM_TENANT_ID}/oauth2/token`,
           {
             client_id: azureEnv.ARM_CLIENT_ID,
             client_secret: azureEnv.ARM_CLIENT_SECRET,
-            scope: "https://management.azure.com/.default",
+            resource: "https://management.azure.com/",
           },
         ]
       : [
