@@ -13,7 +13,7 @@ const pages = execFileSync("git", ["ls-files", "*.md"], { encoding: "utf8" }).tr
 
 /** A sample keeps its line numbers. One with no import of its own gets the package's names and Pulumi's. */
 function moduleOf(before: string, code: string): string {
-  const imports = /^import /m.test(code)
+  const imports = /^ *import /m.test(code)
     ? "export {};"
     : `import * as pulumi from "@pulumi/pulumi"; import { ${exported.join(", ")} } from "pulumi-plumbline";`;
   return `${before.replace(/[^\n]/g, "")}\n${code}\n${imports}`;

@@ -1,13 +1,22 @@
 // What the manual's samples may use without declaring it.
 
-declare const assert: { equal(actual: unknown, expected: unknown): void };
+type Output<T> = import("@pulumi/pulumi").Output<T>;
+
+declare const assert: Record<"equal" | "deepEqual", (actual: unknown, expected: unknown) => void>;
 declare const emulator: import("pulumi-plumbline/emulator").Emulator;
-declare const policyId: string;
+declare const analytics: import("pulumi-plumbline").AzureWorkspace;
+declare const accountId: string, deployerId: string, metastoreId: string, policyId: string, password: Output<string>;
 
-/** Resources of another provider, such as `@pulumi/aws`. */
-type Foreign<Key extends string = never> = import("@pulumi/pulumi").CustomResource &
-  Record<Key, import("@pulumi/pulumi").Output<string>>;
+/** A resource of `@pulumi/aws` or `@pulumi/azure-native`, which are too large to install for this. */
+type Foreign<Outputs = object> = import("@pulumi/pulumi").CustomResource & {
+  [Key in keyof Outputs]: Output<Outputs[Key]>;
+};
 
-declare const role: Foreign<"arn">, rolePolicy: Foreign;
-declare const bucket: Foreign<"bucket">, bucketPolicy: Foreign;
+declare const role: Foreign<{ arn: string }>, rolePolicy: Foreign;
+declare const bucket: Foreign<{ bucket: string }>, bucketPolicy: Foreign;
 declare const vpc: Foreign, subnets: Foreign[], securityGroup: Foreign, routes: Foreign;
+
+declare const group: Foreign<{ name: string; location: string }>, network: Foreign, storage: Foreign;
+declare const hosts: Foreign<{ name: string | undefined }>, containers: typeof hosts;
+declare const azure: { authorization: { RoleAssignment: new (name: string, args: object) => Foreign } };
+declare const storageBlobDataContributor: string;

@@ -24,7 +24,8 @@ export interface Recording {
 
 /** Time stands still and nothing takes any, so that the order of the calls decides all. */
 export function stillOptions(cloud: Cloud): EmulatorOptions {
-  return { cloud, clock: "manual", durations: _.mapValues(_.omit(DURATIONS, "accessToken"), () => 0) };
+  const lifetimes = { accessToken: DURATIONS.accessToken, personalToken: 100 * 365 * 24 * 3_600_000 };
+  return { cloud, clock: "manual", durations: { ..._.mapValues(DURATIONS, () => 0), ...lifetimes } };
 }
 
 export const RECORDED_AT = "2026-01-07T12:00:00Z";
@@ -82,14 +83,14 @@ async function signIn({ url, cloud, accountId, azureEnv, clientId, clientSecret 
   return ((await answer.json()) as { access_token: string }).access_token;
 }
 
-/** Leaves out the emulator's port, and where the program lay. */
+/** Leaves out the emulator's port and tokens, and where the program lay. */
 export function toText(service: Emulator, recording: Recording): string {
   const text = JSON.stringify(
     recording,
     (key, value) => (["sourcePosition", "stackTrace"].includes(key) ? undefined : value),
     1,
   );
-  return `${text.replaceAll(service.url, ORIGIN)}\n`;
+  return `${text.replaceAll(service.url, ORIGIN).replace(/dapi[\da-f]{32}/g, "not-a-real-token")}\n`;
 }
 
 export function fromText(service: Emulator, text: string): Recording {

@@ -59,6 +59,8 @@ function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Arg
   return {
     check: (olds, news) =>
       answer([news, olds], async () => {
+        if ((news[NOTES] as unknown as Notes).hasFailedInput)
+          throw new Error("An argument could not be worked out. Mend the error that the program reported.");
         const excess = excessIn(news);
         if (excess) throw new Error(excess);
         const declaration = readInputs(news);

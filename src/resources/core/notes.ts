@@ -11,6 +11,8 @@ export interface Notes {
   readonly ignoreChanges?: readonly string[];
   readonly replaceOnChanges?: readonly string[];
   readonly timeouts?: { readonly create?: string; readonly update?: string; readonly delete?: string };
+  /** The program failed to work an argument out, and `check` is to stop the deploy. Never stored. */
+  readonly hasFailedInput?: boolean;
   /** The id to adopt. */
   readonly import?: string;
   /** The arguments that the program left out, and whose defaults are now on record. */

@@ -1,8 +1,9 @@
 import * as pulumi from "@pulumi/pulumi";
 import isEmpty from "lodash/isEmpty";
 import omitBy from "lodash/omitBy";
-import { type Drift, parsePath } from "../../diff";
+import { type Drift, parsePath, type Path } from "../../diff";
 import type { Definition } from "./definition";
+import { unlessFailed } from "./failed-inputs";
 import { loaderOf, NOTES } from "./notes";
 import { recordHome, refusal, resolveReferences } from "./references";
 import { secretPathsIn, settled, withSecretAt } from "./secrets";
@@ -30,10 +31,13 @@ export abstract class Resource extends pulumi.CustomResource {
     );
     const secretOutputs = definition.outputs?.filter((output) => definition.secrets?.includes(output)) ?? [];
 
+    const secrets = secretPathsIn(inputs);
+    const notes = notesOf(type, name, secrets, opts);
+
     super(
       type,
       name,
-      { ...outputs, ...inputs, __provider: loaderOf(definition.type), [NOTES]: notesOf(type, name, inputs, opts) },
+      { ...outputs, ...unlessFailed(inputs, secrets), __provider: loaderOf(definition.type), [NOTES]: notes },
       {
         ...opts,
         // The engine cannot import a dynamic resource, so the provider adopts it instead.
@@ -91,11 +95,15 @@ function inputsOf(
 async function notesOf(
   type: string,
   name: string,
-  inputs: object,
+  secretPaths: Promise<Path[]>,
   opts: pulumi.CustomResourceOptions,
 ): Promise<object> {
   // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
-  const [urn, secrets] = await Promise.all([settled(pulumi.createUrn(name, type, opts.parent)), secretPathsIn(inputs)]);
+  const [urn, secrets] = await Promise.all([
+    settled(pulumi.createUrn(name, type, opts.parent)),
+    secretPaths.catch(() => undefined),
+  ]);
+  if (!secrets) return { urn, hasFailedInput: true };
   const { ignoreChanges, replaceOnChanges, customTimeouts } = opts;
   return omitBy(
     { urn, secrets, ignoreChanges, replaceOnChanges, timeouts: customTimeouts, import: opts.import },

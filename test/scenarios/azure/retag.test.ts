@@ -79,9 +79,9 @@ test("a new tag in one stack changes nothing in the stack that fills the workspa
   expect(refusedSignIns(await user.expectQuiet(using))).toEqual([]);
   expect(held(service)).toEqual(before);
 
-  // A preview of one resource, for the reasons under "Inline programs" in docs/stacks.md.
-  const mistaken = await user.failing.preview(() => {
+  const mistaken = await user.failing.up(() => {
     new Token("dashboards", { workspace: workspaceFrom(new pulumi.StackReference(owner.fullName), "url") });
   });
   expect(mistaken.output).toContain(`The output "url" of stack "${owner.fullName}" is not a workspace's connection`);
+  expect(mistaken.writes).toEqual([]);
 });
