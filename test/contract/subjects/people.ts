@@ -2,7 +2,7 @@ import type { IdentityHandle } from "../../../src/emulator/index.js";
 import { ADA, APPLICATION, LEVELS } from "../../providers/access/levels.js";
 import { type Change, SUBJECT, type Subject } from "../subject.js";
 
-const patching = (collection: string, args: object, live: object): Change => ({
+export const patching = (collection: string, args: object, live: object): Change => ({
   args: { ...args },
   writes: [new RegExp(`^PATCH .*/scim/v2/${collection}/\\d+$`)],
   live,

@@ -1,0 +1,60 @@
+import _ from "lodash";
+import { Runtime } from "../../src/api/runtime.js";
+import type { Cloud, SwitchName } from "../../src/emulator/index.js";
+import { skippingClock } from "../direct/clock.js";
+import { emulated } from "../direct/index.js";
+import { lookUpOfferings } from "./offerings.js";
+import { probe, PROBED } from "./probes/index.js";
+import { Bench } from "./probes/probe.js";
+import { newPrefix, Workspace } from "./workspace.js";
+
+const ONLY_ON: Partial<Record<SwitchName, Cloud>> = {
+  autoZoneResolved: "aws",
+  s3LogDefaultsFilled: "aws",
+  fleetPoolShowsMember: "aws",
+  azureForcesElasticDisk: "azure",
+};
+
+describe.each(["aws", "azure", "gcp"] as const)("on %s", (cloud) => {
+  const service = emulated({ cloud });
+  const offerings = _.once(() => lookUpOfferings({ workspace: { host: service.url, auth: { token: service.token } } }));
+
+  async function verdicts(names: readonly SwitchName[], on: readonly SwitchName[]) {
+    service.reset();
+    if (names.includes("scimPagesCapped")) _.times(101, (index) => service.addUser(`user${index}@example.com`));
+    for (const name of on) service.switches[name] = true;
+    const env = { ...service.env, DATABRICKS_RATE_LIMIT: "1000" };
+    const workspace = new Workspace(new Runtime({ env, clock: skippingClock(service) }), newPrefix());
+    const bench = new Bench(workspace, await offerings());
+    const found: Record<string, string> = {};
+    for (const name of names) {
+      const { verdict, reason } = await probe(bench, name);
+      found[name] = reason ?? verdict;
+    }
+    return found;
+  }
+
+  const [here, elsewhere] = _.partition(PROBED, (name) => (ONLY_ON[name] ?? cloud) === cloud);
+  const all = (names: readonly string[], verdict: string) => _.zipObject(names, names.map(_.constant(verdict)));
+
+  test("with no switch on, every probe says off", async () => {
+    expect(await verdicts(here, [])).toEqual(all(here, "off"));
+  });
+
+  test("with the switches on together, every probe says on", async () => {
+    // With no `spec` at all, nothing shows what it would hold.
+    const on = _.without(here, "specAbsent");
+    expect(await verdicts(here, on)).toEqual({ ...all(on, "on"), specAbsent: "off" });
+  });
+
+  test("a probe of another cloud's switch says that it cannot tell", async () => {
+    const found = Object.values(await verdicts(elsewhere, elsewhere));
+    expect(found).toEqual(elsewhere.map(() => expect.stringMatching(/alone|no fleet types/)));
+  });
+
+  for (const name of PROBED.filter((each) => (ONLY_ON[each] ?? "aws") === cloud)) {
+    test(`${name} alone is seen`, async () => {
+      expect(await verdicts([name], [name])).toEqual({ [name]: "on" });
+    });
+  }
+});

@@ -1,0 +1,56 @@
+import _ from "lodash";
+import { account } from "../../../src/emulator/account/service.js";
+import { arm } from "../../../src/emulator/arm/service.js";
+import { SWITCHES, type SwitchName } from "../../../src/emulator/index.js";
+import { spot } from "../../../src/emulator/spot/service.js";
+import { clusterSettingProbes } from "./cluster-settings.js";
+import { clusterStateProbes } from "./cluster-states.js";
+import { fileProbes } from "./files.js";
+import { grantProbes } from "./grants.js";
+import { identityProbes } from "./identities.js";
+import { jobProbes } from "./jobs.js";
+import { policyProbes } from "./policies.js";
+import { poolProbes } from "./pools.js";
+import type { Bench, Probes } from "./probe.js";
+import { secretProbes } from "./secrets.js";
+
+export const PROBES: Probes = {
+  ...fileProbes,
+  ...secretProbes,
+  ...identityProbes,
+  ...grantProbes,
+  ...jobProbes,
+  ...policyProbes,
+  ...poolProbes,
+  ...clusterStateProbes,
+  ...clusterSettingProbes,
+};
+
+export const PROBED = Object.keys(PROBES) as SwitchName[];
+
+const REASONS: Record<string, readonly string[]> = {
+  "it would take a flood of calls": ["scimLimitsEnforced", "scimThrottleIs500", "jobCallsLimited"],
+  "it shows only inside sign-in": ["expiresInIsText"],
+  "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
+};
+
+/** The other switches, by the reason why they are not probed. */
+export const UNPROBED = _.groupBy(
+  _.difference(Object.keys(SWITCHES), PROBED),
+  (name) => _.findKey(REASONS, (names) => names.includes(name)) ?? "it has no probe",
+);
+
+export interface Finding {
+  readonly name: SwitchName;
+  readonly verdict: "on" | "off" | "unknown";
+  /** Why it is unknown. */
+  readonly reason?: string;
+}
+
+export async function probe(bench: Bench, name: SwitchName): Promise<Finding> {
+  try {
+    return { name, verdict: (await PROBES[name]?.(bench)) ? "on" : "off" };
+  } catch (error) {
+    return { name, verdict: "unknown", reason: (error as Error).message };
+  }
+}

@@ -1,0 +1,23 @@
+import type { Patch, Terms } from "../contract/subject.js";
+import type { Declare } from "../direct/index.js";
+import type { KindName } from "./kinds.js";
+import type { Offerings } from "./offerings.js";
+import type { Workspace } from "./workspace.js";
+
+/** A subject that is seen and disturbed through the public API. */
+export interface Staged extends Omit<Terms, "type" | "foreign"> {
+  needs?(declare: Declare): Promise<Patch>;
+  objects(): Promise<readonly object[]>;
+  disruptions?(): Promise<number>;
+  readonly foreign?: { add(): Promise<unknown>; readonly live: object };
+}
+
+export interface LiveSubject {
+  readonly type: string;
+  /** The kinds of object that it makes, which are removed between cases. */
+  readonly makes: readonly KindName[];
+  /** A case carries on with the stack of the one before, which saves the start of a cluster. */
+  readonly sharesStack?: boolean;
+  /** Makes what others would have made before. Every name, the declared ones too, must come from `workspace.name`. */
+  stage(workspace: Workspace, offerings: Offerings): Promise<Staged>;
+}
