@@ -1,0 +1,9 @@
+import { Cluster, getNodeTypeOutput, getSparkVersionOutput } from "pulumi-plumbline";
+
+export const { clusterId } = new Cluster("etl", {
+  sparkVersion: getSparkVersionOutput({ longTermSupport: true }).id,
+  nodeTypeId: getNodeTypeOutput({ localDisk: true }).id,
+  numWorkers: 1,
+  autoterminationMinutes: 20,
+});
+export const { node } = process.versions;
