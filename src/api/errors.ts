@@ -23,7 +23,9 @@ export class ServiceError extends Error implements Refusal {
     /** How long the service asked to be left alone, in milliseconds. */
     readonly retryAfter?: number,
   ) {
-    super(`${call} answered ${[...new Set([String(status), ...codes.slice(0, 1)])].join(" ")}: ${detail || "no reason given"}`);
+    super(
+      `${call} answered ${[...new Set([String(status), ...codes.slice(0, 1)])].join(" ")}: ${detail || "no reason given"}`,
+    );
     this.codes = codes;
     this.detail = detail;
     this.isFromGateway = isFromGateway;

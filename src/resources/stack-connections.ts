@@ -76,7 +76,8 @@ function connectionFrom(
   auth: unknown,
 ): pulumi.Output<unknown> {
   const exported = stack.getOutput(output) as pulumi.Output<unknown>;
-  return pulumi.all([stack.name, exported, auth as Auth | undefined]).apply(([stackName, value, own]): unknown => {
+  const parts = pulumi.all([stack.name, exported, auth as Auth | undefined]);
+  return parts.apply(([stackName, value, own]: [string, unknown, Auth | undefined]): unknown => {
     const wayOut = `Have that stack export ${kind.example}, and deploy it.`;
     if (value == null) {
       return stack.outputs.apply((outputs) => {

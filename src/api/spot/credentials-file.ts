@@ -24,7 +24,7 @@ function parseYaml(text: string, file: string): object {
     return isPlainObject(document) ? (document as object) : {};
   } catch (error) {
     const line = ((error as Partial<YAMLException>).mark?.line ?? 0) + 1;
-    // eslint-disable-next-line preserve-caught-error -- The parser's message quotes the file, and so the token.
+    // No cause: the parser's message quotes the file, and so the token.
     throw new Error(`Line ${line} of ${file} is neither JSON nor YAML. Correct it.`);
   }
 }

@@ -58,7 +58,8 @@ export function addPermissionAssignmentRoutes(account: Account): void {
       );
     }
     // A list with no word that the service knows takes the assignment away.
-    const permissions = _.intersection(_.get(call.body, "permissions") as string[] | undefined, ["USER", "ADMIN"]);
+    const { permissions: asked } = (call.body ?? {}) as { permissions?: string[] };
+    const permissions = _.intersection(asked, ["USER", "ADMIN"]);
     if (permissions.length === 0) {
       roster.unassign(identity);
       return { principal: principalOf(identity) };

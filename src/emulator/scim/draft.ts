@@ -90,7 +90,10 @@ class Draft {
       throw badScim("invalidValue", `The members of ${identity.name} can only be changed in the account.`);
     }
     if (filter !== undefined && operation.op !== "remove") throw noSuchAttribute(operation.path);
-    if (operation.op === "remove") return this.#remove(name, values, operation, filter);
+    if (operation.op === "remove") {
+      this.#remove(name, values, operation, filter);
+      return;
+    }
 
     const given = namedIn(operation);
     if (operation.op === "replace") values.clear();

@@ -24,7 +24,8 @@ export interface Kind<Args, T extends Entry> {
 
 /** The API calls that every configuration of an account has. */
 export function configurationHandler<Args, T extends Entry>(kind: Kind<Args, T>): ConfigurationHandler<Args> {
-  const { definition, collection, nest = (fields) => fields, flatten = (entry) => entry } = kind;
+  const { definition, collection, nest = (fields: JsonObject): JsonObject => fields } = kind;
+  const { flatten = (entry: Entry): Entry => entry } = kind;
   const { schema, nameField = "" } = definition;
   const isTwin = kind.isTwin ?? ((declared, live) => goesBy(member(declared, nameField), member(live, nameField)));
   const valueOf = (entry: Entry): JsonObject => compact(fromWire(schema, flatten(entry)));

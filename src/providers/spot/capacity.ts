@@ -4,9 +4,7 @@ import { listed } from "../../resources/core";
 import { type Capacity, type CapacityNumber, formatCapacity, NUMBERS } from "../../resources/spot/capacity";
 import { movedNumbers } from "../../resources/spot/movers";
 import { capacityDue } from "../../resources/spot/schedule/compile";
-import type { GroupArgs } from "../../resources/spot/schema";
 import { slotOf } from "../../resources/spot/tasks";
-import type { JsonObject } from "../../diff";
 import type { GroupStep, GroupUpdate } from "./scope";
 
 /** The schedule has changed, and the capacity that it asks for now is still to be set. */
@@ -20,7 +18,7 @@ export function startingCapacity(step: GroupStep): Partial<Capacity> {
 /** Whether the edits touch the tasks of `capacitySchedule`, as it was or as it is. */
 export function changesSchedule({ args, applied, edits }: GroupUpdate): boolean {
   if (!args.scheduleTasks?.length) return false;
-  const slots = [...args.scheduleTasks, ...(applied?.scheduleTasks ?? [])].map((task) => slotOf(task as JsonObject));
+  const slots = [...args.scheduleTasks, ...(applied?.scheduleTasks ?? [])].map((task) => slotOf(task));
   return edits.some(
     ({ path: [field, , key = ""] }) => field === "scheduling" && slots.includes(key.replace(/ \(\d+\)$/, "")),
   );
@@ -39,7 +37,7 @@ export function capacityToSend(step: GroupUpdate): Partial<Capacity> {
       field === "capacity" && typeof value === "number" ? [[number, value]] : [],
     ),
   );
-  const moved = movedNumbers(target as unknown as GroupArgs, args.capacity);
+  const moved = movedNumbers(target, args.capacity);
   const holds = (number: CapacityNumber): boolean => asked[number] !== undefined && !moved.includes(number);
 
   let { minimum, maximum } = { ...base, ...asked };

@@ -45,7 +45,7 @@ function liveOf(connector: ArmResource): Live<ArmResource> {
     ...placementOf(connector),
     identity: { type, userAssignedIdentities: Object.keys(userAssignedIdentities ?? {}) },
   };
-  return { value: compact(value as JsonObject), raw: connector, outputs: { principalId, tenantId } };
+  return { value: compact(value), raw: connector, outputs: { principalId, tenantId } };
 }
 
 function bodyOf(target: JsonObject): JsonObject {

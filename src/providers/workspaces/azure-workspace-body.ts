@@ -46,7 +46,7 @@ export function valueOf(workspace: ArmResource): JsonObject {
     ...placementOf(workspace),
     sku: workspace.sku?.name,
   };
-  return omit(compact(value as JsonObject), READ_ONLY);
+  return omit(compact(value), READ_ONLY);
 }
 
 /** The body of a PUT that takes the workspace from `live`, which is empty for a new one, to `target`. */

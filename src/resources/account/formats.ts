@@ -10,7 +10,10 @@ export function awsId(prefix: string, what: string): z.ZodString {
 }
 
 /** The name of a network, or of private access settings. */
-export const longName = z.string().min(4, "must have at least 4 characters. Set it, if the Pulumi name is shorter").max(256);
+export const longName = z
+  .string()
+  .min(4, "must have at least 4 characters. Set it, if the Pulumi name is shorter")
+  .max(256);
 
 export const roleArn = shaped(
   /^arn:aws[a-z-]*:iam::\d{12}:role\/\S+$/,

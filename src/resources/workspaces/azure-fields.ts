@@ -70,7 +70,10 @@ const MAX_TAGS = 50;
 export const azureChecks: readonly Check<AzureDeclaration>[] = [
   ({ tags = {} }, report) => {
     const names = Object.keys(tags);
-    if (names.length > MAX_TAGS) return report("tags", `has more than the ${MAX_TAGS} that Azure allows. Remove some.`);
+    if (names.length > MAX_TAGS) {
+      report("tags", `has more than the ${MAX_TAGS} that Azure allows. Remove some.`);
+      return;
+    }
     names.forEach((name, index) => {
       if (!/^[^<>%&\\?/]{1,512}$/.test(name)) {
         report(["tags", name], String.raw`needs a name of 1 to 512 characters, with none of < > % & \ ? /`);

@@ -1,4 +1,4 @@
-import type { AuthClient, JWT, JWTInput } from "google-auth-library";
+import type { AuthClient, IdTokenProvider, JWTInput } from "google-auth-library";
 import { z } from "zod";
 import { SignInError, without } from "../../errors";
 import { fetchOf } from "../../exchange";
@@ -21,7 +21,7 @@ export interface GoogleAccount {
 export function ownerOf(runtime: Runtime, key: JWTInput): GoogleAccount {
   return {
     idToken: async (audience) =>
-      hourLong(runtime, await withClient(runtime, key, (client) => (client as JWT).fetchIdToken(audience))),
+      hourLong(runtime, await withClient(runtime, key, (client) => idTokenOf(client, audience))),
     accessToken: async () => hourLong(runtime, await accessTokenOf(runtime, key)),
   };
 }
@@ -66,6 +66,11 @@ async function defaultToken(runtime: Runtime): Promise<string> {
   const url = `http://${host}/computeMetadata/v1/instance/service-accounts/default/token`;
   const headers = { "metadata-flavor": "Google" };
   return (await askForAccessToken(runtime, { method: "GET", url, headers, noProxy: true })).value;
+}
+
+function idTokenOf(client: AuthClient & Partial<IdTokenProvider>, audience: string): Promise<string> {
+  if (!client.fetchIdToken) throw new Error("they are of a kind that has no ID tokens");
+  return client.fetchIdToken(audience);
 }
 
 function accessTokenOf(runtime: Runtime, key: JWTInput): Promise<string> {
