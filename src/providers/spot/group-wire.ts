@@ -7,6 +7,7 @@ import setWith from "lodash/setWith";
 import type { Group } from "../../api/spot/groups";
 import { compact, type Edit, isObject, type Json, type JsonObject, type Path, type Value } from "../../diff";
 import type { Capacity } from "../../resources/spot/capacity";
+import { withRegion } from "../../resources/spot/region";
 import { OPERANDS_OF_ACTIONS } from "../../resources/spot/scaling";
 import { taskKey } from "../../resources/spot/tasks";
 import { tasksSeen, tasksToSend } from "./group-tasks";
@@ -36,7 +37,7 @@ const put = (value: JsonObject, path: string | Path, item: Value): void => void 
 
 /** A group as arguments would declare it. */
 export function valueOf(step: GroupStep, group: Group): JsonObject {
-  const value = compact({ ...(group as JsonObject), accountId: step.args.accountId });
+  const value = withRegion(compact({ ...(group as JsonObject), accountId: step.args.accountId }));
   for (const path of SCRIPTS) {
     const script = at(value, path);
     if (typeof script === "string") put(value, path, Buffer.from(script, "base64").toString());

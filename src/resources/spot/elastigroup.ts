@@ -4,6 +4,7 @@ import { groupAdvice } from "./advice";
 import { groupChecks } from "./checks";
 import { expandSchedule } from "./expansion";
 import { floatingPaths } from "./movers";
+import { withRegion } from "./region";
 import { groupRules, rulesForOptions } from "./rules";
 import { type ElastigroupDeclaration, elastigroupSchema, type GroupArgs } from "./schema";
 
@@ -14,7 +15,7 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
   rules: groupRules,
   rulesFor: rulesForOptions,
   computed: { scheduleTasks: ["capacitySchedule"] },
-  expand: expandSchedule,
+  expand: (args) => withRegion(expandSchedule(args)),
   floating: floatingPaths,
   nameField: "name",
   // Names may repeat, so a replacement always stands before the old group goes.

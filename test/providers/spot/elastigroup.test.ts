@@ -260,3 +260,42 @@ describe("the account", () => {
     ]);
   });
 });
+
+describe("a group that has its region from its zones", () => {
+  const inZone = (name: string, region?: string) => ({
+    region,
+    compute: computeWith({}, { subnetIds: undefined, availabilityZones: [{ name }] }),
+  });
+
+  test("is quiet when that region is declared, and when it no longer is", async () => {
+    const { stack } = await deployed(inZone("us-west-2-lax-1a"));
+    await stack.expectQuiet(workers(inZone("us-west-2-lax-1a", "us-west-2")));
+    await stack.expectQuiet(workers(inZone("us-west-2-lax-1a")));
+  });
+
+  test("is adopted under that region, though Spot holds none", async () => {
+    const { compute } = inZone("eu-central-1a");
+    service.addElastigroup({
+      name: "workers",
+      capacity: { ...DAY, unit: "instance" },
+      strategy: { availabilityVsCost: "balanced" },
+      compute: {
+        ...compute,
+        subnetIds: undefined,
+        launchSpecification: { ...compute.launchSpecification, monitoring: false },
+      },
+    });
+    const args = { ...inZone("eu-central-1a", "eu-central-1"), ifExists: "adopt" };
+    const { stack, result } = await deployed(args);
+    expect(result.writes).toEqual([]);
+    await stack.expectQuiet(workers(args));
+  });
+
+  test.each([
+    ["eu-central-1b", "update"],
+    ["us-east-1a", "replace"],
+  ])("moves to %s by: %s", async (zone, step) => {
+    const { stack } = await deployed(inZone("eu-central-1a"));
+    expect((await stack.up(workers(inZone(zone)))).changes).toEqual({ workers: step });
+  });
+});
