@@ -17,6 +17,7 @@ import {
   type Rule,
   type RuleOptions,
   type RuleTable,
+  UNKNOWN,
   type Value,
 } from "../../diff";
 import { type RulesOf, rulesUnder } from "../core";
@@ -127,13 +128,18 @@ export const groupRules: RulesOf<GroupArgs> = {
   extra: inPlace({ as: ownedByKey }),
 };
 
+/** Only the change that leaves a group all on demand reaches only new instances. `onDemandCount` overrides `risk`. */
+function mixRules({ strategy }: JsonObject): RuleTable {
+  const [risk, count] = [member(strategy, "risk"), member(strategy, "onDemandCount")];
+  const keepsSpot = count !== undefined || (risk !== UNKNOWN && !isAllOnDemand(risk));
+  if (keepsSpot) return { "strategy.risk": inPlace({ absent: 0 }) };
+  return { "strategy.risk": forNew({ absent: 0 }), "strategy.onDemandCount": forNew() };
+}
+
 /** Without `roll`, a field that reaches only new instances changes in place, and keeps its reason for a warning. */
 export function rulesForOptions(args: JsonObject): RuleTable {
   const tags = { [`${LAUNCH}.tags`]: forNew(byTagKey), [`${LAUNCH}.tags.tagValue`]: forNew({ absent: "" }) };
-  const table: RuleTable = { ...groupRules, ...((args.autoApplyTags ?? true) !== true && tags) };
+  const table: RuleTable = { ...groupRules, ...mixRules(args), ...((args.autoApplyTags ?? true) !== true && tags) };
   if (args.roll !== undefined) return table;
-  return {
-    ...mapValues(table, (rule): Rule => (rule.effect === "roll" ? { ...rule, effect: "inPlace" } : rule)),
-    "strategy.risk": inPlace({ absent: 0, ...(isAllOnDemand(member(args.strategy, "risk")) && { reason: ONLY_NEW }) }),
-  };
+  return mapValues(table, (rule): Rule => (rule.effect === "roll" ? { ...rule, effect: "inPlace" } : rule));
 }
