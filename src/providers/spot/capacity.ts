@@ -1,4 +1,5 @@
 import clamp from "lodash/clamp";
+import isEqual from "lodash/isEqual";
 import pickBy from "lodash/pickBy";
 import { listed } from "../../resources/core";
 import { type Capacity, type CapacityNumber, formatCapacity, NUMBERS } from "../../resources/spot/capacity";
@@ -7,7 +8,7 @@ import { capacityDue } from "../../resources/spot/schedule/compile";
 import { slotOf } from "../../resources/spot/tasks";
 import type { GroupStep, GroupUpdate } from "./scope";
 
-/** The schedule has changed, and the capacity that it asks for now is still to be set. */
+/** The schedule has changed, or a roll has held it up, and the capacity that it asks for now is still to be set. */
 export const DUE = "the capacity that is due";
 
 /** What a new group starts with: the declared numbers, or else those that are due. */
@@ -53,6 +54,12 @@ export function capacityToSend(step: GroupUpdate): Partial<Capacity> {
     step.warn(`holds ${names} within the bounds that it has now, and is at ${formatCapacity(next)}.`);
   }
   return pickBy(next, (value, number) => value !== now[number]);
+}
+
+/** Whether the schedule asks for another capacity now than it did at a time. */
+export function hasTurnedSince(step: GroupStep, time: number): boolean {
+  const { capacitySchedule } = step.args;
+  return capacitySchedule !== undefined && !isEqual(capacityDue(capacitySchedule, time), dueNow(step));
 }
 
 function dueNow({ args, api }: GroupStep): Capacity | undefined {

@@ -62,6 +62,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
     const isEmptied = (capacity.target ?? live.raw.capacity.target) === 0;
     if (args.roll === undefined || live.isIdle || isEmptied) tasks.delete(ROLL);
     if (tasks.has(ROLL)) await rollInstances(step, before);
+    if (tasks.has(DUE)) throw new Stale("Its schedule moved on during a roll. Deploy again to set what is due.");
     return {};
   },
 

@@ -3,6 +3,7 @@ import { hasCode } from "../../api/spot/groups";
 import { isRunning, type Roll } from "../../api/spot/rolls";
 import type { Look } from "../../api/wait";
 import { Stale } from "../handler";
+import { DUE, hasTurnedSince } from "./capacity";
 import type { GroupUpdate } from "./scope";
 
 /** Running instances lack a value that the group has, and no roll is known to be bringing it to them. */
@@ -91,11 +92,15 @@ function start(step: GroupUpdate, before: Roll | undefined): Promise<Roll | unde
   }, SLOWLY);
 }
 
-function follow(step: GroupUpdate, { id: rollId }: Roll): Promise<Roll> {
-  return step.wait<Roll>(async () => {
+async function follow(step: GroupUpdate, { id: rollId, createdAt }: Roll): Promise<Roll> {
+  const began = Date.parse(createdAt ?? "") || step.api.now();
+  const ended = await step.wait<Roll>(async () => {
     const roll = await step.api.rolls.get(step.id, rollId);
     return roll && !isRunning(roll) ? { done: roll } : { status: `roll ${rollId}: ${percentOf(roll)}` };
   }, SLOWLY);
+  // Spot takes no change of capacity during a roll, so a task that fell due meanwhile may have been skipped.
+  if (hasTurnedSince(step, began)) step.tasks.add(DUE);
+  return ended;
 }
 
 function percentOf(roll: Roll | undefined): string {

@@ -1,5 +1,16 @@
 import _ from "lodash";
-import { computeWith, DAY, inOrder, monday, NIGHTLY, OFF, START_ROLL, STOP_ROLL, UPDATE } from "./groups.js";
+import {
+  computeWith,
+  DAY,
+  inOrder,
+  monday,
+  NIGHTLY,
+  OFF,
+  officeHours,
+  START_ROLL,
+  STOP_ROLL,
+  UPDATE,
+} from "./groups.js";
 import { sent, spotSetting, workers } from "./setting.js";
 
 const { service, deployed } = spotSetting();
@@ -165,4 +176,29 @@ describe("a failed roll", () => {
     group.startRoll();
     expect([(await stack.up(workers(onImage("ami-2")))).writes, group.rolls]).toEqual([[], ["stopped", "finished"]]);
   });
+});
+
+test.each([
+  [{ risk: 100 }, { onDemandCount: 0 }, 0],
+  [{ risk: 100, onDemandCount: 1 }, { risk: 0, onDemandCount: 1 }, 0],
+  [{ onDemandCount: 1 }, { risk: 100 }, 0],
+  [{ onDemandCount: 1 }, {}, 1],
+])("onDemandCount overrides risk, so %j to %j rolls %i times", async (before, strategy, times) => {
+  const { stack, group } = await deployed({ roll, strategy: before });
+  expect((await stack.preview(workers({ strategy }))).warnings).toHaveLength(times);
+  expect((await stack.up(workers({ roll, strategy }))).warnings).toHaveLength(times);
+  expect(group.rolls).toHaveLength(times);
+  await stack.expectQuiet(workers({ roll, strategy }));
+});
+
+test.each(["its own", "someone else's"])("a window that closes during %s roll closes after it", async (whose) => {
+  service.durations.spotRollBatch = 5 * MINUTE;
+  const scheduled = { capacitySchedule: officeHours() };
+  const { stack, group } = await deployed(onImage("ami-1", scheduled));
+  service.clock.set(monday("18:58"));
+  if (whose !== "its own") group.startRoll();
+  const program = workers(onImage("ami-2", scheduled));
+  await stack.up(program);
+  expect(group).toMatchObject({ capacity: OFF, rolls: ["finished"] });
+  await stack.expectQuiet(program);
 });
