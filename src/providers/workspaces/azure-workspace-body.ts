@@ -6,7 +6,7 @@ import mapValues from "lodash/mapValues";
 import omit from "lodash/omit";
 import set from "lodash/set";
 import type { ArmResource } from "../../api/workspaces/azure-resources";
-import { compact, isObject, type JsonObject, type Value } from "../../diff";
+import { compact, type Edit, isObject, type JsonObject, type Value } from "../../diff";
 import {
   azureWorkspaceRules,
   DISK_KEY_ROTATION,
@@ -83,6 +83,11 @@ function withResets(target: JsonObject, live: JsonObject): JsonObject {
     if (goes && absent !== undefined) set(whole, field, absent);
   }
   return whole;
+}
+
+/** Whether an edit takes away a setting that the compliance profile needs, which is on for good. */
+export function undoesCompliance({ path: [field], value }: Edit, live: JsonObject): boolean {
+  return field === "enhancedSecurityCompliance" && value === undefined && get(live, `${PROFILE}.value`) === "Enabled";
 }
 
 export function followsDiskKey(workspace: JsonObject): boolean {

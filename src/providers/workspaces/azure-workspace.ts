@@ -4,6 +4,7 @@ import partition from "lodash/partition";
 import { parseHost } from "../../api/sign-in/address";
 import type { ArmResource, ArmResources } from "../../api/workspaces/azure-resources";
 import { assign, type JsonObject } from "../../diff";
+import { listed } from "../../resources/core";
 import { WORKSPACES } from "../../resources/workspaces/azure-fields";
 import { azureWorkspaceDefinition } from "../../resources/workspaces/azure-workspace";
 import type { AzureWorkspaceDeclaration as Args } from "../../resources/workspaces/azure-workspace-fields";
@@ -13,7 +14,7 @@ import { Refusal } from "../lifecycle/failure";
 import { needsRepair, provision, reprovision, settled, unprovision } from "./azure-provisioning";
 import { declaredId, groupIdOf, idsTaken, importedId, inAzure } from "./azure-scope";
 import { isSuccessor } from "./azure-vanished";
-import { bodyOf, followsDiskKey, valueOf } from "./azure-workspace-body";
+import { bodyOf, followsDiskKey, undoesCompliance, valueOf } from "./azure-workspace-body";
 
 const STORAGE_KEY = "the key in parameters.encryption";
 
@@ -57,7 +58,13 @@ export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
   async update(step) {
     const { api, live, rules } = step;
     const armId = armIdIn(step.id);
-    const edits = step.edits.filter(({ effect }) => effect !== "none");
+    const [needed, edits] = partition(
+      step.edits.filter(({ effect }) => effect !== "none"),
+      (edit) => undoesCompliance(edit, live.value),
+    );
+    if (needed.length > 0) {
+      step.warn(`keeps ${listed(needed.map(({ path }) => path[1] ?? ""))} on, for its compliance profile.`);
+    }
     const target = assign(rules, live.value, edits);
     // Only a PATCH copies tags to the managed resource group, but it can fail on a disk key that follows its versions.
     const [patched, put] = partition(edits, ({ path }) => path[0] === "tags" && !followsDiskKey(target));

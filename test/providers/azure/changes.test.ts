@@ -235,3 +235,25 @@ test("a connector keeps its principal, and identities that others added, through
   expect(principalId).toBe(outputs.principalId);
   expect(Object.keys(userAssignedIdentities)).toEqual(["theirs", "new"].map(identityId));
 });
+
+test.each([
+  [{ defaultCatalog: { initialType: "UnityCatalog" } }, { defaultCatalog: { initialType: "unitycatalog" } }],
+  [
+    {},
+    { parameters: { natGatewayName: "nat-gateway", publicIpName: "nat-gw-public-ip", vnetAddressPrefix: "10.139" } },
+  ],
+])("a spelling, or a default that reads leave out, replaces nothing: %j to %j", async (before, after) => {
+  const stack = await deployed(before);
+  expect((await stack.up(workspace(after))).writes).toEqual([]);
+  await stack.expectQuiet(workspace(after));
+});
+
+test("what the compliance profile needs stays with it, when none of it is declared any more", async () => {
+  const stack = await deployed(profile({ ...ON, complianceStandards: ["HIPAA"] }));
+  const { writes, warnings } = await stack.up(workspace());
+  expect(writes).toEqual([]);
+  expect(warnings).toContainEqual(
+    expect.stringMatching(/keeps automaticClusterUpdate and enhancedSecurityMonitoring on/),
+  );
+  await stack.expectQuiet(workspace());
+});
