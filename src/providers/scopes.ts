@@ -1,6 +1,6 @@
 import { accountClient, isShutOut, workspaceClient } from "../api/databricks";
 import type { Http } from "../api/http";
-import { type AccountAddress, parseHost, type WorkspaceAddress } from "../api/sign-in/address";
+import { type AccountAddress, parseHost, plainAccountId, type WorkspaceAddress } from "../api/sign-in/address";
 import { ambientAccount, ambientWorkspace, noWorkspace } from "../api/sign-in/ambient";
 import { isObject, type JsonObject, member, UNKNOWN, type Value } from "../diff";
 import { isSamePlace } from "../resources/connections";
@@ -34,7 +34,7 @@ export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {
 export function inAccount<Api>(api: (http: Http, account: AccountAddress) => Api): Scope<Api> {
   return {
     defaults: (args, runtime) => (args.account ? {} : { account: ambientAccount(runtime) as Value }),
-    normalise: (args) => ({ ...args, account: withPlainHost(args.account) }),
+    normalise: (args) => ({ ...args, account: withPlainHost(withPlainAccountId(args.account)) }),
     confirm: (args, defaulted, runtime) => {
       const now = defaulted.includes("account") ? ambientAccount(runtime) : undefined;
       if (now && now.accountId !== member(args.account, "accountId"))
@@ -68,6 +68,11 @@ function withPlainHost(connection: Value, idField?: "workspaceId"): Value {
   if (!isObject(connection) || typeof connection.host !== "string" || connection.host === UNKNOWN) return connection;
   const parsed = parseHost(connection.host);
   return { ...(idField && { [idField]: parsed[idField] }), ...connection, host: parsed.host };
+}
+
+function withPlainAccountId(account: Value): Value {
+  if (!isObject(account) || typeof account.accountId !== "string") return account;
+  return { ...account, accountId: plainAccountId(account.accountId) };
 }
 
 function moved(kind: "workspace" | "account", recorded: Value, now: Value): Refusal {

@@ -42,6 +42,11 @@ export function parseHost(text: string): { host: string; workspaceId?: string; a
   return { host: url.origin, ...(workspaceId && { workspaceId }), ...(accountId && { accountId }) };
 }
 
+/** An account's id is a UUID, so its case means nothing. */
+export function plainAccountId(text: string): string {
+  return text.trim().toLowerCase();
+}
+
 /** An address that credentials may be sent to: HTTPS, or HTTP on this machine. */
 export function parseUrl(text: string): URL {
   const trimmed = text.trim();

@@ -1,6 +1,6 @@
 import { SignInError } from "../errors";
 import type { Runtime } from "../runtime";
-import { type Auth, parseHost } from "./address";
+import { type Auth, parseHost, plainAccountId } from "./address";
 
 /** Each setting by its name in the official provider's config, with its key in a profile and its variable. */
 const SPELLINGS = {
@@ -111,6 +111,7 @@ function gather(name: string, read: (setting: Setting) => string | undefined, sp
     const value = read(setting)?.trim();
     if (value && (setting !== "azureUseMsi" || /^(true|t|1|yes|on)$/i.test(value))) values[setting] = value;
   }
+  if (values.accountId) values.accountId = plainAccountId(values.accountId);
   const { host } = values;
   const address = host ? reading(spell("host"), () => parseHost(host)) : undefined;
   return { name, spell, values: { ...address, ...values, ...(address && { host: address.host }) } };

@@ -151,3 +151,14 @@ describe("private access settings", () => {
     expect(office.details.allowed_vpc_endpoint_ids).toEqual([b]);
   });
 });
+
+test("an account's id in capitals, or with the line break of a file, is the same account", async () => {
+  const { DATABRICKS_ACCOUNT_ID: id, DATABRICKS_HOST: host } = service.accountEnv;
+  const inAccount = (accountId?: string) => (declare: Declare) =>
+    declare("AwsCredentials", "role", { roleArn: ROLE, account: accountId && { accountId, host } });
+  const stack = accountStack(service);
+  await stack.up(inAccount());
+  await stack.expectQuiet(inAccount(), { env: { DATABRICKS_ACCOUNT_ID: id.toUpperCase() } });
+  await stack.up(inAccount(id));
+  await stack.expectQuiet(inAccount(`${id.toUpperCase()}\n`));
+});
