@@ -53,10 +53,11 @@ export function noWorkspace(runtime: Runtime): SignInError {
     ({ values, spell }) => `${spell("host")} ${values.host ? "is an account's host" : "is not set"}`,
   );
   if (!looked.some(({ profile }) => profile)) {
+    const others = (): string => (file.names.length > 0 ? `, only ${file.names.join(", ")}` : "");
     lines.push(
       isSelfContained(sources)
         ? `${file.path} is not read, since a host or a token is set and no profile is named`
-        : `${file.path} has no default profile${file.names.length > 0 ? `, only ${file.names.join(", ")}` : ""}`,
+        : `${file.path} ${file.exists ? `has no default profile${others()}` : "does not exist"}`,
     );
   }
   return new SignInError(

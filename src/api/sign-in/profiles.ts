@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { SignInError } from "../errors";
 import { type Ini, readIni } from "../ini";
@@ -20,6 +21,10 @@ export class ProfileFile {
     this.path = expandHome(runtime, firstOf(sources, "configFile") ?? "~/.databrickscfg");
   }
 
+  get exists(): boolean {
+    return existsSync(this.path);
+  }
+
   get names(): string[] {
     return [...this.sections.keys()].filter((name) => name !== NOT_A_PROFILE);
   }
@@ -29,7 +34,10 @@ export class ProfileFile {
     const section = this.names.includes(name) ? this.sections.get(name) : undefined;
     if (section?.size) return profileSource(name, this.path, section);
     const others = this.names.filter((other) => other !== name);
-    const found = others.length > 0 ? `It has: ${others.join(", ")}.` : "Add it there, or name none.";
+    const advice = this.exists
+      ? "Add it there, or name none."
+      : "That file does not exist: make it, or name no profile.";
+    const found = others.length > 0 ? `It has: ${others.join(", ")}.` : advice;
     throw new SignInError(
       `The profile [${name}], named by ${namedBy}, is ${section ? "empty in" : "not in"} ${this.path}. ${found}`,
     );

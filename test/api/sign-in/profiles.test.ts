@@ -80,3 +80,8 @@ test("a broken file does not trouble those who sign in without it", () => {
     { type: "pat", from: "DATABRICKS_TOKEN" },
   ]);
 });
+
+test.each([{}, { DATABRICKS_CONFIG_PROFILE: "prod" }])("a file that is not there is called so (%j)", (env) => {
+  const { fault } = diagnoseSignIn(runtimeWith({ DATABRICKS_CONFIG_FILE: "~/mistyped", ...env }));
+  expect(fault).toMatch(/mistyped.* does not exist/);
+});
