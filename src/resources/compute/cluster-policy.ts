@@ -13,7 +13,7 @@ import {
   Resource,
   text,
 } from "../core";
-import { checkLibraries, librarySpec, ownedByLibrary } from "./library-spec";
+import { checkLibraries, librariesRules, librarySpec } from "./library-spec";
 import { checkDefinitionText, definitionText, policyDefinition } from "./policy-definition";
 
 const schema = z.strictObject({
@@ -47,7 +47,7 @@ export const clusterPolicyDefinition: Definition<ClusterPolicyDeclaration> = {
     definition: inPlace({ as: jsonText, reason: "clusters take up the new rules at their next edit" }),
     description: inPlace({ absent: "" }),
     maxClustersPerUser: inPlace(),
-    libraries: inPlace({ as: ownedByLibrary, reason: "clusters take them up at their next restart" }),
+    ...librariesRules("clusters take them up at their next restart"),
     policyFamilyId: inPlace(),
     policyFamilyDefinitionOverrides: inPlace({ as: jsonText, absent: "{}" }),
     extra: inPlace({ as: ownedByKey }),

@@ -31,7 +31,7 @@ import { CLUSTER_SPEC_SECRETS, clusterSpecFields } from "./cluster-spec";
 import { CLUSTER_SPEC_INSTEAD_OF, clusterSpecChecks } from "./cluster-spec-checks";
 import { CLUSTER_SPEC_REFERENCES, type ClusterSpecReferences } from "./cluster-spec-references";
 import { clusterSpecRules } from "./cluster-spec-rules";
-import { checkLibraries, librarySpec, ownedByLibrary } from "./library-spec";
+import { checkLibraries, librariesRules, librarySpec } from "./library-spec";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -97,7 +97,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
     workloadType: edit(),
     "workloadType.clients.jobs": edit({ absent: true }),
     "workloadType.clients.notebooks": edit({ absent: true }),
-    libraries: inPlace({ as: ownedByLibrary, reason: "a removal takes effect at the next restart" }),
+    ...librariesRules("a removal takes effect at the next restart"),
     isPinned: inPlace({ absent: false }),
     restartPolicy: option(),
     restartOn: conditional("a new value asks for a restart", (_from, to) => (to === undefined ? "none" : "restart"), {

@@ -1,6 +1,6 @@
 import toPairs from "lodash/toPairs";
 import { z } from "zod";
-import { digest, isObject, type Json, type JsonObject, keyedBy, member, type Sameness } from "../../diff";
+import { asSet, digest, inPlace, isObject, type Json, type JsonObject, keyedBy, member, type Rule } from "../../diff";
 import { eachKnown, exactlyOneOf, type Report, reportUnder, text } from "../core";
 
 const repo = {
@@ -66,8 +66,13 @@ export function libraryKey(library: Json): string {
   return keys.sort().join();
 }
 
-/** A list of libraries of which only the declared ones are owned. */
-export const ownedByLibrary: Sameness = keyedBy(libraryKey);
+/** The rules of a list of libraries, of which only the declared ones are owned. Two with one key never differ. */
+export function librariesRules(reason?: string): Record<"libraries" | "libraries.maven.exclusions", Rule> {
+  return {
+    libraries: inPlace({ as: keyedBy(libraryKey), reason }),
+    "libraries.maven.exclusions": inPlace({ as: asSet, reason }),
+  };
+}
 
 export function checkLibraries(libraries: readonly LibrarySpec[] | undefined, report: Report): void {
   eachKnown(libraries, (library, index) =>

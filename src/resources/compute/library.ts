@@ -1,6 +1,6 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { replace, whole } from "../../diff";
+import { asSet, replace, whole } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import { type Definition, exactlyOneOf, type Inputs, type Optional, type Outputs, Resource, text } from "../core";
 import type { Cluster } from "./cluster";
@@ -31,6 +31,7 @@ export const libraryDefinition: Definition<LibraryDeclaration> = {
     egg: another,
     pypi: another,
     maven: another,
+    "maven.exclusions": { ...another, as: asSet },
     cran: another,
   },
   references: { cluster: "clusterId" },

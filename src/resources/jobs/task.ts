@@ -2,7 +2,7 @@ import { z } from "zod";
 import { inPlace, keyedBy, numberOrText, ownedByKey, type RuleTable } from "../../diff";
 import { clusterSpec } from "../compute/cluster-spec";
 import { clusterSpecRules } from "../compute/cluster-spec-rules";
-import { librarySpec, ownedByLibrary } from "../compute/library-spec";
+import { librariesRules, librarySpec } from "../compute/library-spec";
 import { count, extraField, oneOf, rulesUnder, text } from "../core";
 import { monitoringFields, monitoringRules, notificationSettings } from "./notifications";
 import { taskKindFields } from "./task-kinds";
@@ -111,7 +111,7 @@ const innerRules: RuleTable = {
   "runJobTask.jobId": inPlace({ as: numberOrText }),
   "runJobTask.jobParameters": inPlace({ as: ownedByKey }),
   ...newClusterRules,
-  libraries: inPlace({ as: ownedByLibrary }),
+  ...librariesRules(),
   maxRetries: inPlace({ absent: 0 }),
   minRetryIntervalMillis: inPlace({ absent: 0 }),
   retryOnTimeout: inPlace({ absent: false }),

@@ -1,4 +1,4 @@
-import { DirectStack, emulated } from "../../direct/index.js";
+import { type Declare, type Declared, DirectStack, emulated } from "../../direct/index.js";
 import { EDIT, etl } from "./setting.js";
 
 const service = emulated();
@@ -116,7 +116,7 @@ test("a cluster that was deleted by hand is made again after a refresh, and its 
 });
 
 test("a library on a stopped cluster neither starts it nor waits", async () => {
-  const program = (name: string) => async (declare: Parameters<ReturnType<typeof etl>>[0]) => {
+  const program = (name: string) => async (declare: Declare) => {
     const { id } = (await etl({ stopAfterCreate: true })(declare)) as { id: string };
     await declare("Library", "library", { clusterId: id, pypi: { package: name } });
   };
@@ -136,4 +136,13 @@ test.each([false, true])("a resize that loses a race with autoscaling is sent ag
   const { requests } = await stack.up(etl({ numWorkers: 5 }));
   expect(requests.filter(({ write }) => write)).toMatchObject([{ status: 400 }, { status: 200 }]);
   expect(service.cluster("etl")).toMatchObject({ restarts: 0, details: { num_workers: 5 } });
+});
+
+test("the order of a library's exclusions means nothing", async () => {
+  const program = (exclusions: string[]) => async (declare: Declare) => {
+    const { id } = (await etl({ libraries: [{ maven: { coordinates: "a:b:1", exclusions } }] })(declare)) as Declared;
+    await declare("Library", "library", { clusterId: id, maven: { coordinates: "x:y:1", exclusions } });
+  };
+  await stack.up(program(["c:d", "e:f"]));
+  await stack.expectQuiet(program(["e:f", "c:d"]));
 });
