@@ -68,14 +68,28 @@ function visit(walk: Walk, place: Place, values: Values): void {
   const { applied, wanted, live } = values;
   if (rules.rule.isOption) return;
   if (endsHere(place.ignored)) {
-    if (rules.rule.as?.kind === "writeOnly" && wanted !== undefined)
-      walk.carried.push({ path: place.path, value: wanted });
+    visitIgnored(walk, place, wanted, live);
   } else if (!hasParts(rules, applied, wanted, live)) {
     visitWhole(walk, place, values);
   } else if (rules.rule.as === undefined && wanted === undefined) {
     visitRemovedBlock(walk, place, values);
   } else {
     visitParts(walk, place, values);
+  }
+}
+
+/** What is ignored keeps its live value. Where reads hide that, the declared one stands in, if the block around it is unchanged. */
+function visitIgnored(walk: Walk, place: Place, wanted: Value, live: Value): void {
+  const { path, rules } = place;
+  if (rules.rule.as?.kind === "writeOnly") {
+    if (wanted !== undefined && live === undefined) walk.carried.push({ path, value: wanted });
+  } else if (live !== undefined && hasParts(rules, wanted, live)) {
+    const seen = partsOf(rules, live);
+    for (const { key, name, value } of partsOf(rules, wanted).values()) {
+      const below = enter(place, name, value, value);
+      if (below.rules.rule.as?.kind !== "writeOnly" || satisfies(rules, wanted, live))
+        visitIgnored(walk, below, value, seen.get(key)?.value);
+    }
   }
 }
 

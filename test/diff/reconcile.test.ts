@@ -134,6 +134,17 @@ const ROWS = {
   "an ignored hidden value is still carried": {
     applied: docker("p"), live: hidden, ignored: paths("docker.auth.password"), sent: docker("p"),
   },
+  "so is one inside an ignored block": {
+    applied: docker("p"), live: { docker: { ...hidden.docker, url: "v" } }, ignored: paths("docker"),
+    sent: { docker: { ...docker("p").docker, url: "v" } },
+  },
+  "but not beside someone else's values": {
+    applied: docker("p"), live: { docker: { auth: { user: "you" } } }, ignored: paths("docker"),
+    sent: { docker: { auth: { user: "you" } } },
+  },
+  "nor over a live value that reads show": {
+    applied: docker("p"), live: docker("q"), ignored: paths("docker.auth.password"), sent: docker("q"),
+  },
   "ignored paths keep their live values, by key, position or star": {
     applied: { conf: { "a.b": "1" }, tasks: [{ key: "a", n: 1, m: 1 }, { key: "b", n: 1, image: "1" }] },
     live: { conf: { "a.b": "2" }, tasks: [{ key: "b", n: 2, image: "2" }, { key: "a", n: 2, m: 2 }] },

@@ -118,10 +118,12 @@ const HIDDEN: readonly [block: Path, secret: string][] = [
 function refuseToErase(spec: JsonObject, { declared, owner }: SpecSides): void {
   for (const [path, secret] of HIDDEN) {
     const block = get(spec, path) as Value;
-    if (keysOf(block).length > 0 && member(block, secret) === undefined && get(declared, path) === undefined) {
+    const mine = get(declared, path) as Value;
+    const isDeclaredWithout = mine !== undefined && member(mine, secret) === undefined;
+    if (keysOf(block).length > 0 && member(block, secret) === undefined && !isDeclaredWithout) {
       const name = path.join(".");
       throw new Refusal(
-        `was not edited, as that would erase ${name}.${secret}${owner ? ` of ${owner}` : ""}, which someone else set and reads hide. Declare ${name}.`,
+        `was not edited, as that would erase ${name}.${secret}${owner ? ` of ${owner}` : ""}, which someone else set and reads hide. Declare ${name}${mine === undefined ? "" : " as it is now, and take it out of ignoreChanges"}.`,
       );
     }
   }

@@ -95,6 +95,25 @@ test("an edit that would erase someone else's hidden password is refused", async
   });
 });
 
+test("an ignored image keeps its hidden password through an edit, and one that someone else set stops the edit", async () => {
+  service.switches.passwordsHidden = true;
+  const dockerImage = { url: "etl:1", basicAuth: { username: "etl", password: "hunter2" } };
+  const program = (a: string) => etl({ dockerImage, sparkConf: { a } }, { ignoreChanges: ["dockerImage"] });
+  await stack.up(program("1"));
+  service.cluster("etl").edit({ docker_image: { url: "etl:2" } });
+  const { requests } = await stack.up(program("2"));
+  expect(requests.find(({ write }) => write).body.docker_image).toEqual({
+    url: "etl:2",
+    basic_auth: dockerImage.basicAuth,
+  });
+
+  service.cluster("etl").edit({ docker_image: { basic_auth: { username: "ci", password: "theirs" } } });
+  expect(await stack.failing.up(program("3"))).toMatchObject({
+    errors: [expect.stringContaining("take it out of ignoreChanges")],
+    writes: [],
+  });
+});
+
 test("noWait leaves a new cluster pending", async () => {
   await stack.up(etl({ noWait: true, libraries: [{ pypi: { package: "polars" } }] }));
   expect(service.cluster("etl")).toMatchObject({ state: "PENDING", libraries: ["polars"] });
