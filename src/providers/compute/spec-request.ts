@@ -1,5 +1,6 @@
 import cloneDeep from "lodash/cloneDeep";
 import get from "lodash/get";
+import set from "lodash/set";
 import { compact, isObject, type Json, type JsonObject, member, type Path, stableText, type Value } from "../../diff";
 import { accessMode } from "../../resources/compute/cluster-spec-rules";
 import { initScriptKey } from "../../resources/compute/locations";
@@ -19,6 +20,7 @@ const CLOUDS = ["awsAttributes", "azureAttributes", "gcpAttributes"];
 const NOT_FROM_POOL = ["instanceProfileArn", "googleServiceAccount"];
 const NODE_TYPES = [["nodeTypeId"], ["driverNodeTypeId"]];
 const POOLS = [["instancePoolId"], ["driverInstancePoolId"]];
+const LISTS = ["initScripts", "sshPublicKeys"];
 const SINGLE_NODE = [
   ["sparkConf", "spark.databricks.cluster.profile"],
   ["sparkConf", "spark.master"],
@@ -29,6 +31,7 @@ const SINGLE_NODE = [
 /** The cluster specification to write. Throws if it would erase a value that reads hide. */
 export function specToSend(sides: SpecSides): JsonObject {
   const spec = specLessDerived(sides);
+  for (const field of LISTS) keepPositions(spec, field, sides);
   refuseToErase(spec, sides);
   return spec;
 }
@@ -51,6 +54,20 @@ export function specLessDerived(sides: SpecSides): JsonObject {
   if (spec.isSingleNode === true || spec.useMlRuntime === true) spec.kind ??= "CLASSIC_PREVIEW";
   if (spec.isSingleNode === true) Object.assign(spec, { numWorkers: 0, autoscale: undefined });
   return withoutEmptyBlocks(compact(spec), declared);
+}
+
+/** A policy fixes a list's entries by position. It fills in the end of a list, but those before another must be sent. */
+function keepPositions(spec: JsonObject, field: string, { fixed }: SpecSides): void {
+  const list = spec[field];
+  if (!Array.isArray(list)) return;
+  const imposed: Json[] = [];
+  for (const { path, value } of fixed) if (path[0] === field) set(imposed, path.slice(1), value);
+  imposed.forEach((entry, position) => {
+    const isListed = list.some((other) => entryKey(field, other) === entryKey(field, entry));
+    // A rule for a part of a script, such as its region, does not make a script.
+    const isWhole = !isObject(entry) || Object.values(entry).some((place) => member(place, "destination"));
+    if (isWhole && !isListed && position < list.length) list.splice(position, 0, entry);
+  });
 }
 
 function fromPool({ target, live }: SpecSides): Path[] {

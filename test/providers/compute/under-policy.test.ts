@@ -1,0 +1,65 @@
+import { DirectStack, emulated } from "../../direct/index.js";
+import { etl } from "./setting.js";
+
+const service = emulated();
+let stack: DirectStack;
+beforeEach(() => void (stack = new DirectStack(service)));
+
+const cluster = () => service.cluster("etl");
+const fixed = (value: string | number) => ({ type: "fixed", value });
+const script = (name: string) => ({ workspace: { destination: `/Shared/${name}.sh` } });
+
+test("a script and a key that someone put after the policy's stay there, also when the policy changes its own", async () => {
+  const definition = (name: string) => ({
+    "init_scripts.0.workspace.destination": fixed(script(name).workspace.destination),
+    "ssh_public_keys.0": fixed(name),
+  });
+  const policy = service.addPolicy({ name: "team", definition: definition("old") });
+  const listing = (name: string) => ({
+    init_scripts: [script(name), script("theirs")],
+    ssh_public_keys: [name, "theirs"],
+  });
+  await stack.up(etl({ policyId: policy.id }));
+  cluster().edit(listing("old"));
+
+  await stack.up(etl({ policyId: policy.id, sparkConf: { a: "1" } }));
+  expect(cluster().details).toMatchObject(listing("old"));
+  policy.edit({ definition: definition("new") });
+  await stack.up(etl({ policyId: policy.id, sparkConf: { a: "2" } }));
+  expect(cluster().details).toMatchObject(listing("new"));
+});
+
+test("logs keep a path that someone chose, until the policy fixes one", async () => {
+  const definition = (path: object) => ({ "cluster_log_conf.type": fixed("DBFS"), "cluster_log_conf.path": path });
+  const policy = service.addPolicy({
+    name: "team",
+    definition: definition({ type: "unlimited", defaultValue: "dbfs:/default" }),
+  });
+  const program = (a: string) => etl({ policyId: policy.id, applyPolicyDefaultValues: true, sparkConf: { a } });
+  await stack.up(program("1"));
+  cluster().edit({ cluster_log_conf: { dbfs: { destination: "dbfs:/theirs" } } });
+
+  await stack.up(program("2"));
+  expect(cluster().details.cluster_log_conf).toEqual({ dbfs: { destination: "dbfs:/theirs" } });
+  policy.edit({ definition: definition(fixed("dbfs:/fixed")) });
+  await stack.up(program("3"));
+  expect(cluster().details.cluster_log_conf).toEqual({ dbfs: { destination: "dbfs:/fixed" } });
+});
+
+test("leaving to the policy a block that it fixes restarts nothing", async () => {
+  const { id: policyId } = service.addPolicy({
+    name: "team",
+    definition: {
+      "autoscale.min_workers": fixed(1),
+      "autoscale.max_workers": fixed(8),
+      "cluster_log_conf.path": fixed("dbfs:/logs"),
+    },
+  });
+  const blocks = {
+    autoscale: { minWorkers: 1, maxWorkers: 8 },
+    clusterLogConf: { dbfs: { destination: "dbfs:/logs" } },
+  };
+  await stack.up(etl({ policyId, numWorkers: undefined, ...blocks }));
+  expect((await stack.up(etl({ policyId, numWorkers: undefined }))).writes).toEqual([]);
+  await stack.expectQuiet(etl({ policyId, numWorkers: undefined }));
+});
