@@ -8,9 +8,9 @@ import { modelled, toWire } from "../../resources/core";
 import { Stale, type UpdateStep } from "../handler";
 import type { RawCluster } from "./cluster-read";
 import { settle, staleIfWrongState } from "./cluster-states";
-import { governed, isFixedAt } from "./policy-paths";
+import { governed } from "./policy-paths";
 import type { ComputeApi } from "./scope";
-import { specToSend } from "./spec-request";
+import { comesBack, specToSend } from "./spec-request";
 
 export type ClusterUpdate = UpdateStep<ClusterDeclaration, ComputeApi, RawCluster>;
 
@@ -43,17 +43,21 @@ export async function chooseWrite(step: ClusterUpdate): Promise<Write | undefine
   }
 
   const target = modelled(clusterDefinition.schema, step.target, declared);
-  const policy = await governed(step.api.policies, live.value, target);
-  // The policy would only put back a removed value that it fixes, after a restart for nothing.
-  const needed = changes.filter(({ path, value, live: now }) => value !== undefined || !isFixedAt(policy, path, now));
+  const sides = { target, live: live.value, declared, ...(await governed(step.api.policies, live.value, target)) };
+  const needed = changes.filter(({ path, value, live: now }) => value !== undefined || !comesBack(sides, path, now));
   const edits = [...asked, ...changes];
   if (needed.length === 0)
     return asked.length > 0 ? { action: "restart", fields: {}, restarts: true, edits } : undefined;
 
   const isResize = !isStopped(details) && [...asked, ...needed].every(({ effect }) => effect === "inPlace");
   if (!isResize) {
-    const fields = requestOf(specToSend({ target, live: live.value, declared, ...policy }));
+    const fields = requestOf(specToSend(sides));
     return { action: "edit", fields, restarts: !isStopped(details), edits };
+  }
+  // Spark could run nothing on a cluster that lost its workers first, and a single node has no use for any.
+  if (live.value.isSingleNode === true || declared.isSingleNode === true) {
+    step.warn("keeps its size until isSingleNode changes, which takes a restart.");
+    return undefined;
   }
   const isBoth = SIZE.every((field) => target[field] !== undefined);
   const size = pick(

@@ -1,11 +1,22 @@
 import cloneDeep from "lodash/cloneDeep";
 import get from "lodash/get";
+import isEqual from "lodash/isEqual";
 import set from "lodash/set";
-import { compact, isObject, type Json, type JsonObject, member, type Path, stableText, type Value } from "../../diff";
+import {
+  compact,
+  formatPath,
+  isObject,
+  type Json,
+  type JsonObject,
+  member,
+  type Path,
+  stableText,
+  type Value,
+} from "../../diff";
 import { accessMode } from "../../resources/compute/cluster-spec-rules";
 import { initScriptKey } from "../../resources/compute/locations";
 import { Refusal } from "../lifecycle/failure";
-import type { Governed } from "./policy-paths";
+import { type Governed, isFixedAt } from "./policy-paths";
 
 export interface SpecSides extends Governed {
   /** The live specification with the edits made. */
@@ -20,6 +31,10 @@ const CLOUDS = ["awsAttributes", "azureAttributes", "gcpAttributes"];
 const NOT_FROM_POOL = ["instanceProfileArn", "googleServiceAccount"];
 const NODE_TYPES = [["nodeTypeId"], ["driverNodeTypeId"]];
 const POOLS = [["instancePoolId"], ["driverInstancePoolId"]];
+const LEADERS = new Map([
+  ["driverNodeTypeId", "nodeTypeId"],
+  ["driverInstancePoolId", "instancePoolId"],
+]);
 const LISTS = ["initScripts", "sshPublicKeys"];
 const SINGLE_NODE = [
   ["sparkConf", "spark.databricks.cluster.profile"],
@@ -68,6 +83,17 @@ function keepPositions(spec: JsonObject, field: string, { fixed }: SpecSides): v
     const isWhole = !isObject(entry) || Object.values(entry).some((place) => member(place, "destination"));
     if (isWhole && !isListed && position < list.length) list.splice(position, 0, entry);
   });
+}
+
+/** Whether the service would only put back this live value, if an edit left it out. */
+export function comesBack(sides: SpecSides, path: Path, value: Value): boolean {
+  const { target, live } = sides;
+  const isOfSingleNode =
+    live.isSingleNode === true && target.isSingleNode === true && SINGLE_NODE.some((added) => isEqual(added, path));
+  const leader = LEADERS.get(formatPath(path));
+  // Under a policy, a driver may get a value of its own.
+  const follows = leader !== undefined && target[leader] === value && target.policyId === undefined;
+  return isOfSingleNode || follows || isFixedAt(sides, path, value);
 }
 
 function fromPool({ target, live }: SpecSides): Path[] {

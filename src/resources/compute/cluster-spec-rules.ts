@@ -7,6 +7,7 @@ import {
   keyedBy,
   ownedByEntry,
   ownedByKey,
+  type Path,
   respelt,
   type Rule,
   type RuleOptions,
@@ -77,4 +78,12 @@ export function clusterSpecRules(edit: (options?: RuleOptions) => Rule): RulesOf
     "gcpAttributes.zoneId": edit({ satisfiedBy: anyZoneIfAuto }),
     extra: edit({ as: ownedByKey }),
   };
+}
+
+/** What the service decides whatever is declared. An edit could not put it back, so it is no drift. */
+export function overriddenPaths({ isSingleNode, azureAttributes }: ClusterSpec): Path[] {
+  return [
+    ...(isSingleNode === true ? [["sparkConf", "spark.master"]] : []),
+    ...(azureAttributes ? [["enableElasticDisk"]] : []),
+  ];
 }

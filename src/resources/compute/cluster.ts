@@ -30,7 +30,7 @@ import {
 import { CLUSTER_SPEC_SECRETS, clusterSpecFields } from "./cluster-spec";
 import { CLUSTER_SPEC_INSTEAD_OF, clusterSpecChecks } from "./cluster-spec-checks";
 import { CLUSTER_SPEC_REFERENCES, type ClusterSpecReferences } from "./cluster-spec-references";
-import { clusterSpecRules } from "./cluster-spec-rules";
+import { clusterSpecRules, overriddenPaths } from "./cluster-spec-rules";
 import { checkLibraries, librariesRules, librarySpec } from "./library-spec";
 
 const schema = z.strictObject({
@@ -109,6 +109,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
     ifExists: option(),
   },
   rulesFor: partialSizeRules,
+  floating: overriddenPaths,
   nameField: "clusterName",
   outputs: ["state", "defaultTags"],
   secrets: CLUSTER_SPEC_SECRETS,

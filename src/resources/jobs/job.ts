@@ -11,7 +11,7 @@ import {
 import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource } from "../core";
 import { JOB_INSTEAD_OF, jobChecks } from "./job-checks";
 import { JOB_REFERENCES, type Referring } from "./references";
-import { JOB_SECRETS, jobSettings, jobSettingsRules } from "./settings";
+import { JOB_SECRETS, jobSettings, jobSettingsRules, overriddenInClusters } from "./settings";
 import type { Task } from "./task";
 
 const schema = z.strictObject({
@@ -28,6 +28,7 @@ export const jobDefinition: Definition<JobDeclaration> = {
   type: "Job",
   schema,
   rules: { workspace: workspaceRule, ...jobSettingsRules, exclusive: option(), ifExists: option() },
+  floating: overriddenInClusters,
   nameField: "name",
   secrets: JOB_SECRETS,
   references: JOB_REFERENCES,

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { asSet, ignoringCase, inPlace, keyedBy, ownedByKey, respelt } from "../../diff";
-import { CLUSTER_SPEC_SECRETS, clusterSpec } from "../compute/cluster-spec";
+import { asSet, ignoringCase, inPlace, keyedBy, ownedByKey, type Path, respelt } from "../../diff";
+import { CLUSTER_SPEC_SECRETS, type ClusterSpec, clusterSpec } from "../compute/cluster-spec";
+import { overriddenPaths } from "../compute/cluster-spec-rules";
 import { count, extraField, oneOf, type RulesOf, rulesUnder, text, textMap } from "../core";
 import { monitoringFields, monitoringRules, notificationSettings } from "./notifications";
 import { key, newClusterRules, task, taskRules } from "./task";
@@ -145,3 +146,16 @@ export const TASK_PATHS = ["tasks.*", "tasks.*.forEachTask.task"];
 export const CLUSTER_PATHS = ["jobClusters.*", ...TASK_PATHS].map((holder) => `${holder}.newCluster`);
 
 export const JOB_SECRETS = CLUSTER_PATHS.flatMap((spec) => CLUSTER_SPEC_SECRETS.map((secret) => `${spec}.${secret}`));
+
+/** What the service decides in the job's clusters, whatever is declared. */
+export function overriddenInClusters({ jobClusters = [], tasks = [] }: JobSettings): Path[] {
+  const under = (holder: Path, spec: ClusterSpec = {}): Path[] =>
+    overriddenPaths(spec).map((path) => [...holder, "newCluster", ...path]);
+  return [
+    ...jobClusters.flatMap(({ jobClusterKey, newCluster }) => under(["jobClusters", jobClusterKey], newCluster)),
+    ...tasks.flatMap(({ taskKey, newCluster, forEachTask }) => [
+      ...under(["tasks", taskKey], newCluster),
+      ...under(["tasks", taskKey, "forEachTask", "task"], forEachTask?.task.newCluster),
+    ]),
+  ];
+}

@@ -79,6 +79,13 @@ describe.each(Object.entries(PLACES))("%s", (_name, { args, path }) => {
     expect(live()).not.toHaveProperty("driver_instance_pool_id");
   });
 
+  test("is quiet as a single node whose declared master the service overrides", async () => {
+    const single = program({ ...SPEC, numWorkers: 0, isSingleNode: true, sparkConf: { "spark.master": "local[*]" } });
+    const stack = new DirectStack(service);
+    await stack.up(single);
+    await stack.expectQuiet(single);
+  });
+
   test("is quiet as a single node with a tag that the service renames, and sheds both", async () => {
     const single = { ...SPEC, numWorkers: undefined, isSingleNode: true, customTags: { Creator: "us" } };
     const stack = new DirectStack(service);
