@@ -14,6 +14,7 @@ export const jobChecks: readonly Check<JobSettings>[] = [
   (job, report) => checkUnique(job.jobClusters, "jobClusterKey", reportUnder(report, "jobClusters")),
   (job, report) => checkUnique(job.environments, "environmentKey", reportUnder(report, "environments")),
   (job, report) => checkUnique(job.parameters, "name", reportUnder(report, "parameters")),
+  (job, report) => checkUnique(job.health?.rules, "metric", reportUnder(report, "health", "rules")),
   (job, report) =>
     eachKnown(job.jobClusters, (cluster, index) => checkCluster(cluster, reportUnder(report, "jobClusters", index))),
   (job, report) => atMostOneOf<Record<string, unknown>>(job, STARTS, report),

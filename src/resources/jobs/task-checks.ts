@@ -62,6 +62,7 @@ const checksOfOne: readonly Check<Task>[] = [
   ({ pythonWheelTask: wheel }, report) =>
     wheel && atMostOneOf(wheel, ["parameters", "namedParameters"], reportUnder(report, "pythonWheelTask")),
   (task, report) => checkUnique(task.dependsOn, "taskKey", reportUnder(report, "dependsOn")),
+  (task, report) => checkUnique(task.health?.rules, "metric", reportUnder(report, "health", "rules")),
   (task, report) => checkLibraries(task.libraries, report),
   checkCluster,
 ];

@@ -6,6 +6,7 @@ import { after, manyTasks, SCHEDULE, SPEC, task } from "../../providers/jobs/set
 const faults = (args) => faultsIn(jobDefinition, JSON.parse(JSON.stringify(args)));
 const one = (more) => ({ tasks: [task("load", more)] });
 const main = { jobClusterKey: "main", newCluster: SPEC };
+const health = { rules: [60, 120].map((value) => ({ metric: "RUN_DURATION_SECONDS", op: "GREATER_THAN", value })) };
 const loop = (inner) => ({ tasks: [{ taskKey: "loop", forEachTask: { inputs: "[]", task: task("in", inner) } }] });
 
 test.each(
@@ -22,6 +23,8 @@ test.each(
       { tasks: [task("in", after("a")), task("a", after("c")), task("b", after("a")), task("c", after("b"))] },
       'tasks has a cycle: "a" depends on "c", which depends on "b", which depends on "a". Remove one of these dependencies.',
     ],
+    [{ health }, "health.rules[1] has the same metric as entry 0."],
+    [one({ health }), 'tasks[0].health.rules[1] (taskKey "load") has the same metric as entry 0.'],
     [one(after("load")), 'tasks has a cycle: "load" depends on "load".'],
     [
       { ...one({ jobClusterKey: "mian" }), jobClusters: [main] },
