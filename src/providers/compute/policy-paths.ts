@@ -37,7 +37,8 @@ export async function governed(policies: Policies, live: JsonObject, target: Jso
 
 /** Whether the new policy fixes this very value. To a policy, a number or a boolean is the same as its text. */
 export function isFixedAt(policy: Governed, path: Path, value: Value): boolean {
-  if (isObject(value)) return toPairs(value).every(([key, part]) => isFixedAt(policy, [...path, key], part));
+  const parts = isObject(value) ? toPairs(value) : [];
+  if (parts.length > 0) return parts.every(([key, part]) => isFixedAt(policy, [...path, key], part));
   const asText = (scalar: Value): Value => (typeof scalar === "object" ? undefined : String(scalar));
   return policy.fixed.some((setting) => isEqual(setting.path, path) && asText(setting.value) === asText(value));
 }

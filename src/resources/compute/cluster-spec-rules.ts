@@ -81,9 +81,9 @@ export function clusterSpecRules(edit: (options?: RuleOptions) => Rule): RulesOf
 }
 
 /** What the service decides whatever is declared. An edit could not put it back, so it is no drift. */
-export function overriddenPaths({ isSingleNode, azureAttributes }: ClusterSpec): Path[] {
+export function overriddenPaths({ isSingleNode, azureAttributes, enableElasticDisk }: ClusterSpec): Path[] {
   return [
     ...(isSingleNode === true ? [["sparkConf", "spark.master"]] : []),
-    ...(azureAttributes ? [["enableElasticDisk"]] : []),
+    ...(azureAttributes && enableElasticDisk === false ? [["enableElasticDisk"]] : []),
   ];
 }
