@@ -21,6 +21,9 @@ export const CREATE_REFUSALS = {
   ],
 };
 
+/** State records an account's id, so it is the same in every run and on every port. */
+const FIRST_ACCOUNT = 0x28089c49;
+
 /** One Spot organisation: its accounts, their groups, and its rate limit. */
 export class Organisation {
   readonly settings: Settings;
@@ -38,7 +41,7 @@ export class Organisation {
   }
 
   addAccount(): string {
-    const id = `act-${this.kernel.ids.secret(`spot account ${this.accounts.length}`).slice(0, 8)}`;
+    const id = `act-${(FIRST_ACCOUNT + this.accounts.length).toString(16)}`;
     this.accounts.push(id);
     return id;
   }
