@@ -4,3 +4,4 @@ runtime:
   name: nodejs
   options:
     typescript: false
+main: index.js
