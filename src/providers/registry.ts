@@ -1,17 +1,19 @@
-import { access } from "./access";
-import { account } from "./account";
-import { compute } from "./compute";
-import { files } from "./files";
-import { jobs } from "./jobs";
+/* eslint-disable @typescript-eslint/no-require-imports -- Each start of the provider loads only as much as it needs. */
 import type { ResourceType } from "./lifecycle/provider";
-import { spot } from "./spot";
-import { azure } from "./workspaces/azure";
 
-export const RESOURCE_TYPES: readonly ResourceType[] = [access, account, azure, compute, files, jobs, spot].flat();
+/** Every resource type. A service's code is loaded when its turn comes. */
+export function* resourceTypes(): Generator<ResourceType> {
+  yield* (require("./compute") as typeof import("./compute")).compute;
+  yield* (require("./access") as typeof import("./access")).access;
+  yield* (require("./files") as typeof import("./files")).files;
+  yield* (require("./jobs") as typeof import("./jobs")).jobs;
+  yield* (require("./account") as typeof import("./account")).account;
+  yield* (require("./workspaces/azure") as typeof import("./workspaces/azure")).azure;
+  yield* (require("./spot") as typeof import("./spot")).spot;
+}
 
 export function resourceTypeOf(name: string): ResourceType {
-  const found = RESOURCE_TYPES.find(({ type }) => type === name);
-  if (found) return found;
+  for (const each of resourceTypes()) if (each.type === name) return each;
   throw new Error(
     `The installed pulumi-plumbline has no resource ${name}. Upgrade it to the version that made this stack.`,
   );

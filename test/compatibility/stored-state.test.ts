@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import _ from "lodash";
 import type { Emulator } from "../../src/emulator/index.js";
-import { RESOURCE_TYPES } from "../../src/providers/registry.js";
+import { resourceTypes } from "../../src/providers/registry.js";
 import { emulated } from "../direct/index.js";
 import { newStack, type Stack } from "../engine/index.js";
 import type { Program } from "../engine/inline.js";
@@ -61,5 +61,5 @@ test("every resource type is in a stored stack", () => {
   const types = texts.flatMap((text) =>
     JSON.parse(text).state.deployment.resources.map(({ type }) => type.split(":").at(-1)),
   );
-  expect(_.difference(_.map(RESOURCE_TYPES, "type"), types)).toEqual([]);
+  expect(_.difference(_.map([...resourceTypes()], "type"), types)).toEqual([]);
 });
