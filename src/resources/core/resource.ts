@@ -8,6 +8,7 @@ import { loaderOf, NOTES } from "./notes";
 import { recordHome, refusal, resolveReferences } from "./references";
 import { secretPathsIn, settled, withSecretAt } from "./secrets";
 import { fieldsOf } from "./shapes";
+import { pauseStackTraces } from "./stack-traces";
 import { refuseTooDeep } from "./validation";
 
 const CONNECTIONS = ["workspace", "account"] as const;
@@ -29,28 +30,25 @@ export abstract class Resource extends pulumi.CustomResource {
     const outputs = Object.fromEntries(
       [...fields, ...(definition.outputs ?? []), "drift"].map((key) => [key, undefined]),
     );
-    const secretOutputs = definition.outputs?.filter((output) => definition.secrets?.includes(output)) ?? [];
-
     const secrets = secretPathsIn(inputs);
     const notes = notesOf(type, name, secrets, opts);
+    const props = {
+      ...outputs,
+      ...unlessFailed(inputs, secrets),
+      __provider: loaderOf(definition.type),
+      [NOTES]: notes,
+    };
 
-    super(
-      type,
-      name,
-      { ...outputs, ...unlessFailed(inputs, secrets), __provider: loaderOf(definition.type), [NOTES]: notes },
-      {
-        ...opts,
-        // The engine cannot import a dynamic resource, so the provider adopts it instead.
-        import: undefined,
-        // State lacks these, so the engine would take them out of the new inputs too.
-        ignoreChanges: opts.ignoreChanges?.filter((path) => !definition.withheld?.includes(path)),
-        provider: isOfficial(opts.provider) ? undefined : opts.provider,
-        // Otherwise `--replace` would find the name taken.
-        deleteBeforeReplace:
-          opts.deleteBeforeReplace ?? (fields.includes("ifExists") && !definition.clashes ? true : undefined),
-        additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...secretOutputs],
-      },
-    );
+    const resumeStackTraces = pauseStackTraces();
+    try {
+      super(type, name, props, optionsOf(definition, opts));
+    } catch (error) {
+      // One of the program's transformations may have thrown it, so it gets at least the resource's place.
+      resumeStackTraces();
+      if (error instanceof Error) Error.captureStackTrace(error);
+      throw error;
+    }
+    resumeStackTraces();
     recordHome(this, inputs);
   }
 }
@@ -90,6 +88,22 @@ function inputsOf(
 
   const secrets = [...connections.map((key) => `${key}.auth.token`), ...(definition.secrets ?? [])];
   return secrets.map(parsePath).reduce<unknown>(withSecretAt, inputs) as Record<string, unknown>;
+}
+
+function optionsOf(definition: Shape, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+  const checksName = fieldsOf(definition.schema)?.ifExists !== undefined;
+  const secretOutputs = definition.outputs?.filter((output) => definition.secrets?.includes(output)) ?? [];
+  return {
+    ...opts,
+    // The engine cannot import a dynamic resource, so the provider adopts it instead.
+    import: undefined,
+    // State lacks these, so the engine would take them out of the new inputs too.
+    ignoreChanges: opts.ignoreChanges?.filter((path) => !definition.withheld?.includes(path)),
+    provider: isOfficial(opts.provider) ? undefined : opts.provider,
+    // Otherwise `--replace` would find the name taken.
+    deleteBeforeReplace: opts.deleteBeforeReplace ?? (checksName && !definition.clashes ? true : undefined),
+    additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...secretOutputs],
+  };
 }
 
 async function notesOf(

@@ -53,3 +53,17 @@ test("a resource and its id cannot both be given", () => {
     'Library "both" has both cluster and clusterId. Keep one.',
   );
 });
+
+test("making a resource leaves stack traces on, and an error from a transformation tells where it was made", () => {
+  const { stackTraceLimit } = Error;
+  const failing = () => {
+    throw new Error("no tags");
+  };
+
+  new Cluster("traced", { workspace });
+  expect(Error.stackTraceLimit).toBe(stackTraceLimit);
+  expect(() => new Cluster("untagged", { workspace }, { transformations: [failing] })).toThrow(
+    expect.objectContaining({ message: "no tags", stack: expect.stringContaining(__filename) }),
+  );
+  expect(Error.stackTraceLimit).toBe(stackTraceLimit);
+});
