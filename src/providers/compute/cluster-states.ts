@@ -21,7 +21,9 @@ export function settle(step: Waiter, id: string): Promise<ClusterDetails> {
 export function failureOf(cluster: ClusterDetails): Error | undefined {
   const { code, type, parameters = {} } = cluster.termination_reason ?? {};
   if (cluster.state === "RUNNING" || (isStopped(cluster) && type === "SUCCESS")) return undefined;
-  const details = Object.entries(parameters).map(([name, value]) => `${name}: ${String(value)}`);
+  const details = Object.entries(parameters)
+    .filter(([, value]) => value !== cluster.state_message)
+    .map(([name, value]) => `${name}: ${String(value)}`);
   const reason = [code, cluster.state_message, ...details].filter(Boolean).join("; ");
   return new Error(
     `The cluster ${cluster.cluster_id} did not come up, and is ${cluster.state} (${reason}). Mend that and deploy again.`,

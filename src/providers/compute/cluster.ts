@@ -1,3 +1,4 @@
+import difference from "lodash/difference";
 import {
   type ClusterDetails,
   isAllPurpose,
@@ -7,13 +8,14 @@ import {
   isWrongState,
 } from "../../api/compute/clusters";
 import { unlessMissing } from "../../api/missing";
+import { WaitTimeout } from "../../api/wait";
 import type { Edit } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { type Handler, type Outcome, Stale } from "../handler";
 import { type ClusterStep, outputsOf, type RawCluster, readCluster } from "./cluster-read";
 import { failureOf, settle, staleIfWrongState } from "./cluster-states";
 import { chooseWrite, type ClusterUpdate, requestOf, sendWrite } from "./cluster-write";
-import { awaitLibraries, claimOn, install } from "./library-states";
+import { awaitLibraries, claimOn, hasFailed, install, keyOfStatus } from "./library-states";
 import { type ComputeApi, computeScope } from "./scope";
 import { specToSend } from "./spec-request";
 
@@ -21,6 +23,9 @@ import { specToSend } from "./spec-request";
 const START = "start";
 /** `stopAfterCreate` is still to be honoured. */
 const STOP = "stop";
+/** A wait ran out, so nobody has seen how it ended. */
+const AWAIT_START = "wait for the start";
+const AWAIT_LIBRARIES = "wait for the libraries";
 
 export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
   definition: clusterDefinition,
@@ -67,19 +72,24 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
     step.landed(editsOf(step, "restartOn"));
     await install(step, id, added, write?.restarts ? [] : statuses);
     for (const { value } of editsOf(step, "isPinned")) await api.clusters.send(value ? "pin" : "unpin", id);
+    if (tasks.has(AWAIT_START) && isStopped(details) && failureOf(details)) tasks.add(START);
     if (tasks.has(START) && isStopped(details)) await api.clusters.send("start", id).catch(staleIfWrongState);
 
     const isStarting = write?.restarts === true || tasks.has(START);
-    if (removed.length > 0 && !isStarting && !isStopped(details)) {
-      step.warn(`keeps ${claimOn(id, removed).items.join(", ")} loaded until its next restart.`);
+    const loaded = difference(claimOn(id, removed).items, statuses.filter(hasFailed).map(keyOfStatus));
+    if (loaded.length > 0 && !isStarting && !isStopped(details)) {
+      step.warn(`keeps ${loaded.join(", ")} loaded until its next restart.`);
     }
     if (added.length > 0 && !isStarting && isStopped(details)) {
       step.tell(`is stopped, and gets ${claimOn(id, added).items.join(", ")} at its next start.`);
     }
-    const isAtRest = !write && !isStarting && !tasks.has(STOP) && (added.length === 0 || isStopped(details));
-    return isAtRest
-      ? {}
-      : conclude(step, id, { isStarting, libraries: isStarting ? (step.args.libraries ?? []) : added });
+    const awaitsAll = isStarting || tasks.has(AWAIT_START) || tasks.has(AWAIT_LIBRARIES);
+    const isAtRest = !write && !awaitsAll && !tasks.has(STOP) && (added.length === 0 || isStopped(details));
+    if (isAtRest) return {};
+    return conclude(step, id, {
+      isStarting: isStarting || tasks.has(AWAIT_START),
+      libraries: awaitsAll ? (step.args.libraries ?? []) : added,
+    });
   },
 
   delete: (step, id) =>
@@ -108,14 +118,22 @@ async function conclude(
   const look = async (): Promise<ClusterDetails | undefined> =>
     args.noWait ? api.clusters.catalogue.fresh(id) : settle(step, id);
 
-  let details = await look();
+  const resumable = <T>(task: string, waiting: Promise<T>): Promise<T> =>
+    waiting.catch((error: unknown) => {
+      if (error instanceof WaitTimeout) tasks.add(task);
+      throw error;
+    });
+
+  let details = await resumable(isStarting ? AWAIT_START : AWAIT_LIBRARIES, look());
+  tasks.delete(AWAIT_START);
+  tasks.delete(AWAIT_LIBRARIES);
   const failure = details && isStarting && !args.noWait ? failureOf(details) : undefined;
   if (failure) {
     tasks.add(START);
     throw failure;
   }
   tasks.delete(START);
-  if (isUp(details) && !args.noWait) await awaitLibraries(step, id, libraries);
+  if (isUp(details) && !args.noWait) await resumable(AWAIT_LIBRARIES, awaitLibraries(step, id, libraries));
 
   if (tasks.has(STOP) && args.stopAfterCreate) {
     await api.clusters.send("delete", id);
