@@ -104,3 +104,10 @@ test("a minimum above the capacity fails at preview", async () => {
     'InstancePool "workers": minIdleInstances is above maxCapacity. Lower it, or raise maxCapacity.',
   ]);
 });
+
+test("an empty block replaces nothing", async () => {
+  const program = (args: object) => (declare) => declare("InstancePool", "warm", { nodeTypeId: "m5d.large", ...args });
+  const stack = new DirectStack(service);
+  await stack.up(program({}));
+  await stack.expectQuiet(program({ diskSpec: { diskType: {} }, nodeTypeFlexibility: { alternateNodeTypeIds: [] } }));
+});
