@@ -4,6 +4,7 @@ import { CHECKOUT } from "../engine/folders.js";
 
 const FILES = [
   "test/types/connections.ts",
+  "test/types/jobs.ts",
   "examples/quickstart/index.ts",
   "examples/azure-workspace/index.ts",
   "examples/aws-workspace/index.ts",

@@ -25,11 +25,13 @@ type WithResources<Block> = "policyId" extends keyof Block
 /** A part of a job in which, at any depth, a resource may stand for its id. */
 export type Referring<Part> = Part extends readonly (infer Entry)[]
   ? Referring<Entry>[]
-  : Part extends object
-    ? string extends keyof Part
+  : Part extends string | number | boolean | undefined
+    ? Part
+    : string extends keyof Part
       ? Part
-      : WithResources<{ [Field in keyof Part]: Referring<Part[Field]> }>
-    : Part;
+      : Part extends object
+        ? WithResources<{ [Field in keyof Part]: Referring<Part[Field]> }>
+        : Part;
 
 function under(paths: readonly string[], references: Readonly<Record<string, string>>): [string, string][] {
   return paths.flatMap((path) =>
