@@ -36,12 +36,18 @@ test("nested secrets stay hidden as they go missing, come back, and wait to be r
   const deferred = await stack.up(without, { args: ["--diff"] });
   expect(deferred.writes).toEqual([]);
   expectHidden(stack, deferred);
+  expectHidden(stack, await stack.up(without, { refresh: true }));
+  // The hash of a guessable secret gives it away.
+  expect(stack.resource("etl").outputs.drift).toContainEqual(expect.objectContaining({ hash: expect.any(String) }));
+  expect(stack.stateText()).not.toContain('"hash"');
 
   etl.stop();
   const removed = await stack.up(without, { refresh: true });
   expect(removed.writes).toEqual(["POST /api/2.1/clusters/edit"]);
   expect(inspect(etl.details)).not.toContain("hunter2");
   expectHidden(stack, removed);
+  expect(stack.resource("etl").outputs.drift).toEqual([]);
+  await stack.expectQuiet(without);
 });
 
 test("a secret that a policy's error echoes is scrubbed", async () => {

@@ -197,10 +197,19 @@ export class Operation<Args, Api, Raw> {
       fixed = this.state?.fixed ?? {},
     } = learnt;
     const args = omit(this.declaration.args, definition.withheld ?? []);
-    const { predecessors, tasks } = this;
-    const stored = writeState({ ...this.declaration, args, outputs, drift, fixed, predecessors, tasks: [...tasks] });
+    const paths = drift.map(({ path }) => parsePath(path));
+    const stored = writeState({
+      args,
+      notes: this.declaration.notes,
+      outputs,
+      drift,
+      fixed,
+      predecessors: this.predecessors,
+      tasks: [...this.tasks],
+      formerSecrets: this.secrets.formerAt(paths),
+    });
     // The hash of a guessable secret gives it away.
-    const hidesDrift = drift.some(({ path }) => this.secrets.touches(parsePath(path)));
+    const hidesDrift = paths.some((path) => this.secrets.touches(path));
     const always = [...(definition.secrets ?? []), ...(hidesDrift ? ["drift"] : [])];
     return this.secrets.seal(stored, [...(definition.outputs ?? []), "drift"], always);
   }

@@ -1,8 +1,11 @@
+import differenceBy from "lodash/differenceBy";
 import escapeRegExp from "lodash/escapeRegExp";
 import get from "lodash/get";
+import takeWhile from "lodash/takeWhile";
+import uniqBy from "lodash/uniqBy";
 import { formatPath, isWithin, type Json, type JsonObject, type Path, UNKNOWN } from "../../diff";
 import { type Definition, foldPath } from "../../resources/core";
-import type { Declaration } from "./state";
+import type { Declaration, State } from "./state";
 
 /** How the engine's protocol marks a secret value. */
 const SECRET_MARK = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270" };
@@ -13,10 +16,17 @@ const WORD_LENGTH = 6;
 /** The secrets of one resource, old and new, and the ways of keeping them out of messages and plain state. */
 export class Secrets {
   private readonly paths: Path[];
+  private readonly former: Path[];
   private readonly pattern: RegExp | undefined;
 
-  constructor(schema: Definition<unknown>["schema"], declarations: readonly Declaration[]) {
-    this.paths = declarations.flatMap(({ notes }) => notes.secrets ?? []).map((path) => foldPath(schema, path));
+  /** The first declaration is the newest. */
+  constructor(schema: Definition<unknown>["schema"], declarations: readonly (Declaration & Partial<State>)[]) {
+    const [present = [], ...earlier] = declarations.map(({ notes }) =>
+      (notes.secrets ?? []).map((path) => foldPath(schema, path)),
+    );
+    const carried = declarations.flatMap(({ formerSecrets = [] }) => formerSecrets);
+    this.former = differenceBy(uniqBy([...earlier.flat(), ...carried], formatPath), present, formatPath);
+    this.paths = [...present, ...this.former];
     const values = declarations.flatMap(
       ({ args, notes }) => notes.secrets?.flatMap((path) => leaves(get(args, path))) ?? [],
     );
@@ -40,6 +50,16 @@ export class Secrets {
   /** Whether a path lies in an argument that holds a secret. */
   touches([field]: Path): boolean {
     return this.paths.some(([first]) => first === field);
+  }
+
+  /**
+   * The secrets that are no longer declared, in the arguments where these paths still differ. One in a list stands for
+   * the whole list, whose entries are named by their content, and later calls will not know which to scrub.
+   */
+  formerAt(paths: readonly Path[]): Path[] {
+    return this.former
+      .filter(([first]) => paths.some(([field]) => field === first))
+      .map((path) => takeWhile(path, (step) => !/^\d+$/.test(step)));
   }
 
   /** Marks as secret the named outputs, and those that echo a secret. */

@@ -1,6 +1,8 @@
+import isEmpty from "lodash/isEmpty";
+import omitBy from "lodash/omitBy";
 import partition from "lodash/partition";
 import pick from "lodash/pick";
-import { compact, type Drift, type JsonObject } from "../../diff";
+import { compact, type Drift, type JsonObject, type Path } from "../../diff";
 import { type Definition, NOTES, type Notes } from "../../resources/core";
 
 /** The version of the stored outputs. A change to their shape raises it, and migrates older ones in `readState`. */
@@ -20,9 +22,11 @@ export interface State extends Declaration {
   readonly fixed: Readonly<Record<string, string>>;
   /** The namesakes that the object was made to replace. After a failure they may still be waiting to be deleted. */
   readonly predecessors: readonly string[];
+  /** The paths of secrets that are no longer declared, but that the object may still hold. */
+  readonly formerSecrets: readonly Path[];
 }
 
-type StoredNotes = Notes & { version: number; fixed?: Record<string, string>; predecessors?: string[] };
+type StoredNotes = Notes & { version: number } & Partial<Pick<State, "fixed" | "predecessors" | "formerSecrets">>;
 
 export function readInputs(inputs: JsonObject): Declaration {
   const { [NOTES]: notes, __provider, ...args } = inputs;
@@ -30,7 +34,13 @@ export function readInputs(inputs: JsonObject): Declaration {
 }
 
 export function readState<Args>(definition: Definition<Args>, stored: JsonObject): State {
-  const { version, fixed = {}, predecessors = [], ...notes } = stored[NOTES] as unknown as StoredNotes;
+  const {
+    version,
+    fixed = {},
+    predecessors = [],
+    formerSecrets = [],
+    ...notes
+  } = stored[NOTES] as unknown as StoredNotes;
   if (version > STATE_VERSION)
     throw new Error("its state was written by a newer pulumi-plumbline. Upgrade the package.");
   const { drift: entries = [], ...rest } = readInputs(stored).args;
@@ -44,17 +54,13 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
     tasks: tasks.map(({ task }) => task),
     fixed,
     predecessors,
+    formerSecrets,
   };
 }
 
 /** Arguments stay under their own key paths, which is where the engine marks secrets again. */
-export function writeState({ args, notes, outputs, drift, tasks, fixed, predecessors }: State): JsonObject {
-  const stored = {
-    ...lastingNotes(notes),
-    version: STATE_VERSION,
-    ...(Object.keys(fixed).length > 0 && { fixed }),
-    ...(predecessors.length > 0 && { predecessors }),
-  };
+export function writeState({ args, notes, outputs, drift, tasks, ...learnt }: State): JsonObject {
+  const stored = { ...lastingNotes(notes), version: STATE_VERSION, ...omitBy(learnt, isEmpty) };
   const entries = [...drift, ...tasks.map((task) => ({ task }))];
   return compact({ ...args, ...outputs, drift: entries, [NOTES]: stored } as unknown as JsonObject);
 }
