@@ -8,6 +8,8 @@ import { heldByScope } from "./secret-scope";
 
 type AclStep = Step<SecretAclDeclaration, SecretStore>;
 
+const MANAGE = "MANAGE";
+
 const parentOf = (scope: string): string => `ACLs of secret scope ${scope.toLowerCase()}`;
 
 export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
@@ -19,7 +21,9 @@ export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
 
   async read(step) {
     const acl = await entryOf(step);
-    return acl && { value: { ...step.declared, permission: acl.permission }, raw: acl };
+    if (!acl) return undefined;
+    const permission = (await isKept(step, acl)) ? step.args.permission : acl.permission;
+    return { value: { ...step.declared, permission }, raw: acl };
   },
 
   async create(step) {
@@ -28,37 +32,62 @@ export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
     const id = `${scope}/${digest(principal.toLowerCase())}`;
     const found = await entryOf(step);
     if (!found) step.making(id);
-    if (found?.permission !== permission) await set(step, permission);
+    if (found?.permission !== permission) await change(step, found, permission);
     return { id };
   },
 
   async update(step) {
-    if (step.edits.length > 0) await set(step, step.args.permission);
+    if (step.edits.length > 0) await change(step, step.live.raw, step.args.permission);
     return {};
   },
 
   async delete(step) {
     const acl = await entryOf(step);
-    if (!acl) return;
-    const caller = acl.permission === "MANAGE" ? await callerOf(step.api.http) : undefined;
-    if (caller?.userName.toLowerCase() !== acl.principal.toLowerCase()) await set(step, undefined);
-    else step.tell("stays, as it is how the one who deploys manages the scope.");
+    if (acl) await change(step, acl, undefined);
   },
 };
 
-function entryOf(step: AclStep): Promise<Acl | undefined> {
-  return step.api.acls(step.args.scope).read(step.args.principal.toLowerCase(), step);
+function entryOf(step: AclStep, principal = step.args.principal): Promise<Acl | undefined> {
+  return step.api.acls(step.args.scope).read(principal.toLowerCase(), step);
 }
 
-/** The service loses ACL writes, above all parallel ones. So those of a scope go one at a time, each until it shows. */
-function set(step: AclStep, permission: string | undefined): Promise<void> {
-  const { scope, principal } = step.args;
-  return step.runtime.inTurn([parentOf(scope)], () =>
-    step.wait<undefined>(async () => {
-      await step.api.sendAcl(scope, principal, permission);
-      return (await entryOf(step))?.permission === permission
-        ? { done: undefined }
-        : { status: "repeating a write that the service lost" };
-    }),
+/** Without its own `MANAGE`, the one who deploys might neither read the scope's ACLs nor delete it. */
+async function isKept({ api }: AclStep, { principal, permission }: Acl): Promise<boolean> {
+  return permission === MANAGE && (await callerOf(api.http)).userName.toLowerCase() === principal.toLowerCase();
+}
+
+/** Whether the entry is the last through which the one who deploys manages the scope. */
+async function isLastHold({ api, args }: AclStep, { principal, permission }: Acl): Promise<boolean> {
+  if (permission !== MANAGE) return false;
+  const { userName, groups } = await callerOf(api.http);
+  if (groups.includes("admins")) return false;
+  const names = [userName, "users", ...groups].map((name) => name.toLowerCase());
+  const [hold, ...more] = (await api.acls(args.scope).all()).filter(
+    (acl) => acl.permission === MANAGE && names.includes(acl.principal.toLowerCase()),
   );
+  return hold?.principal === principal && more.length === 0;
+}
+
+/** The service loses ACL writes, above all parallel ones. So those of a scope go one at a time. */
+function change(step: AclStep, from: Acl | undefined, to: string | undefined): Promise<void> {
+  return step.runtime.inTurn([parentOf(step.args.scope)], async () => {
+    if (from && (await isKept(step, from))) {
+      step.tell("stays at MANAGE, as it is how the one who deploys manages the scope.");
+      return;
+    }
+    if (from && (await isLastHold(step, from))) {
+      await write(step, (await callerOf(step.api.http)).userName, MANAGE);
+      step.tell("was how the one who deploys managed the scope, who now has MANAGE in their own name.");
+    }
+    await write(step, step.args.principal, to);
+  });
+}
+
+function write(step: AclStep, principal: string, permission: string | undefined): Promise<void> {
+  return step.wait<undefined>(async () => {
+    await step.api.sendAcl(step.args.scope, principal, permission);
+    return (await entryOf(step, principal))?.permission === permission
+      ? { done: undefined }
+      : { status: "repeating a write that the service lost" };
+  });
 }

@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { DirectStack, emulated } from "../../direct/index.js";
 import { ADA } from "./levels.js";
-import { AWKWARD_NAMES, deployed, DEPLOYER, nothing, one, together } from "./setting.js";
+import { AWKWARD_NAMES, deployed, DEPLOYER, nothing, one, signedInAs, together } from "./setting.js";
 
 const service = emulated({ cloud: "azure" });
 const PUT = "POST /api/2.0/secrets/put";
@@ -164,6 +164,30 @@ describe("an ACL", () => {
     service.addSecretScope("etl");
     const stack = await deployed(service, acl(DEPLOYER, "MANAGE"));
     expect(await stack.up(nothing)).toMatchObject({ writes: [], infos: [expect.stringContaining("stays")] });
+  });
+
+  test("does not lower the MANAGE of the one who deploys", async () => {
+    service.addUser(ADA);
+    const program = inScope(acl(ADA, "READ"));
+    const stack = await deployed(service, program, signedInAs(service, ADA));
+    expect(service.secretScope("etl").acls).toEqual({ [ADA]: "MANAGE" });
+    await stack.expectQuiet(program);
+    await stack.destroy();
+  });
+
+  test.each([
+    ["removed", [], {}],
+    ["lowered", [acl("users", "READ")], { users: "READ" }],
+  ])("of the group through which one who is no admin manages is %s without a lock-out", async (_how, next, left) => {
+    service.addUser(ADA);
+    const shared = (acls) => async (declare) => {
+      await declare("SecretScope", "etl", { initialManagePrincipal: "users" });
+      await together(...acls)(declare);
+    };
+    const stack = await deployed(service, shared([acl("users", "MANAGE")]), signedInAs(service, ADA));
+    await stack.up(shared(next));
+    expect(service.secretScope("etl").acls).toEqual({ [ADA]: "MANAGE", ...left });
+    await stack.destroy();
   });
 
   test("for a principal that never appears names it", async () => {
