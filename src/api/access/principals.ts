@@ -98,6 +98,17 @@ export class Principals {
     }
   }
 
+  /** Of groups: those with these ids, and all that they are in, at any depth. */
+  async withAncestors(ids: readonly string[]): Promise<PrincipalDetails[]> {
+    const found: PrincipalDetails[] = [];
+    for (let next = ids, seen = ids; next.length > 0; seen = union(seen, next)) {
+      const level = (await Promise.all(next.map((id) => this.lookUp(id)))).flat();
+      found.push(...level);
+      next = difference(union(...level.map(({ groups }) => valuesOf(groups))), seen);
+    }
+    return found;
+  }
+
   async create(name: Name, entity: object): Promise<Principal> {
     try {
       return await this.endpoint.post(this.collection, entity, Summary);

@@ -1,3 +1,6 @@
+import difference from "lodash/difference";
+import map from "lodash/map";
+import partition from "lodash/partition";
 import { callerOf } from "../../api/access/caller";
 import { type Move, type Roll, stillToMake } from "../../api/access/memberships";
 import { type Scim, scimOf } from "../../api/access/scim";
@@ -23,7 +26,7 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
     // In its turn, so that a member whom another resource is just removing is not taken to be there.
     const roll = await inTurn(step, () => step.api.memberships.catalogue.read(groupId, step));
     if (!roll) return undefined;
-    const spared = exclusive ? await indispensable(step, roll) : undefined;
+    const spared = exclusive ? await indispensable(step, roll, memberIds) : undefined;
     const shown = roll.members.filter((id) => id !== spared || memberIds.includes(id));
     return { value: { groupId, memberIds: shown }, raw: roll };
   },
@@ -58,16 +61,29 @@ function inTurn<T>({ runtime, args }: MembersStep, work: () => Promise<T>): Prom
   return runtime.inTurn([parentOf(args.groupId)], work);
 }
 
-/** The one who deploys must stay among a workspace's admins, or neither this deploy nor any other could go on. */
-async function indispensable({ api, args }: MembersStep, roll: Roll): Promise<string | undefined> {
-  return args.account === undefined && roll.displayName === "admins" ? (await callerOf(api.http)).id : undefined;
+/**
+ * The one who deploys must stay among a workspace's admins, or neither this deploy nor any other could go on. Gives the
+ * member that this takes: that identity, or else a group that it is in, unless one such is among those `staying`.
+ */
+async function indispensable(
+  { api, args }: MembersStep,
+  roll: Roll,
+  staying: readonly string[],
+): Promise<string | undefined> {
+  if (args.account !== undefined || roll.displayName !== "admins") return undefined;
+  const caller = await callerOf(api.http);
+  if (roll.members.includes(caller.id)) return caller.id;
+  const ways = [caller.id, ...map(await api.groups.withAncestors(caller.groupIds), "id")];
+  return ways.some((id) => staying.includes(id)) ? undefined : ways.find((id) => roll.members.includes(id));
 }
 
 /** Says whether the group is still there. */
 async function move(step: MembersStep, roll: Roll, wanted: readonly Move[]): Promise<boolean> {
-  const spared = await indispensable(step, roll);
-  if (wanted.some(({ id, joins }) => !joins && id === spared))
-    step.warn("leaves the one who deploys in admins, as later deploys need that.");
+  const [joining, leaving] = partition(wanted, "joins");
+  const staying = [...difference(roll.members, map(leaving, "id")), ...map(joining, "id")];
+  const spared = await indispensable(step, roll, staying);
+  if (leaving.some(({ id }) => id === spared))
+    step.warn("leaves the one who deploys in admins, in person or through a group, as later deploys need that.");
   const moves = wanted.filter(({ id, joins }) => joins || (id !== spared && !step.isClaimed(parentOf(roll.id), id)));
 
   const failed = await step.api.memberships.move(roll.id, moves);

@@ -1,6 +1,6 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import type { PrincipalDetails, Principals } from "../../api/access/principals";
+import type { PrincipalDetails } from "../../api/access/principals";
 import { entitledBy } from "../access/entitlement-fields";
 import { checkLevel, levelFields } from "../access/principal-fields";
 import { type Inputs, text } from "../core";
@@ -55,24 +55,14 @@ function sorted(entries: PrincipalDetails["members"]): string[] {
   return [...new Set(entries.flatMap(({ value }) => value ?? []))].sort();
 }
 
-async function withAncestors(groups: Principals, group: PrincipalDetails): Promise<PrincipalDetails[]> {
-  const found = new Map([[group.id, group]]);
-  for (const { groups: parents } of found.values()) {
-    const unseen = sorted(parents).filter((id) => !found.has(id));
-    for (const parent of (await Promise.all(unseen.map((id) => groups.lookUp(id)))).flat())
-      found.set(parent.id, parent);
-  }
-  return [...found.values()];
-}
-
 const lookup: Lookup<GetGroupArgs, GetGroupResult> = {
   name: "getGroup",
   schema,
   checks: [checkLevel],
   async find(args, runtime) {
     const group = await findPrincipal(args, "groups", { attribute: "displayName", value: args.displayName }, runtime);
-    const line =
-      args.recursive === false ? [group] : await withAncestors(await principalsAt(args, "groups", runtime), group);
+    const parents = args.recursive === false ? [] : sorted(group.groups);
+    const line = [group, ...(await (await principalsAt(args, "groups", runtime)).withAncestors(parents))];
     const { id, displayName = "", externalId = "", members } = group;
     const membersIn = (collection: string): string[] =>
       sorted(members.filter(({ $ref }) => $ref?.startsWith(`${collection}/`)));

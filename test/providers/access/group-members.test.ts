@@ -142,3 +142,23 @@ test("the one who deploys stays among the admins, whether dropped or not declare
   expect(service.group("admins").members).toEqual([ADA, DEPLOYER]);
   await stack.expectQuiet(admins([ada], { exclusive: true }));
 });
+
+test("the group through which the one who deploys is an admin stays, until another takes its place", async () => {
+  const [ada, admins] = [service.addUser(ADA), service.group("admins")];
+  const [robots, platform, heirs] = ["robots", "platform", "heirs"].map((name) => service.addGroup(name));
+  robots.addMembers(service.user(DEPLOYER));
+  platform.addMembers(robots);
+  heirs.addMembers(robots);
+  admins.addMembers(platform);
+  admins.removeMembers(service.user(DEPLOYER));
+  const only = (...list) =>
+    one("GroupMembers", "admins", { groupId: admins.id, memberIds: _.map(list, "id"), exclusive: true });
+
+  const stack = await deployed(service, only(ada));
+  expect(admins.members).toEqual([ADA, "platform"]);
+  await stack.expectQuiet(only(ada));
+  await stack.up(only(ada, heirs));
+  expect(admins.members).toEqual([ADA, "heirs"]);
+  await stack.destroy();
+  expect(admins.members).toEqual(["heirs"]);
+});
