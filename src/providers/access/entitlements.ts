@@ -8,7 +8,7 @@ import { type EntitlementsDeclaration, entitlementsDefinition } from "../../reso
 import type { Handler } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { claimOnEntitlements, entitlementChange } from "./entitling";
+import { claimOnEntitlements, entitlementChange, isAdminsGroup } from "./entitling";
 import { shareId } from "./share-id";
 
 function principalOf({
@@ -51,6 +51,8 @@ export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {
 
   async delete(step) {
     const [kind, id] = principalOf(step.args);
+    const group = kind === "groups" ? await step.api.groups.catalogue.fresh(id) : undefined;
+    if (group && isAdminsGroup(group)) return;
     const { parent } = claimOnEntitlements(kind, id, step.args);
     const ours = ENTITLEMENT_FIELDS.filter((field) => step.args[field] && !step.isClaimed(parent, field));
     await unlessMissing(

@@ -75,6 +75,13 @@ describe("Entitlements", () => {
     expect(moved).toMatchObject({ changes: { new: "delete" }, writes: [] });
   });
 
+  test("of the admins, which cannot be taken back, are dropped and destroyed with no write", async () => {
+    const admins = service.group("admins");
+    const stack = await deployed(service, on(admins, "admins", { workspaceAccess: true, allowClusterCreate: true }));
+    expect(await stack.up(on(admins, "admins", { workspaceAccess: true }))).toMatchObject({ writes: [] });
+    expect(await stack.destroy()).toMatchObject({ writes: [] });
+  });
+
   test("of a principal that has left go without an error, by refresh or by destroy", async () => {
     const group = service.addGroup("data");
     const program = on(group, "data", { workspaceAccess: true });
