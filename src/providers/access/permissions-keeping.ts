@@ -2,11 +2,10 @@ import type { Caller } from "../../api/access/caller";
 import type { Grant, Grants } from "../../api/access/permissions";
 import { ADMINS, principalKey } from "../../resources/access/permissions-entries";
 import { LEVELS, MANAGE, OWNER, type Target } from "../../resources/access/permissions-objects";
+import { applicationId } from "../../resources/access/principal-fields";
 
 /** New grants by principal. `undefined` revokes. */
 export type Changes = ReadonlyMap<string, Grant | undefined>;
-
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export function byPrincipal(grants: readonly Grant[]): Map<string, Grant> {
   return new Map(grants.map((grant) => [principalKey(grant), grant]));
@@ -85,5 +84,8 @@ function afterHandover(grant: Grant, others: readonly Grant[]): Grant {
 }
 
 function managerNamed(name: string): Grant {
-  return { [UUID.test(name) ? "servicePrincipalName" : "userName"]: name, permissionLevel: MANAGE };
+  return {
+    [applicationId.safeParse(name).success ? "servicePrincipalName" : "userName"]: name,
+    permissionLevel: MANAGE,
+  };
 }

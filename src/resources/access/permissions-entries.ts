@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Check, eachKnown, exactlyOneOf, listed, presenceIn, reportUnder, text } from "../core";
 import { isAuthorization, LEVELS, OWNER, typeOf } from "./permissions-objects";
+import { applicationId } from "./principal-fields";
 
 export const accessControl = z.strictObject({
   /** A user, by e-mail address in any case. Give this, `groupName` or `servicePrincipalName`. */
@@ -8,7 +9,7 @@ export const accessControl = z.strictObject({
   /** A group, by display name. `"users"` is everyone in the workspace. */
   groupName: text.optional(),
   /** A service principal, by application id. */
-  servicePrincipalName: text.optional(),
+  servicePrincipalName: applicationId.optional(),
   /** A level that the object's type has, such as `"CAN_RESTART"`. Preview lists them if it is not one. */
   permissionLevel: text,
 });

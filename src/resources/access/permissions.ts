@@ -122,6 +122,13 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
       if ("objectType" in args !== "objectId" in args)
         report([], "needs objectType and objectId together, or neither.");
     },
+    (args, report) => {
+      if (
+        args.objectType === "authorization" &&
+        !["tokens", "passwords", undefined].includes(args.objectId?.toString())
+      )
+        report("objectId", 'must be "tokens" or "passwords" for this objectType.');
+    },
     ({ directoryPath = "/" }, report) => {
       if (plainPath(directoryPath) === "/Shared")
         report("directoryPath", "is /Shared, whose grants cannot be changed. Use a directory outside it.");

@@ -447,6 +447,8 @@ test.each([
   [onFolder, [{ ...group("data"), userName: UNKNOWN }], "accessControls[0] has userName and groupName"],
   [onFolder, [{ permissionLevel: "CAN_READ" }], "accessControls[0] needs one of userName"],
   [onFolder, [user(ADA), user("ADA@example.com")], "accessControls[1] names the same principal as entry 0"],
+  [onFolder, [{ servicePrincipalName: "robot", permissionLevel: "CAN_READ" }], "must be an application id"],
+  [{ objectType: "authorization", objectId: "token" }, [], 'must be "tokens" or "passwords"'],
   [onFolder, [group("admins")], "names the admins"],
   [{ jobId: 1 }, [group("data", "IS_OWNER")], "makes a group the owner"],
   [{ jobId: 1 }, [user(ADA, "IS_OWNER"), user(COLLEAGUE, "IS_OWNER")], "more than one IS_OWNER"],
