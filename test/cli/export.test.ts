@@ -237,6 +237,38 @@ describe("an export", () => {
     expect(notes.join("\n")).toMatch(/--secret loadJobClientSecret\n +is parameters\[0\]\.default of Job "load"/);
   });
 
+  test.each([
+    ...["DB_PASS", "SNOWFLAKE_PW", "GITHUB_PAT", "OPENAI_KEY", "DB_CREDENTIALS", "DBPWD", "CLIENTSECRET"].map(
+      (name) => [name, PASSWORD, true],
+    ),
+    ["fs.azure.account.key.data-provider.blob.core.windows.net", PASSWORD, true],
+    ["PIP_INDEX_URL", `https://${PASSWORD}@example.com/simple`, true],
+    ["HEADER", `Bearer ${PASSWORD}${PASSWORD}`, true],
+    ["DATABRICKS", `dapi${"0".repeat(32)}`, true],
+    ["PEM", `-----BEGIN PRIVATE KEY-----\n${PASSWORD}\n-----END PRIVATE KEY-----`, true],
+    ["kafka.sasl.jaas.config", `Plain required\n  password="${PASSWORD}";`, true],
+    ["fs.azure.sas.token.provider.type.lake.dfs.core.windows.net", "com.acme.Provider", false],
+    ["fs.s3a.aws.credentials.provider", "com.acme.Provider", false],
+    ["partition_key", "day", false],
+    ["BYPASS", "cache", false],
+    ["MAX_TOKENS", "100", false],
+    ["LAKE", "abfss://raw@lake.dfs.core.windows.net/", false],
+  ])("takes the setting %s = %j for a credential: %s", async (name, value, isSecret) => {
+    service.addCluster({ ...SPEC, cluster_name: "etl", spark_conf: { [name]: value } });
+    expect((await exported(service, { only: ["clusters"] })).keys).toHaveLength(isSecret ? 1 : 0);
+  });
+
+  test("does not print the password in the address of a library that failed", async () => {
+    const address = `git+https://bot:${PASSWORD}@example.com/mine`;
+    service.failLibrary(address);
+    service.addCluster({ ...SPEC, cluster_name: "etl" }).install(address);
+    service.clock.advance(3_600_000);
+    const { text, notes } = await exported(service, { only: ["clusters"] });
+
+    expect(notes[0]).toContain("could not install");
+    expect(text + notes.join()).not.toContain(PASSWORD);
+  });
+
   test("keeps odd names as text, and gives each resource a name of its own", async () => {
     const clusters = addOddNames(service);
     const { text } = await exported(service);

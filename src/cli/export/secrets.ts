@@ -1,5 +1,6 @@
 import snakeCase from "lodash/snakeCase";
 import { isObject, type Json, type JsonObject, member } from "../../diff";
+import { SCRIPTS } from "../../providers/spot/group-wire";
 import { parse } from "../../resources/compute/policy-definition";
 import { type Position, secretIn } from "./declaration";
 import type { Adoptee } from "./survey";
@@ -12,12 +13,16 @@ export interface Text {
   readonly text: string;
 }
 
+/** Words that count at the end of another too, as in `PGPASSWORD`, and words that count only on their own. */
 const SECRET_NAME =
-  /(^|_)(password|passwd|passphrase|pwd|secret|token|apikey|(account|access|api|private|primary)_key)(_|$)|password$/;
+  /(password|passwd|passphrase|pwd|secret|token|apikey|(account|access|api|private|primary)_key)(_|$)|(^|_)(pass|pw|pat|credentials?|authorization)(_\d+)?$/;
+/** Such as `OPENAI_KEY`. In lower case it is more often a `taskKey` or a `partition_key`. */
+const KEY_VARIABLE = /^[A-Z\d_]+_KEY$/;
 /** Names of settings about a secret, such as `fs.azure.sas.token.provider.type`. */
-const ABOUT_A_SECRET = /(^|_)provider(_|$)|_(scope|id|name|class|enabled|endpoint|url|path|file|arn|type)$/;
-/** A password in a URL or a connection string. */
-const SECRET_TEXT = /:\/\/[^\s/:@]*:[^\s/@]+@|(password|pwd|secret|token|accountkey|\bsig)=[^\s;&]/i;
+const ABOUT_A_SECRET = /(^|_)provider(_type_|$)|_(scope|id|name|class|enabled|endpoint|url|path|file|arn|type)$/;
+/** A password in a URL or a connection string, a token as the user of a web address, and tokens that have a known form. */
+const SECRET_TEXT =
+  /:\/\/[^\s/:@]*:[^\s/@]+@|https?:\/\/[^\s/@]+@|(password|pwd|secret|token|accountkey|\bsig)=[^\s;&]|\bBearer \S{16}|\b(dapi|dose)[\da-f]{32}|PRIVATE KEY-----/i;
 /** Text that the service replaces with a value, such as `{{secrets/scope/key}}`. */
 const PLACEHOLDER = /\{\{[^{}]*\}\}/g;
 /** Fields that go by the name beside them, or else by the key above them. */
@@ -26,10 +31,17 @@ const VALUE_FIELDS = ["value", "values", "defaultValue", "default", "tagValue"];
 /** The arguments that the resource holds secret, and those that look like credentials. */
 export function secretsOf({ definition, args }: Adoptee): Text[] {
   const isSecret = secretIn(definition);
-  return textsIn(args, [], "").filter(({ path, name, text }) => isSecret(path) || looksSecret(name, text));
+  return textsIn(args, [], "").filter(
+    (found) => isSecret(found.path) || (!isScript(found) && looksSecret(found.name, found.text)),
+  );
 }
 
-function looksSecret(name: string, text: string): boolean {
+/** A script stays in the program: typed into config, it would hardly come back byte for byte. */
+function isScript({ path, text }: Text): boolean {
+  return SCRIPTS.includes(path.join(".")) && text.includes("\n");
+}
+
+export function looksSecret(name: string, text: string): boolean {
   const json = /^\s*[[{]/.test(text) ? parse(text) : undefined;
   if (json !== undefined && !(json instanceof Error))
     return textsIn(json, [], name).some((inner) => looksSecret(inner.name, inner.text));
@@ -37,9 +49,8 @@ function looksSecret(name: string, text: string): boolean {
   const own = text.replace(PLACEHOLDER, "");
   if (/^(true|false|)$/i.test(own.trim())) return false;
   const words = snakeCase(name);
-  if (SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words)) return true;
-  // A script stays in the program: typed into config, it would hardly come back byte for byte.
-  return !own.includes("\n") && SECRET_TEXT.test(own);
+  if ((SECRET_NAME.test(words) || KEY_VARIABLE.test(name)) && !ABOUT_A_SECRET.test(words)) return true;
+  return SECRET_TEXT.test(own);
 }
 
 function textsIn(value: Json, path: Position, name: string): Text[] {

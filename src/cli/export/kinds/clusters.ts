@@ -9,6 +9,7 @@ import type { ComputeApi } from "../../../providers/compute/scope";
 import { specLessDerived } from "../../../providers/compute/spec-request";
 import type { Live } from "../../../providers/handler";
 import { fromWire } from "../../../resources/core";
+import { looksSecret } from "../secrets";
 import { surveyOf } from "../survey";
 
 /** These change with no edit, so what the last edit asked for says nothing of them. */
@@ -66,6 +67,9 @@ async function ownLibraries(
   const own = raw.statuses.filter(
     (status) => !isLeaving(status) && !status.is_library_for_all_clusters && !imposed.includes(keyOfStatus(status)),
   );
-  for (const status of own.filter(hasFailed)) note(`could not install ${keyOfStatus(status)}, which stays undeclared.`);
+  for (const key of own.filter(hasFailed).map(keyOfStatus)) {
+    const library = looksSecret("", key) ? "a library whose address holds a credential" : key;
+    note(`could not install ${library}, which stays undeclared.`);
+  }
   return own.filter((status) => !hasFailed(status)).map(({ library }) => library as JsonObject);
 }
