@@ -3,6 +3,8 @@ import { join } from "node:path";
 import execa from "execa";
 import { bin, version } from "../../package.json";
 import { Runtime } from "../../src/api/runtime.js";
+import { formatFindings } from "../../src/cli/doctor/findings.js";
+import { examineDatabricks } from "../../src/cli/doctor/sign-in.js";
 import { examineVersions } from "../../src/cli/doctor/versions.js";
 import { startEmulator, SWITCHES } from "../../src/emulator/index.js";
 import { emulated } from "../direct/index.js";
@@ -101,6 +103,14 @@ describe("doctor", () => {
       expect([exitCode, stdout]).toEqual([1, expect.stringMatching(fault)]);
       expect(stdout).not.toContain("wrong-token");
     }
+  });
+
+  test.each([
+    ["oauth", /fault +Account sign-in +Cannot use DATABRICKS_AUTH_TYPE/],
+    ["oauth-m2m", /fault +Account sign-in [^]*DATABRICKS_CLIENT_SECRET are not set/],
+  ])("finds a fault in an account that stands alone and cannot be signed in to by %s", async (type, fault) => {
+    const env = { ...machine(), DATABRICKS_ACCOUNT_ID: service.accountId, DATABRICKS_AUTH_TYPE: type };
+    expect(formatFindings(await examineDatabricks(new Runtime({ env })))).toMatch(fault);
   });
 
   test("judges the versions of Node, the CLI and the program's packages", async () => {

@@ -13,11 +13,24 @@ import { type Finding, finding } from "./findings";
 export async function examineDatabricks(runtime: Runtime): Promise<Finding[]> {
   const [workspace, account] = [diagnoseSignIn(runtime, "workspace"), diagnoseSignIn(runtime, "account")];
   if (account.host === undefined) return examineWorkspace(runtime, workspace);
-  const ofAccount: Finding[] = [
-    { subject: "Account", text: `${account.accountId ?? ""} at ${account.host}` },
-    { subject: "Account sign-in", text: account.fault ?? `${methodsOf(account)}. It was not tried.` },
+  if (workspace.host === undefined) return examineAccount(account, { isNeeded: true });
+  return [...(await examineWorkspace(runtime, workspace)), ...examineAccount(account, { isNeeded: false })];
+}
+
+/** Beside a workspace, a program may never sign in to the account. */
+function examineAccount(diagnosis: Diagnosis, { isNeeded }: { readonly isNeeded: boolean }): Finding[] {
+  const { accountId = "", host = "", methods, passedOver } = diagnosis;
+  const fault = diagnosis.fault ?? (methods.length === 0 ? "no method has all of its settings." : undefined);
+  const verdict = isNeeded && fault !== undefined ? "fault" : undefined;
+  return [
+    { subject: "Account", text: `${accountId} at ${host}` },
+    { subject: "Account sign-in", verdict, text: fault ?? `${methodsOf(diagnosis)}. It was not tried.` },
+    ...passingOver(isNeeded ? passedOver : []),
   ];
-  return workspace.host === undefined ? ofAccount : [...(await examineWorkspace(runtime, workspace)), ...ofAccount];
+}
+
+function passingOver(reasons: readonly string[]): Finding[] {
+  return reasons.length > 0 ? [{ subject: "Passed over", text: reasons.join("\n") }] : [];
 }
 
 async function examineWorkspace(runtime: Runtime, diagnosis: Diagnosis): Promise<Finding[]> {
@@ -35,12 +48,7 @@ async function examineWorkspace(runtime: Runtime, diagnosis: Diagnosis): Promise
   });
   // A search that found nothing gives these reasons itself.
   const reasons = passedOver.filter((reason) => !identity.text.includes(reason));
-  return [
-    workspace,
-    { subject: "Sign-in", text: methodsOf(diagnosis) },
-    ...(reasons.length > 0 ? [{ subject: "Passed over", text: reasons.join("\n") }] : []),
-    identity,
-  ];
+  return [workspace, { subject: "Sign-in", text: methodsOf(diagnosis) }, ...passingOver(reasons), identity];
 }
 
 function methodsOf({ methods }: Diagnosis): string {
