@@ -33,7 +33,7 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
     for (let attempt = 1; ; attempt++) {
       const existing = await op.handler.find?.(step, { afresh: attempt > 1 });
       const found = existing ? union(existing, op.deployment.made.get(nameKey(op))) : [];
-      const predecessors = intersection(found, op.deployment.predecessors.get(op.urn));
+      const predecessors = await predecessorsAmong(op, found);
       const id = toAdopt(op, difference(found, predecessors));
       if (id !== undefined) return await takeOver(op, id);
       op.predecessors = predecessors;
@@ -54,6 +54,20 @@ export async function updateOrMake<Args, Api, Raw>(op: Operation<Args, Api, Raw>
   if (!op.tasks.delete(CREATE) || (await look(op, op.step("update"), id))) return update(op, id);
   op.tasks.clear();
   return (await make(op, op.step("create"), [], () => undefined)).outs;
+}
+
+/**
+ * The namesakes that a replacement passes over. An earlier object that is just as declared is not one: the program
+ * undoes a replacement that failed half-way, and what still uses that object needs it to be adopted.
+ */
+async function predecessorsAmong<Args, Api, Raw>(op: Operation<Args, Api, Raw>, found: string[]): Promise<string[]> {
+  const { predecessors, waysBack } = op.deployment;
+  const serving: string[] = [];
+  for (const id of intersection(found, waysBack.get(op.urn))) {
+    const live = await look(op, op.step("adopt"), id);
+    if (live && op.reconcile(live.value).edits.every(({ effect }) => effect !== "replace")) serving.push(id);
+  }
+  return difference(intersection(found, predecessors.get(op.urn)), serving);
 }
 
 async function takeOver<Args, Api, Raw>(op: Operation<Args, Api, Raw>, given: string): Promise<Created> {

@@ -18,6 +18,8 @@ export class Deployment {
   readonly withheld = new Map<string, JsonObject>();
   /** The ids that each resource had before this deploy, by URN. A replacement must not take them for namesakes. */
   readonly predecessors = new Map<string, string[]>();
+  /** For a resource whose changed values replace it, by URN: what it replaced before, to which they may lead back. */
+  readonly waysBack = new Map<string, readonly string[]>();
   /** The ids made so far, by type, place and name. The list that a deploy checks names against is older than they are. */
   readonly made = new Map<string, string[]>();
   private readonly said = new Set<string>();

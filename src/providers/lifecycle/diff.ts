@@ -20,6 +20,7 @@ export function diff<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string):
     if (replacing.some(({ path: [field] }) => field === "workspace" || field === "account"))
       op.deployment.predecessors.delete(op.urn);
     else op.precede(id);
+    if (replacing.length > 0) op.deployment.waysBack.set(op.urn, op.predecessors);
     const holder = replacing.length === 0 ? op.renewedHolder() : undefined;
     if (holder !== undefined) {
       op.warn(`will be replaced: its ${holder} was made anew.`);
