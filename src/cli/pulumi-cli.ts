@@ -1,5 +1,5 @@
-import execa from "execa";
 import { z } from "zod";
+import { runProgram } from "../api/run-program";
 import type { Runtime } from "../api/runtime";
 
 const TIMEOUT_SECONDS = 60;
@@ -20,18 +20,16 @@ export async function stackConfig(env: Runtime["env"], stack: string): Promise<M
   }
 }
 
-/** Errors never quote standard output, which may hold secrets. */
 async function pulumi(env: Runtime["env"], args: readonly [string, ...string[]]): Promise<string> {
-  const result = await execa("pulumi", args, {
-    env: { ...env, PULUMI_SKIP_UPDATE_CHECK: "true" },
-    extendEnv: false,
-    stdin: "ignore",
-    timeout: TIMEOUT_SECONDS * 1000,
-    reject: false,
-  });
-  if (!result.failed) return result.stdout;
-  const { code } = result as { code?: string };
-  if (code === "ENOENT") throw new Error("`pulumi` is not on the PATH. See https://www.pulumi.com/docs/install/.");
-  const said = result.timedOut ? `no answer in ${TIMEOUT_SECONDS} s` : result.stderr.trim().replace(/^error: /, "");
-  throw new Error(`\`pulumi ${args[0]}\` failed: ${said || (code ?? `exit code ${result.exitCode}`)}`);
+  const ending = await runProgram(
+    "pulumi",
+    args,
+    { ...env, PULUMI_SKIP_UPDATE_CHECK: "true" },
+    { seconds: TIMEOUT_SECONDS },
+  );
+  if (ending.how === "done") return ending.stdout;
+  if (ending.how === "missing")
+    throw new Error("`pulumi` is not on the PATH. See https://www.pulumi.com/docs/install/.");
+  const said = ending.how === "failed" ? ending.reason.replace(/^error: /, "") : `no answer in ${TIMEOUT_SECONDS} s`;
+  throw new Error(`\`pulumi ${args[0]}\` failed: ${said}`);
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { SignInError } from "../errors";
 import { limit } from "../limits";
+import { runProgram } from "../run-program";
 import type { Runtime } from "../runtime";
 
 export interface TokenCommand {
@@ -16,24 +17,14 @@ export interface TokenCommand {
 export async function askCommand<T>(runtime: Runtime, command: TokenCommand, schema: z.ZodType<T>): Promise<T> {
   const { file, args, env, advice } = command;
   const seconds = limit(runtime, "httpTimeoutSeconds");
-  const { default: execa } = await import("execa");
-  const result = await execa(file, args, {
-    env: { ...runtime.env, ...env },
-    extendEnv: false,
-    stdin: "ignore",
-    timeout: Math.ceil(seconds * 1000),
-    maxBuffer: 1024 * 1024,
-    reject: false,
-  });
-  const { code } = result as { code?: string };
-  if (code === "ENOENT") throw new SignInError(`\`${file}\` is not installed, or not on the PATH`);
-  if (result.timedOut) throw new SignInError(`\`${file}\` gave no token in ${seconds} s. ${advice}`);
-  if (result.failed) {
-    const said = result.stderr.trim().replace(/\s+/g, " ").slice(0, 500) || (code ?? `exit code ${result.exitCode}`);
-    throw new SignInError(`\`${file}\` failed (${said}). ${advice}`);
+  const ending = await runProgram(file, args, { ...runtime.env, ...env }, { seconds, maxBytes: 1024 * 1024 });
+  if (ending.how === "missing") throw new SignInError(`\`${file}\` is not installed, or not on the PATH`);
+  if (ending.how === "timedOut") throw new SignInError(`\`${file}\` gave no token in ${seconds} s. ${advice}`);
+  if (ending.how === "failed") {
+    throw new SignInError(`\`${file}\` failed (${ending.reason.replace(/\s+/g, " ").slice(0, 500)}). ${advice}`);
   }
   try {
-    return schema.parse(JSON.parse(result.stdout));
+    return schema.parse(JSON.parse(ending.stdout));
   } catch {
     throw new SignInError(`\`${file}\` printed something other than a token. Check that it is a current version.`);
   }
