@@ -11,4 +11,6 @@ module.exports = {
   // The Pulumi SDK keeps its state in globals, which it reads again in the next test file.
   testEnvironmentOptions: { globalsCleanup: "off" },
   testTimeout: 300_000,
+  // Those globals keep each file's modules alive, and a worker that has run many files goes at half its speed.
+  workerIdleMemoryLimit: "600MB",
 };
