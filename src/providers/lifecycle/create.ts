@@ -33,10 +33,10 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
     for (let attempt = 1; ; attempt++) {
       const existing = await op.handler.find?.(step, { afresh: attempt > 1 });
       const found = existing ? union(existing, op.deployment.made.get(nameKey(op))) : [];
-      const predecessors = await predecessorsAmong(op, found);
-      const id = toAdopt(op, difference(found, predecessors));
+      const predecessors = intersection(found, op.deployment.predecessors.get(op.urn));
+      const id = (await wayBack(op, found)) ?? toAdopt(op, difference(found, predecessors));
+      op.predecessors = predecessors.filter((each) => each !== id);
       if (id !== undefined) return await takeOver(op, id);
-      op.predecessors = predecessors;
       try {
         return await make(op, step, found, releaseName);
       } catch (error) {
@@ -57,17 +57,15 @@ export async function updateOrMake<Args, Api, Raw>(op: Operation<Args, Api, Raw>
 }
 
 /**
- * The namesakes that a replacement passes over. An earlier object that is just as declared is not one: the program
- * undoes a replacement that failed half-way, and what still uses that object needs it to be adopted.
+ * An object that the resource replaced earlier, that is still there and needs at most an edit. The program then undoes a
+ * replacement that failed half-way, and whatever still uses that object needs it to stay.
  */
-async function predecessorsAmong<Args, Api, Raw>(op: Operation<Args, Api, Raw>, found: string[]): Promise<string[]> {
-  const { predecessors, waysBack } = op.deployment;
-  const serving: string[] = [];
-  for (const id of intersection(found, waysBack.get(op.urn))) {
-    const live = await look(op, op.step("adopt"), id);
-    if (live && op.reconcile(live.value).edits.every(({ effect }) => effect !== "replace")) serving.push(id);
+async function wayBack<Args, Api, Raw>(op: Operation<Args, Api, Raw>, found: string[]): Promise<string | undefined> {
+  for (const id of intersection(found, op.deployment.waysBack.get(op.urn))) {
+    const live = op.isManaged(id) ? undefined : await look(op, op.step("adopt"), id);
+    if (live && op.reconcile(live.value).edits.every(({ effect }) => effect === "inPlace")) return id;
   }
-  return difference(intersection(found, predecessors.get(op.urn)), serving);
+  return undefined;
 }
 
 async function takeOver<Args, Api, Raw>(op: Operation<Args, Api, Raw>, given: string): Promise<Created> {

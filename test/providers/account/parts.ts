@@ -19,11 +19,11 @@ export const gcpNetwork = (subnetId = "nodes") => ({
 });
 
 /** Declares credentials and storage, and gives the arguments of a workspace on them. */
-export async function classic(declare: Declare, bucketName = "acme-root", storage = {}) {
+export async function classic(declare: Declare, bucketName = "acme-root") {
   return {
     awsRegion: REGION,
     credentialsId: (await declare("AwsCredentials", "role", { roleArn: ROLE })).id,
-    storageConfigurationId: (await declare("AwsStorage", "root", { bucketName, ...storage })).id,
+    storageConfigurationId: (await declare("AwsStorage", "root", { bucketName })).id,
   };
 }
 

@@ -347,10 +347,8 @@ describe("one-way fields", () => {
 });
 
 describe("replacement", () => {
-  const onBucket =
-    (bucket: string, storage = {}) =>
-    async (declare: Declare) =>
-      declare("AwsWorkspace", "prod", await classic(declare, bucket, storage));
+  const onBucket = (bucket: string) => async (declare: Declare) =>
+    declare("AwsWorkspace", "prod", await classic(declare, bucket));
 
   test("by a value that preview cannot know is warned of, refused before any write to the workspace, and can be undone", async () => {
     const stack = await deployed(onBucket("old-root"));
@@ -362,12 +360,9 @@ describe("replacement", () => {
     expect(errors).toEqual([expect.stringContaining("Undo that change, or set allowReplace: true")]);
     expect(brief(writes)).toEqual(["POST storage-configurations"]);
 
-    expect((await stack.failing.up(onBucket("old-root"))).errors).toEqual([
-      expect.stringContaining('ifExists: "adopt"'),
-    ]);
-    const undone = await stack.up(onBucket("old-root", { ifExists: "adopt" }));
+    const undone = await stack.up(onBucket("old-root"));
     expect(brief(undone.writes)).toEqual(["DELETE storage-configurations/:id"]);
-    await stack.expectQuiet(onBucket("old-root", { ifExists: "adopt" }));
+    await stack.expectQuiet(onBucket("old-root"));
   });
 
   test("makes the new workspace and its contents before the old workspace goes", async () => {
