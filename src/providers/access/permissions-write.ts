@@ -1,4 +1,5 @@
 import { type Grant, isUnknownPrincipal, type PermissionsApi, type Securable } from "../../api/access/permissions";
+import { ServiceError } from "../../api/errors";
 import type { Look } from "../../api/wait";
 import { OWNER } from "../../resources/access/permissions-objects";
 import type { Step } from "../handler";
@@ -55,6 +56,8 @@ export class GrantList {
       try {
         if (!(await this.api.write(write.method, this.object, write.grants))) return { done: false };
       } catch (error) {
+        // It may have been carried out, and the next deploy must not plan from a read that lacks it.
+        if (!(error instanceof ServiceError) || error.status >= 500) await clock.sleep(READ_LAG_MS);
         if (!isUnknownPrincipal(error)) throw error;
         if (clock.now() < start + PRINCIPAL_LAG_MS) return { status: "waiting for a principal to be known" };
         throw new Error(`${messageOf(error)} Check the name, and that the principal is assigned to this workspace.`, {

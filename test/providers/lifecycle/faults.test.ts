@@ -72,6 +72,19 @@ test("a replacement is not blocked by a predecessor that an earlier deploy faile
   ]);
 });
 
+test("grants that a failed write made are revoked, though reads show them late", async () => {
+  service.switches.grantReadsLag = true;
+  service.addDirectory("/a");
+  service.addGroup("data");
+  const accessControls = [{ groupName: "data", permissionLevel: "CAN_EDIT" }];
+  service.inject({ method: "PATCH", path: /permissions/, fault: { status: 500, carriedOut: true } });
+  await stack.failing.up((declare) => declare("Permissions", "a", { directoryPath: "/a", accessControls }));
+  expect(service.grantsAt("/a").levels).toHaveProperty("data");
+
+  await stack.up(nothing);
+  expect(service.grantsAt("/a").levels).not.toHaveProperty("data");
+});
+
 describe("a create that the service does not honour in full says so", () => {
   test("a library that stays marked for removal on a stopped cluster", async () => {
     service.switches.reinstallKeepsRemoval = true;
