@@ -136,7 +136,8 @@ class Model {
     const mayHoldMore = this.hasSaid(KEEPS_UNDECLARED) || (revivedBy && wasRemoved);
     const judged = mayHoldMore ? _.intersection(found.holds, wanted?.holds) : found.holds;
     this.demand(LAWS.matches, judged, wanted?.holds);
-    if (this.declared && this.addedTo && _.isEmpty(_.xor(this.addedTo, this.replacing))) {
+    // A principal that is declared inactive is not among the objects.
+    if (wanted?.objects !== 0 && this.declared && this.addedTo && _.isEmpty(_.xor(this.addedTo, this.replacing))) {
       this.demand(LAWS.intact, holds(trial, trial.subject.foreign?.live ?? {}) || trial.objects, true);
     }
 

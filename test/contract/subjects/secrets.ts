@@ -81,7 +81,11 @@ const secretAcl: Subject = {
 const token: Subject = {
   type: "Token",
   args: { comment: SUBJECT, lifetimeSeconds: 86_400 },
-  objects: (service) => service.personalTokens().map((handle) => ({ ...handle })),
+  objects: (service) =>
+    service
+      .personalTokens()
+      .filter(({ expiresAt }) => expiresAt > service.clock.now())
+      .map((handle) => ({ ...handle })),
   changes: [
     { args: { comment: "reports" }, writes: [/^PATCH \/api\/2\.0\/token\/\w{64}$/], live: { name: "reports" } },
     { args: { lifetimeSeconds: 7200 }, effect: "replace" },
