@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { dynamic } from "@pulumi/pulumi";
 import { Runtime } from "../api/runtime";
 import { engineLog } from "./engine-log";
@@ -11,6 +12,8 @@ let deployment: Deployment | undefined;
 /** What the line stored with each resource calls, in the provider process. Its name and argument are a stored format. */
 export function provider(type: string): dynamic.ResourceProvider {
   if (!deployment) {
+    // Little outlives a call, yet V8 would let the heap grow to four times that before it collects.
+    setFlagsFromString("--heap-growing-percent=100");
     deployment = new Deployment(new Runtime({ config: (key) => config?.get(key) }), engineLog());
     endWithEngine(process.argv.at(-1) ?? "");
   }

@@ -1,5 +1,6 @@
 import { accountClient, isShutOut, workspaceClient } from "../api/databricks";
 import type { Http } from "../api/http";
+import type { Runtime } from "../api/runtime";
 import { type AccountAddress, parseHost, plainAccountId, type WorkspaceAddress } from "../api/sign-in/address";
 import { ambientAccount, ambientWorkspace, noWorkspace } from "../api/sign-in/ambient";
 import { isObject, type JsonObject, member, UNKNOWN, type Value } from "../diff";
@@ -11,10 +12,10 @@ import { isGone } from "./workspaces/vanished";
 /** Objects inside a workspace. `api` wraps the workspace's client. */
 export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {
   return {
-    defaults: (args, runtime) => (args.workspace ? {} : { workspace: ambientWorkspace(runtime) as Value }),
+    defaults: (args, runtime) => (args.workspace ? {} : { workspace: defaultWorkspace(runtime) }),
     normalise: (args) => ({ ...args, workspace: withPlainHost(args.workspace, "workspaceId") }),
     confirm: (args, defaulted, runtime) => {
-      const now = defaulted.includes("workspace") ? (ambientWorkspace(runtime) as Value) : undefined;
+      const now = defaulted.includes("workspace") ? defaultWorkspace(runtime) : undefined;
       if (now && !isSamePlace(args.workspace, now)) throw moved("workspace", args.workspace, now);
     },
     connect: (args, runtime) => {
@@ -64,6 +65,11 @@ export function inWorkspaceOrAccount<Api>(api: (http: Http, account?: AccountAdd
 }
 
 /** A host pasted from the browser becomes an origin, and the id in its query moves to its own field. */
+/** Asked for by every resource, and the same all through a run. */
+function defaultWorkspace(runtime: Runtime): Value {
+  return runtime.shared(["default workspace"], () => ambientWorkspace(runtime) as Value);
+}
+
 function withPlainHost(connection: Value, idField?: "workspaceId"): Value {
   if (!isObject(connection) || typeof connection.host !== "string" || connection.host === UNKNOWN) return connection;
   const parsed = parseHost(connection.host);

@@ -1,4 +1,6 @@
+import isEmpty from "lodash/isEmpty";
 import mapKeys from "lodash/mapKeys";
+import memoize from "lodash/memoize";
 import type { z } from "zod";
 import { type JsonObject, type Path, type PlannedChange, type Rule, Rules, type RuleTable } from "../../diff";
 import { foldExtra } from "./extra";
@@ -89,8 +91,14 @@ export function documentOf<Args>(definition: Definition<Args>, args: JsonObject)
 }
 
 export function rulesOf<Args>(definition: Definition<Args>, args: JsonObject): Rules {
+  const particular = definition.rulesFor?.(args);
+  return isEmpty(particular) ? usualRules(definition.rules) : treeOf({ ...definition.rules, ...particular });
+}
+
+const usualRules = memoize(treeOf);
+
+function treeOf(table: RuleTable): Rules {
   // Once `extra` is folded in, its rule is that of every field beside it that has none.
-  const table = { ...definition.rules, ...definition.rulesFor?.(args) };
   return Rules.of(mapKeys(table, (_rule, path) => path.replace(/(^|\.)extra$/, "$1*")));
 }
 

@@ -5,10 +5,10 @@ class UnknownValue extends Error {}
 /** A copy in which reading an unknown value ends the surrounding {@link whenKnown}. Checks need no guards of their own. */
 export function guarded<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
-  const copy = Array.isArray(value) ? [] : {};
+  const copy = (Array.isArray(value) ? [...(value as unknown[])] : { ...value }) as Record<string, unknown>;
   for (const [key, item] of Object.entries(value)) {
-    const access = item === UNKNOWN ? { get: refuse } : { value: guarded<unknown>(item), writable: true };
-    Object.defineProperty(copy, key, { ...access, enumerable: true, configurable: true });
+    if (item === UNKNOWN) Object.defineProperty(copy, key, { get: refuse });
+    else copy[key] = guarded<unknown>(item);
   }
   return copy as T;
 }
