@@ -45,7 +45,7 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
   const measure = async (...args: string[]): Promise<Measures> => {
     lines = [];
     emulator.clearLog();
-    writeFileSync(memoryFile, "0");
+    writeFileSync(memoryFile, "");
     const start = performance.now();
     await stack.run([...args, "--yes", "--skip-preview", `--parallel=${PARALLEL}`]).catch((error: Error) => {
       throw new Error([...lines.slice(-40).map(({ text }) => text), error.message].join("\n"));
@@ -53,7 +53,7 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
     return {
       seconds: (performance.now() - start) / 1000,
       requests: [...emulator.requests],
-      providerMegabytes: (Number(readFileSync(memoryFile, "utf8")) * 1024) / 1e6,
+      providerMegabytes: Math.max(...readFileSync(memoryFile, "utf8").split("\n").map(Number)) / 1e6,
       stateBytes: stack.state().length,
       lines,
     };
