@@ -41,22 +41,25 @@ export async function underStrikes<T>(service: Emulator, strikes: readonly Strik
   const { timeout } = AbortSignal;
   const limits: { milliseconds: number; controller: AbortController }[] = [];
   let hung = 0;
+  let timedOut: Promise<void>;
 
   AbortSignal.timeout = (milliseconds) => {
     const controller = new AbortController();
     limits.push({ milliseconds, controller });
     return controller.signal;
   };
+  const timeOut = async () => {
+    do await turn();
+    while (requestsInFlight() > hung);
+    hung = 0;
+    service.clock.advance(limits.at(-1)?.milliseconds ?? 0);
+    for (const { controller } of limits.splice(0)) controller.abort(new DOMException("Timed out", "TimeoutError"));
+  };
   const hang: Hang = async () => {
-    const isFirst = ++hung === 1;
-    if (isFirst) {
-      do await turn();
-      while (requestsInFlight() > hung);
-      hung = 0;
-      service.clock.advance(limits.at(-1)?.milliseconds ?? 0);
-      for (const { controller } of limits.splice(0)) controller.abort(new DOMException("Timed out", "TimeoutError"));
-    }
-    return new Promise(() => undefined);
+    if (++hung === 1) timedOut = timeOut();
+    await timedOut;
+    // The client has given up. If it did so before it had connected, its request would else stay in flight for good.
+    throw new Error("hung");
   };
 
   for (const { fault, on, after, times } of strikes) {

@@ -62,7 +62,11 @@ const privateAccessSettings: Subject = {
     {
       args: { privateAccessSettingsName: "renamed" },
       writes: [/^PUT .*private-access-settings/],
-      live: { private_access_settings_name: "renamed", public_access_enabled: true },
+      // A replacement gets a suffix where the account allows no namesake.
+      live: {
+        private_access_settings_name: expect.stringMatching(/^renamed(-[0-9a-f]{6})?$/),
+        public_access_enabled: true,
+      },
     },
     replacing({ region: "us-east4" }, { region: "us-east4" }),
   ],
