@@ -40,6 +40,7 @@ export class GrantList {
     const changes = new Map([...this.written, ...own]);
     const start = clock.now();
     const sentAt: number[] = [];
+    const showsAt = (): number => (sentAt.at(-1) ?? -Infinity) + READ_LAG_MS;
 
     const look = async (): Promise<Look<boolean>> => {
       const live = await this.api.read(this.object);
@@ -47,7 +48,7 @@ export class GrantList {
       const write = writeFor(keeping, live.direct, keeping.after(live, changes));
       if (!write) return { done: true };
       const waiting = { status: "waiting for the grants to show" };
-      if (clock.now() < (sentAt.at(-1) ?? -Infinity) + READ_LAG_MS) return waiting;
+      if (clock.now() < showsAt()) return waiting;
       if (sentAt.length === MAX_WRITES)
         throw new Error(
           `the workspace took the grants ${MAX_WRITES} times and did not keep them. Check that nothing else rewrites them, and deploy again.`,
@@ -56,8 +57,7 @@ export class GrantList {
       try {
         if (!(await this.api.write(write.method, this.object, write.grants))) return { done: false };
       } catch (error) {
-        // It may have been carried out, and the next deploy must not plan from a read that lacks it.
-        if (!(error instanceof ServiceError) || error.status >= 500) await clock.sleep(READ_LAG_MS);
+        if (!(error instanceof ServiceError) || error.status >= 500) sentAt.push(clock.now());
         if (!isUnknownPrincipal(error)) throw error;
         if (clock.now() < start + PRINCIPAL_LAG_MS) return { status: "waiting for a principal to be known" };
         throw new Error(`${messageOf(error)} Check the name, and that the principal is assigned to this workspace.`, {
@@ -68,7 +68,11 @@ export class GrantList {
       return waiting;
     };
 
-    const isThere = await step.wait(look, { slowerBy: 5 });
+    const isThere = await step.wait(look, { slowerBy: 5 }).catch(async (error: unknown) => {
+      // The next deploy must not plan from a read that lacks a write of this one.
+      await clock.sleep(Math.max(0, showsAt() - clock.now()));
+      throw error;
+    });
     this.written = changes;
     return isThere;
   }
