@@ -92,6 +92,8 @@ export interface Step<Args, Api> {
   readonly tasks: Set<string>;
   /** Whether a field is declared, was declared, or has drift. If not, a read can spare the call that fetches it. */
   concerns(field: keyof Args & string): boolean;
+  /** The entries of a field, or `""` for the field itself, whose change a failure left undone. A delete removes them too. */
+  owedIn(field: keyof Args & string): string[];
   /** Whether a resource in this deploy declares the item. */
   isClaimed(parent: string, item: string): boolean;
   /** Claims items under another name of their parent, which only a call could find out. */

@@ -54,7 +54,9 @@ export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {
     const group = kind === "groups" ? await step.api.groups.catalogue.fresh(id) : undefined;
     if (group && isAdminsGroup(group)) return;
     const { parent } = claimOnEntitlements(kind, id, step.args);
-    const ours = ENTITLEMENT_FIELDS.filter((field) => step.args[field] && !step.isClaimed(parent, field));
+    const ours = ENTITLEMENT_FIELDS.filter(
+      (field) => (step.args[field] === true || step.owedIn(field).length > 0) && !step.isClaimed(parent, field),
+    );
     await unlessMissing(
       isMissing,
       step.api[kind].change(id, [], { grant: [], revoke: ours.map((field) => ENTITLEMENTS[field]) }),

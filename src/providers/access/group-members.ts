@@ -1,6 +1,7 @@
 import difference from "lodash/difference";
 import map from "lodash/map";
 import partition from "lodash/partition";
+import union from "lodash/union";
 import { callerOf } from "../../api/access/caller";
 import { type Move, type Roll, stillToMake } from "../../api/access/memberships";
 import { type Scim, scimOf } from "../../api/access/scim";
@@ -49,7 +50,7 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
 
   async delete(step) {
     const { groupId, memberIds } = step.args;
-    const moves = [...new Set(memberIds)].map((id) => ({ id, joins: false }));
+    const moves = union(memberIds, step.owedIn("memberIds")).map((id) => ({ id, joins: false }));
     await inTurn(step, async () => {
       const roll = await step.api.memberships.catalogue.fresh(groupId);
       if (roll) await move(step, roll, stillToMake(moves, roll));

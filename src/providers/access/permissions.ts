@@ -93,7 +93,8 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
 
   async delete(step) {
     const list = await listOf(step);
-    const changes = new Map(step.args.accessControls.map((grant) => [principalKey(grant), undefined]));
+    const keys = [...step.args.accessControls.map(principalKey), ...step.owedIn("accessControls")];
+    const changes = new Map(keys.map((key) => [key, undefined]));
     if (list) await change(step, list, changes);
   },
 };

@@ -76,15 +76,14 @@ export class Operation<Args, Api, Raw> {
 
   /** The three-way diff. With nothing applied yet, as in an adoption, every difference is drift. */
   reconcile(live: JsonObject): Reconciliation {
-    const { applied = this.wanted, wanted, state } = this;
+    const { applied = this.wanted, wanted } = this;
     const { collection, floating } = this.handler.definition;
-    const owed = state?.drift.filter((entry) => entry.owed).map(({ path }) => parsePath(path));
     const exclusive = collection !== undefined && wanted.exclusive === true ? [[collection]] : [];
     const { edits, carried } = reconcile(this.rules, {
       applied,
       wanted,
       live,
-      owed,
+      owed: this.owed(),
       exclusive,
       ignored: this.ignored(),
     });
@@ -117,6 +116,7 @@ export class Operation<Args, Api, Raw> {
         (member(wanted, field) ??
           member(applied, field) ??
           state?.drift.find(({ path }) => parsePath(path)[0] === field)) !== undefined,
+      owedIn: (field) => this.owed().flatMap(([first, entry = ""]) => (first === field ? [entry] : [])),
       isClaimed: (parent, item) => this.isClaimed(parent, item),
       claim: (parent, items) => this.deployment.claims.add(handler.scope.place(wanted), parent, items),
       wait: (look, options) =>
@@ -221,6 +221,10 @@ export class Operation<Args, Api, Raw> {
 
   private say(level: Message["level"], text: string): void {
     this.deployment.say({ urn: this.urn, level, text: this.secrets.scrub(text) });
+  }
+
+  private owed(): Path[] {
+    return this.state?.drift.filter(({ owed }) => owed).map(({ path }) => parsePath(path)) ?? [];
   }
 
   private ignored(): Path[] {

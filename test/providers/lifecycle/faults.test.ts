@@ -85,6 +85,48 @@ test("grants that a failed write made are revoked, though reads show them late",
   expect(service.grantsAt("/a").levels).not.toHaveProperty("data");
 });
 
+describe("a delete after a failed update also removes what that update did not", () => {
+  const failThenDelete = async (method: string, program: (isFirst: boolean) => Program) => {
+    await stack.up(program(true));
+    service.inject({ method, path: /scim|permissions/, fault: { status: 500 } });
+    await stack.failing.up(program(false));
+    await stack.up(nothing);
+  };
+
+  test("members", async () => {
+    const [team, a, b] = [service.addGroup("team"), service.addUser("a"), service.addUser("b")];
+    await failThenDelete(
+      "PATCH",
+      (isFirst) => (declare) =>
+        declare("GroupMembers", "team", { groupId: team.id, memberIds: [isFirst ? a.id : b.id] }),
+    );
+    expect(team.members).toEqual([]);
+  });
+
+  test("entitlements", async () => {
+    const team = service.addGroup("team");
+    await failThenDelete(
+      "PATCH",
+      (isFirst) => (declare) => declare("Entitlements", "team", { groupId: team.id, allowClusterCreate: isFirst }),
+    );
+    expect(team.entitlements).toEqual([]);
+  });
+
+  test("grants", async () => {
+    service.addDirectory("/a");
+    for (const name of ["data", "ops"]) service.addGroup(name);
+    await failThenDelete(
+      "PUT",
+      (isFirst) => (declare) =>
+        declare("Permissions", "a", {
+          directoryPath: "/a",
+          accessControls: [{ groupName: isFirst ? "data" : "ops", permissionLevel: "CAN_EDIT" }],
+        }),
+    );
+    expect(service.grantsAt("/a").levels).not.toHaveProperty("data");
+  });
+});
+
 describe("a create that the service does not honour in full says so", () => {
   test("a library that stays marked for removal on a stopped cluster", async () => {
     service.switches.reinstallKeepsRemoval = true;
