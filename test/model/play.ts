@@ -28,7 +28,7 @@ export class Violation extends Error {
 }
 
 const START = "2030-01-07T09:00:00Z";
-const ANNOUNCEMENT = /restarts if|needs a restart|rolls its/;
+const ANNOUNCEMENT = /restarts if|needs a restart|rolls its|takes up: .*roll/;
 /** A service may take back an uninstall only after a restart, which a deploy asks for and must not make itself. */
 const AWAITS_RESTART = /marked for removal/;
 /** What cannot be removed stays, and a deploy says so. */
@@ -111,6 +111,8 @@ class Model {
 
   async converge(refresh: boolean): Promise<void> {
     const { trial, reference } = this;
+    // Until it has gone, no client can tell such a workspace from one that stays.
+    if (this.mayHaveGone && trial.service.switches.deletedWorkspaceLooksRunning) this.wait(600);
     // An option may put work off for as long as it is set.
     this.edits = _.reject(this.edits, { effect: "none" });
     const { errors } = await this.deploy(refresh || this.needsRefresh);
