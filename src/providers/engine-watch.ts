@@ -12,9 +12,11 @@ export function endWithEngine(address: string, hasConnected = false): void {
   // In gRPC's own protocol: its server would wait for a silent connection before it stops.
   const session = connect(`http://${address}`);
   session.unref();
-  // A live engine may drop a connection too, so only a refusal of the next one shows that it has gone.
-  session.on("connect", () => {
-    session.on("close", () => setTimeout(endWithEngine, RECONNECT_MS, address, true).unref());
+  let isWatching = hasConnected;
+  session.on("connect", () => (isWatching = true));
+  // A live engine may drop a connection too, and a dying one may reset the next, so only a refusal shows that it has gone.
+  session.on("close", () => {
+    if (isWatching) setTimeout(endWithEngine, RECONNECT_MS, address, true).unref();
   });
   session.on("error", ({ code }: NodeJS.ErrnoException) => {
     if (hasConnected && code === "ECONNREFUSED") process.exit(1);
