@@ -35,7 +35,7 @@ export function announce<A, B, C>(op: Operation<A, B, C>, { changes, left }: Pla
 
   const undeclared = left.filter(({ kind }) => kind === "removed");
   if (undeclared.length > 0)
-    op.warn(`keeps ${op.fields(undeclared)}, which is no longer declared: only a replacement could remove it.`);
+    op.warn(`keeps ${op.fields(undeclared)}, though no longer declared: removal would take a replacement.`);
   const drifted = [...changes, ...left].filter(({ kind }) => kind === "drifted");
   nameDrift(op, drifted);
 
