@@ -34,6 +34,7 @@ jest.setTimeout(15 * 60_000);
 test.each(COMBINATIONS)("from the %s with %s, a program in %s deploys on Node.js %i", async (...combination) => {
   const [source, manager, language, major] = combination;
   const project = new Project(findNode(major));
+  const location = await SOURCES[source]();
   const main = PROGRAMS[language];
   // The SDK that the other tests use is the last for Node.js 20.
   const sdk = `@pulumi/pulumi@${major === 20 ? manifest.devDependencies["@pulumi/pulumi"] : "latest"}`;
@@ -41,9 +42,9 @@ test.each(COMBINATIONS)("from the %s with %s, a program in %s deploys on Node.js
 
   project.write("package.json", { private: true, type: language === "ESM" ? "module" : "commonjs", main });
   if (manager === "pnpm" && source === "git URL") {
-    project.write("pnpm-workspace.yaml", { onlyBuiltDependencies: [manifest.name] });
+    project.write("pnpm-workspace.yaml", { onlyBuiltDependencies: [`${manifest.name}@${location}`] });
   }
-  await project.run([...MANAGERS[manager], await SOURCES[source](), sdk, ...compiler]);
+  await project.run([...MANAGERS[manager], location, sdk, ...compiler]);
   for (const binary of Object.keys(manifest.bin)) {
     expect(await project.run([join("node_modules", ".bin", binary), "--help"])).toContain(`Usage: ${binary}`);
   }

@@ -16,14 +16,15 @@ export async function pack(version: string = manifest.version): Promise<string> 
   return join(cwd, `${manifest.name}-${version}.tgz`);
 }
 
-/** The URL of a repository that holds the checkout's files, committed or not, and so no build. */
+/** The URL of a commit that holds the checkout's files, committed or not, and so no build. */
 export async function gitUrl(): Promise<string> {
   const cwd = copyOfCheckout();
   const author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   for (const args of [["init"], ["add", "."], [...author, "commit", "--message=test"]]) {
     await execa("git", args, { cwd });
   }
-  return `git+${pathToFileURL(cwd).href}`;
+  const { stdout: commit } = await execa("git", ["rev-parse", "HEAD"], { cwd });
+  return `git+${pathToFileURL(cwd).href}#${commit}`;
 }
 
 function copyOfCheckout(): string {
