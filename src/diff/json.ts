@@ -27,10 +27,12 @@ export function member(value: Value, key: string): Value {
 export function compact(value: JsonObject): JsonObject;
 export function compact(value: Json): Json;
 export function compact(value: Json): Json {
-  if (Array.isArray(value)) return value.flatMap((item) => (item == null ? [] : [compact(item)]));
+  if (Array.isArray(value)) return value.filter((item) => item != null).map((item) => compact(item));
   if (!isObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, compact(item)]])),
+    Object.entries(value)
+      .filter(([, item]) => item != null)
+      .map(([key, item]) => [key, compact(item as Json)]),
   );
 }
 

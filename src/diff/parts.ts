@@ -53,9 +53,9 @@ export function sharedKey(key: string): string {
 export function listParts(rules: Rules, value: Value): Part[] {
   const { as } = rules.rule;
   if (as?.kind !== "keyed" || !Array.isArray(value)) {
-    return Object.entries(isObject(value) ? value : {}).flatMap(([name, item]) =>
-      item == null ? [] : [{ key: keyOf(rules, name), name, value: item }],
-    );
+    return Object.entries(isObject(value) ? value : {})
+      .filter(([, item]) => item != null)
+      .map(([name, item]) => ({ key: keyOf(rules, name), name, value: item as Json }));
   }
   const counts = new Map<string, number>();
   return value.flatMap((entry) => {
