@@ -16,17 +16,18 @@ function head(...titles: string[]): void {
   row(...titles.map(() => "-"));
 }
 
-function printLifetime(count: number, ours: Lifetime, floor: Lifetime): void {
+function printLifetime(count: number, lifetime: Lifetime): void {
   for (const step of STEPS) {
-    const { requests, seconds, providerMegabytes, stateBytes } = ours[step];
-    const kilobytesAbove = (stateBytes - floor[step].stateBytes) / count / 1000;
+    const { ours, floor } = lifetime[step];
+    const { requests, seconds, providerMegabytes, stateBytes } = ours;
+    const kilobytesAbove = (stateBytes - floor.stateBytes) / count / 1000;
     row(
       count,
       step,
       requests.length,
       seconds.toFixed(1),
-      floor[step].seconds.toFixed(1),
-      (seconds / floor[step].seconds).toFixed(2),
+      floor.seconds.toFixed(1),
+      (seconds / floor.seconds).toFixed(2),
       providerMegabytes.toFixed(0),
       (stateBytes / 1000).toFixed(0),
       step === "destroy" ? "" : kilobytesAbove.toFixed(2),
@@ -49,8 +50,7 @@ async function main(given: readonly string[]): Promise<void> {
     "State, kB",
     "Above floor, kB each",
   );
-  for (const count of _.isEmpty(given) ? SIZES : given.map(Number))
-    printLifetime(count, await measureLifetime({ count }), await measureLifetime({ count, isFloor: true }));
+  for (const count of _.isEmpty(given) ? SIZES : given.map(Number)) printLifetime(count, await measureLifetime(count));
 
   head("Measure", "Result");
   row("Calls for an unchanged deploy of 1 cluster among 1,000 others", await callsAmong(1000));

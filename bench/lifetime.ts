@@ -1,24 +1,46 @@
 import _ from "lodash";
-import { type Measures, type Setting, withTrial } from "./trial.js";
+import { type Measures, type Trial, withTrial } from "./trial.js";
 
 export const STEPS = ["create", "unchanged", "resize", "destroy"] as const;
 
-export type Lifetime = Record<(typeof STEPS)[number], Measures>;
+type Pair<T> = Readonly<Record<"ours" | "floor", T>>;
 
-/** The unchanged deploy is short and leaves all as it was, so its time is the median of a few, and its memory their peak. */
+export type Lifetime = Record<(typeof STEPS)[number], Pair<Measures>>;
+
+/** The unchanged deploy is short and leaves all as it was, so it can be repeated. */
 const REPEATS = 5;
 
-export function measureLifetime(setting: Setting): Promise<Lifetime> {
-  return withTrial(setting, async (trial) => {
-    const create = await trial.up({ workers: 2 });
-    if (!setting.isFloor && trial.emulator.clusters().length !== setting.count)
-      throw new Error("The first deploy did not make the clusters.");
-    const repeats: Measures[] = [];
-    while (repeats.length < REPEATS) repeats.push(await trial.up({ workers: 2, refresh: true }));
-    if (repeats.some(({ requests }) => requests.some(({ write }) => write)))
-      throw new Error("An unchanged deploy sent a write.");
-    const providerMegabytes = Math.max(..._.map(repeats, "providerMegabytes"));
-    const unchanged = { ...(_.sortBy(repeats, "seconds")[REPEATS >> 1] as Measures), providerMegabytes };
-    return { create, unchanged, resize: await trial.up({ workers: 3 }), destroy: await trial.destroy() };
+export function measureLifetime(count: number): Promise<Lifetime> {
+  return withTrial({ count }, (ours) =>
+    withTrial({ count, isFloor: true }, (floor) => measureSteps(count, { ours, floor })),
+  );
+}
+
+async function measureSteps(count: number, trials: Pair<Trial>): Promise<Lifetime> {
+  // A machine's speed drifts over minutes, so each deploy is followed at once by its floor.
+  const inTurn = async (deploy: (trial: Trial) => Promise<Measures>): Promise<Pair<Measures>> => ({
+    ours: await deploy(trials.ours),
+    floor: await deploy(trials.floor),
   });
+
+  const create = await inTurn((trial) => trial.up({ workers: 2 }));
+  if (trials.ours.emulator.clusters().length !== count) throw new Error("The first deploy did not make the clusters.");
+
+  const repeats: Pair<Measures>[] = [];
+  while (repeats.length < REPEATS) repeats.push(await inTurn((trial) => trial.up({ workers: 2, refresh: true })));
+  if (repeats.some(({ ours }) => ours.requests.some(({ write }) => write)))
+    throw new Error("An unchanged deploy sent a write.");
+
+  return {
+    create,
+    unchanged: { ours: summaryOf(_.map(repeats, "ours")), floor: summaryOf(_.map(repeats, "floor")) },
+    resize: await inTurn((trial) => trial.up({ workers: 3 })),
+    destroy: await inTurn((trial) => trial.destroy()),
+  };
+}
+
+/** The run with the median time, and the peak memory of them all. */
+function summaryOf(runs: readonly Measures[]): Measures {
+  const providerMegabytes = Math.max(..._.map(runs, "providerMegabytes"));
+  return { ...(_.sortBy(runs, "seconds")[runs.length >> 1] as Measures), providerMegabytes };
 }
