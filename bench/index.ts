@@ -6,6 +6,11 @@ import { callsAmong, importMilliseconds, noticing } from "./situations.js";
 
 const SIZES = [1, 100, 1000];
 
+const IMPORTS = {
+  "`Cluster`": `require("pulumi-plumbline").Cluster`,
+  "every name": `Object.values(require("pulumi-plumbline"))`,
+};
+
 function row(...cells: (string | number)[]): void {
   console.log(`| ${cells.join(" | ")} |`);
 }
@@ -57,7 +62,8 @@ async function main(given: readonly string[]): Promise<void> {
   const { latestSeconds, pollsPerSecond } = await noticing();
   row("From a cluster running to its row saying so, the worst of 100", `${latestSeconds.toFixed(2)} s`);
   row("Polls a second meanwhile, for all 100", pollsPerSecond.toFixed(2));
-  row("Importing the package, beyond `@pulumi/pulumi`", `${importMilliseconds().toFixed(0)} ms`);
+  for (const [what, expression] of Object.entries(IMPORTS))
+    row(`Importing ${what}, beyond \`@pulumi/pulumi\``, `${importMilliseconds(expression).toFixed(0)} ms`);
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

@@ -35,9 +35,9 @@ export function noticing(): Promise<{ latestSeconds: number; pollsPerSecond: num
   });
 }
 
-/** The median, over fresh processes that have already imported Pulumi's SDK. */
-export function importMilliseconds(): number {
-  const script = `require("@pulumi/pulumi"); const start = performance.now(); require("pulumi-plumbline"); performance.now() - start`;
+/** The median time of an expression, over fresh processes that have already imported Pulumi's SDK. */
+export function importMilliseconds(expression: string): number {
+  const script = `require("@pulumi/pulumi"); const start = performance.now(); ${expression}; performance.now() - start`;
   const times = _.times(9, () => Number(execFileSync(process.execPath, ["-p", script], { encoding: "utf8" })));
   return _.sortBy(times)[4] as number;
 }

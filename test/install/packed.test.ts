@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import _ from "lodash";
+import * as source from "../../src/index.js";
 import type { LoggedRequest } from "../../src/emulator/index.js";
 import { emulated } from "../direct/index.js";
 import { isolatedEnvironment } from "../engine/environment.js";
@@ -35,6 +36,24 @@ test("importing the package loads neither undici nor a sign-in library", async (
 
   expect(loaded).toContain("zod");
   expect(_.intersection(loaded, ["undici", "google-auth-library", "execa"])).toEqual([]);
+});
+
+test.each([
+  ["CommonJS", `Promise.resolve(require("pulumi-plumbline"))`],
+  ["an ES module", `import("pulumi-plumbline")`],
+])("%s gets every name that the source exports", async (_system, loading) => {
+  const script = `${loading}.then((all) => console.log(Object.values(all).map((each) => each.name).join()))`;
+  const names = (await project.run(["node", "-e", script])).split(",");
+
+  expect(_.compact(names).sort()).toEqual(Object.keys(source).sort());
+});
+
+test("a program that uses only clusters loads no other area", async () => {
+  const script = `require("pulumi-plumbline").Cluster; Object.keys(require.cache).join()`;
+  const loaded = await project.run(["node", "-p", script]);
+
+  expect(loaded).toMatch(/resources.compute/);
+  expect(loaded).not.toMatch(/resources.(access|account|jobs|spot)/);
 });
 
 test("an inline Automation API program deploys a cluster", async () => {

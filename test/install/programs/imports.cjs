@@ -1,7 +1,7 @@
-// Prints the packages that the library's own files load when it is imported.
+// Prints the packages that the library's own files load when every name is imported.
 const { dirname } = require("node:path");
 
-require("pulumi-plumbline");
+Object.values(require("pulumi-plumbline"));
 
 const root = dirname(require.resolve("pulumi-plumbline"));
 const names = Object.values(require.cache)
