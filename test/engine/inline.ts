@@ -4,6 +4,11 @@ import * as grpc from "@grpc/grpc-js";
 import { LanguageServer } from "@pulumi/pulumi/automation/server";
 import { isGrpcError } from "@pulumi/pulumi/errors";
 import { LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
+import { grpcClientOptions } from "@pulumi/pulumi/runtime/settings";
+
+// The SDK leaves an inline program's channels open, and they go on dialling an engine that has ended. In a shared pool,
+// that failed connection would be handed to the next program whose engine happens to get the same port.
+Object.assign(grpcClientOptions, { "grpc.use_local_subchannel_pool": 1 });
 
 /** Declares resources. What it returns becomes the stack's outputs. */
 export type Program = () => unknown;
