@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import type { dynamic } from "@pulumi/pulumi";
 import { Runtime } from "../api/runtime";
-import { engineLog } from "./engine-log";
-import { endWithEngine } from "./engine-watch";
+import { engineLog } from "../sdk-internals/engine-log";
+import { endWithEngine } from "../sdk-internals/engine-watch";
 import { Deployment } from "./lifecycle/deployment";
 import { resourceTypeOf } from "./registry";
 

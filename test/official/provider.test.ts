@@ -1,7 +1,7 @@
 import * as databricks from "@pulumi/databricks";
 import * as pulumi from "@pulumi/pulumi";
 import { Cluster } from "../../src/index.js";
-import { settled } from "../../src/resources/core/secrets.js";
+import { settled } from "../../src/sdk-internals/outputs.js";
 
 const workspace = { host: "https://example.cloud.databricks.com", workspaceId: "42", auth: { profile: "prod" } };
 const registered = new Map<string, pulumi.runtime.MockResourceArgs>();

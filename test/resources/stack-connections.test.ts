@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { runInThisContext } from "node:vm";
 import * as pulumi from "@pulumi/pulumi";
 import { accountFrom, workspaceFrom } from "../../src/index.js";
-import { settled } from "../../src/resources/core/secrets.js";
+import { settled } from "../../src/sdk-internals/outputs.js";
 
 const STACK = "acme/platform/prod";
 const WORKSPACE = { host: "https://adb-42.7.azuredatabricks.net", workspaceId: "42" };

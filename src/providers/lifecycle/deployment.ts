@@ -1,13 +1,9 @@
 import type { Runtime } from "../../api/runtime";
 import type { JsonObject } from "../../diff";
+import type { Message } from "../../sdk-internals/engine-log";
 import { Claims } from "./claims";
 
-export interface Message {
-  readonly urn: string;
-  /** A `status` shows on the resource's row until the next one. */
-  readonly level: "warning" | "info" | "status";
-  readonly text: string;
-}
+export type { Message };
 
 /** What the resources of one deploy know of each other. One provider process serves them all. */
 export class Deployment {

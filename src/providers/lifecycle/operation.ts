@@ -16,9 +16,10 @@ import {
   type Reconciliation,
   type Rules,
 } from "../../diff";
-import { documentOf, foldPath, guarded, listed, rulesOf, whenKnown } from "../../resources/core";
+import { documentOf, guarded, listed, rulesOf, whenKnown } from "../../resources/core";
 import type { Claim, Handler, Step } from "../handler";
 import type { Deployment, Message } from "./deployment";
+import { optionPaths } from "./option-paths";
 import { Secrets } from "./secrets";
 import { type Declaration, type State, writeState } from "./state";
 import { parseTimeout } from "./timeouts";
@@ -63,7 +64,7 @@ export class Operation<Args, Api, Raw> {
   /** What `diff` announces, and so all that `update` may do by way of restarts and rolls. */
   plan(): Plan {
     const { applied = this.wanted, wanted, state } = this;
-    const replaceOn = this.pathsOf(this.declaration.notes.replaceOnChanges);
+    const replaceOn = optionPaths(this.handler.definition, this.declaration.notes.replaceOnChanges);
     return plan(this.rules, {
       applied,
       wanted,
@@ -228,13 +229,7 @@ export class Operation<Args, Api, Raw> {
   }
 
   private ignored(): Path[] {
-    return this.pathsOf(this.declaration.notes.ignoreChanges);
-  }
-
-  private pathsOf(texts: readonly string[] = []): Path[] {
-    const { schema, computed = {} } = this.handler.definition;
-    const covered = Object.keys(computed).filter((field) => computed[field]?.some((source) => texts.includes(source)));
-    return [...texts, ...covered].map((text) => foldPath(schema, parsePath(text)));
+    return optionPaths(this.handler.definition, this.declaration.notes.ignoreChanges);
   }
 }
 

@@ -1,12 +1,13 @@
 import * as pulumi from "@pulumi/pulumi";
 import isEmpty from "lodash/isEmpty";
 import omitBy from "lodash/omitBy";
-import { type Drift, parsePath, type Path } from "../../diff";
+import type { Drift, Path } from "../../diff";
+import { settled } from "../../sdk-internals/outputs";
 import type { Definition } from "./definition";
 import { unlessFailed } from "./failed-inputs";
 import { loaderOf, NOTES } from "./notes";
 import { recordHome, refusal, resolveReferences } from "./references";
-import { secretPathsIn, settled, withSecretAt } from "./secrets";
+import { secretPathsIn, withSecretsMarked } from "./secrets";
 import { fieldsOf } from "./shapes";
 import { pauseStackTraces } from "./stack-traces";
 import { refuseTooDeep } from "./validation";
@@ -56,7 +57,7 @@ export abstract class Resource extends pulumi.CustomResource {
 /** The parts of a definition that the class needs, whatever its arguments. */
 export interface Shape extends Pick<
   Definition<unknown>,
-  "type" | "schema" | "outputs" | "secrets" | "computed" | "withheld"
+  "type" | "schema" | "spelling" | "outputs" | "secrets" | "computed" | "withheld"
 > {
   readonly references?: Readonly<Record<string, string>>;
   readonly clashes?: unknown;
@@ -86,8 +87,7 @@ function inputsOf(
     inputs[field] = pulumi.all(sources.map((source) => inputs[source])).apply(() => "");
   }
 
-  const secrets = [...connections.map((key) => `${key}.auth.token`), ...(definition.secrets ?? [])];
-  return secrets.map(parsePath).reduce<unknown>(withSecretAt, inputs) as Record<string, unknown>;
+  return withSecretsMarked(definition, inputs);
 }
 
 function optionsOf(definition: Shape, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {

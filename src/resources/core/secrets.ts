@@ -1,11 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
-import type { Path } from "../../diff";
+import { parsePath, type Path } from "../../diff";
+import { settled } from "../../sdk-internals/outputs";
+import type { Definition } from "./definition";
 import { changedAt, isContainer } from "./nested";
-
-/** An output's value with no dependency attached, or `undefined` if it is unknown. `apply` would never report that. */
-export function settled<T>(output: pulumi.Output<T>): Promise<T | undefined> {
-  return (output as unknown as { promise(): Promise<T | undefined> }).promise();
-}
 
 /** The paths at which an input holds secrets. The provider is given them unwrapped, and could not tell otherwise. */
 export async function secretPathsIn(input: unknown, path: Path = []): Promise<Path[]> {
@@ -18,7 +15,12 @@ export async function secretPathsIn(input: unknown, path: Path = []): Promise<Pa
   return (await Promise.all(parts.map(([key, item]) => secretPathsIn(item, [...path, key])))).flat();
 }
 
-/** The same input, with whatever it holds at the path marked secret. */
-export function withSecretAt(input: unknown, path: Path): unknown {
-  return changedAt(input, path, pulumi.secret);
+/** The same inputs, with those marked secret that are so whether or not the program says it. */
+export function withSecretsMarked(
+  { secrets = [] }: Pick<Definition<unknown>, "schema" | "spelling" | "secrets">,
+  inputs: Record<string, unknown>,
+): Record<string, unknown> {
+  return ["workspace.auth.token", "account.auth.token", ...secrets]
+    .map(parsePath)
+    .reduce<unknown>((marked, path) => changedAt(marked, path, pulumi.secret), inputs) as Record<string, unknown>;
 }

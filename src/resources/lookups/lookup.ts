@@ -1,10 +1,10 @@
 import * as pulumi from "@pulumi/pulumi";
-import { MockMonitor } from "@pulumi/pulumi/runtime/mocks";
 import mapValues from "lodash/mapValues";
 import once from "lodash/once";
 import type { z } from "zod";
 import type { Runtime } from "../../api/runtime";
 import { compact, isObject, isWithin, type Json, type JsonObject, parsePath, type Path, type Value } from "../../diff";
+import { currentRun, isMocked } from "../../sdk-internals/monitor";
 import { INSTEAD_OF_PROVIDER_CONFIG } from "../connections";
 import { type Check, excessIn, faultsIn, type Inputs, refusal, refuseTooDeep } from "../core";
 
@@ -38,11 +38,9 @@ export async function lookUp<Args, Result>(lookup: Lookup<Args, Result>, given: 
   const faults = faultsIn({ ...lookup, insteadOf: INSTEAD_OF_PROVIDER_CONFIG }, args);
   if (faults.length > 0) throw refusal(`${lookup.name}: ${faults.join(" ")}`);
 
-  const monitor: object | undefined = pulumi.runtime.getMonitor();
-  if (monitor instanceof MockMonitor)
-    return (await pulumi.runtime.invoke(`plumbline:index:${lookup.name}`, args)) as Result;
+  if (isMocked()) return (await pulumi.runtime.invoke(`plumbline:index:${lookup.name}`, args)) as Result;
   try {
-    return await lookup.find(args as Args, await runtimeOf(monitor ?? lookup));
+    return await lookup.find(args as Args, await runtimeOf(currentRun() ?? lookup));
   } catch (error) {
     throw refusal(`${lookup.name}: ${(error as Error).message}`);
   }

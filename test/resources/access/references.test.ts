@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { Entitlements, Group, GroupMembers, Secret, SecretScope, ServicePrincipal, User } from "../../../src/index.js";
-import { settled } from "../../../src/resources/core/secrets.js";
+import { settled } from "../../../src/sdk-internals/outputs.js";
 import { APPLICATION } from "../../providers/access/levels.js";
 
 const workspace = { host: "https://example.cloud.databricks.com", workspaceId: "42" };

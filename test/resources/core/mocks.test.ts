@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { Cluster, getSparkVersionOutput, Library } from "../../../src/index.js";
 import { loaderOf } from "../../../src/resources/core/index.js";
-import { settled } from "../../../src/resources/core/secrets.js";
+import { settled } from "../../../src/sdk-internals/outputs.js";
 
 const workspace = { host: "https://example.cloud.databricks.com", workspaceId: "42" };
 const registered = new Map<string, pulumi.runtime.MockResourceArgs>();

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { endWithEngine } from "../../src/providers/engine-watch.js";
+import { endWithEngine } from "../../src/sdk-internals/engine-watch.js";
 
 const mockSessions: EventEmitter[] = [];
 jest.mock("node:http2", () => ({

@@ -1,6 +1,12 @@
 import * as pulumi from "@pulumi/pulumi";
 import { LogRequest, LogSeverity } from "@pulumi/pulumi/proto/engine_pb";
-import type { Message } from "./lifecycle/deployment";
+
+export interface Message {
+  readonly urn: string;
+  /** A `status` shows on the resource's row until the next one. */
+  readonly level: "warning" | "info" | "status";
+  readonly text: string;
+}
 
 /** Sends messages to the engine that started this process, whose address is the last argument, for a resource's row. */
 export function engineLog(): (message: Message) => Promise<void> {
