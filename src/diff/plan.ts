@@ -100,6 +100,15 @@ export function announcedBy({ changes }: Plan): (edit: Edit) => boolean {
   return ({ effect, path }) => told[effect]?.(path) ?? false;
 }
 
+/**
+ * The declared changes of a plan that need none of these edits, as live already holds them. A deploy that was cut off may
+ * have written them, and left undone the roll or the wait that goes with them.
+ */
+export function alreadyLive({ changes }: Plan, edits: readonly Edit[]): PlannedChange[] {
+  const isEdited = overlapsAny(edits.map(({ path }) => path));
+  return changes.filter(({ path, kind, effect }) => effect !== "none" && kind !== "drifted" && !isEdited(path));
+}
+
 /** The `fixed` of a later plan: with it, declaring what a server filled in, rewrote or left out replaces nothing. */
 export function fixedValues(rules: Rules, declared: JsonObject, live: JsonObject): Record<string, string> {
   const fixed = new Map<string, string>();

@@ -1,6 +1,6 @@
 import type { Runtime } from "../api/runtime";
 import type { Look, WaitOptions } from "../api/wait";
-import type { Edit, JsonObject, Path, Rules, Value } from "../diff";
+import type { Edit, JsonObject, Path, PlannedChange, Rules, Value } from "../diff";
 import type { Definition } from "../resources/core";
 
 /** A resource's API calls. Everything else is the shared lifecycle's. Values are spelt as arguments are. */
@@ -20,7 +20,7 @@ export interface Handler<Args, Api, Raw = unknown> {
   /** The id to store for an object that is adopted by the service's own id, where the stored one holds more. */
   completeId?(step: Step<Args, Api>, given: string): Promise<string>;
   create(step: CreateStep<Args, Api>): Promise<Creation>;
-  /** Is called only if there is an edit to make or a task to finish. */
+  /** Is called only if there is an edit to make, a task to finish, or a change that is already live. */
   update?(step: UpdateStep<Args, Api, Raw>): Promise<Outcome>;
   /** An object that is already gone is a success. */
   delete(step: Step<Args, Api>, id: string): Promise<void>;
@@ -122,6 +122,8 @@ export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {
   readonly live: Live<Raw>;
   /** What to write now. Any restart or roll among them was announced, and is allowed. */
   readonly edits: readonly Edit[];
+  /** The changes that preview announced and that live already holds. A deploy that was cut off may have written them. */
+  readonly alreadyLive: readonly PlannedChange[];
   /** Live with those edits made, for an API that takes the whole object. */
   readonly target: JsonObject;
   /** These edits have landed, and a failure further on must not repeat them. It matters where reads cannot show that. */

@@ -1,5 +1,6 @@
 import { backOff } from "../../api/http";
 import {
+  alreadyLive,
   assign,
   type Drift,
   driftOf,
@@ -115,14 +116,16 @@ class Convergence<Args, Api, Raw> {
     const { op, step, id } = this;
     this.attempted = this.editsFor(live);
     const sorted = triage(op, this.plan, this.attempted, live.isIdle ?? false);
-    const { carried } = op.reconcile(live.value);
+    const { edits, carried } = op.reconcile(live.value);
     const target = assign(op.rules, live.value, [...carried, ...sorted.now]);
     const landed = (edits: readonly Edit[]): void => edits.forEach(({ path }) => this.landed.add(formatPath(path)));
 
-    const hasWork = sorted.now.length > 0 || op.tasks.size > 0;
+    const found = alreadyLive(this.plan, edits).filter(({ path }) => !this.landed.has(formatPath(path)));
+
+    const hasWork = sorted.now.length > 0 || found.length > 0 || op.tasks.size > 0;
     this.hasWritten ||= hasWork;
     const outcome = hasWork
-      ? await op.handler.update?.({ ...step, id, live, edits: sorted.now, target, landed })
+      ? await op.handler.update?.({ ...step, id, live, edits: sorted.now, alreadyLive: found, target, landed })
       : undefined;
     op.tasks.delete(FINISH);
     this.report(sorted);
