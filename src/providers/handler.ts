@@ -1,6 +1,6 @@
 import type { Runtime } from "../api/runtime";
 import type { Look, WaitOptions } from "../api/wait";
-import type { Edit, JsonObject, Path, PlannedChange, Rules, Value } from "../diff";
+import type { Edit, JsonObject, PlannedChange, Rules, Value } from "../diff";
 import type { Definition } from "../resources/core";
 
 /** A resource's API calls. Everything else is the shared lifecycle's. Values are spelt as arguments are. */
@@ -24,21 +24,18 @@ export interface Handler<Args, Api, Raw = unknown> {
   update?(step: UpdateStep<Args, Api, Raw>): Promise<Outcome>;
   /** An object that is already gone is a success. */
   delete(step: Step<Args, Api>, id: string): Promise<void>;
-  /** What the resource holds in a parent that others share. Without it, a resource claims its own object by id. */
-  claims?(args: Args, id: string | undefined): Claim | undefined;
-  /** The object that holds this one and keeps its id through a replacement. Once that is made anew, this one is too. */
-  holder?(args: Args): { readonly type: string; readonly id: string; readonly field: keyof Args & string } | undefined;
+  /**
+   * For an object whose id is only its name: what tells it from a later object of that name, as stored and as read. One
+   * that has nothing of the kind gives `undefined`, and is never taken for an object that the resource had earlier.
+   */
+  readonly incarnation?: { stored(outputs: JsonObject): Value; live(raw: Raw): Value };
 }
 
-export interface Claim {
-  /** Such as `libraries of cluster 0903-…`. Resources of different types meet where they spell it alike. */
-  readonly parent: string;
-  readonly items: readonly string[];
-  /**
-   * The list or block whose keys the items are. An update then never removes a claimed one, and the resource's own object
-   * is claimed as well. Without it the items are all there is to the resource, and `delete` is skipped if they are claimed.
-   */
-  readonly at?: Path;
+/** The lifecycle treats every type alike, and only hands a handler's own values back to it. */
+export type AnyHandler = Handler<unknown, unknown>;
+
+export function untyped<Args, Api, Raw>(handler: Handler<Args, Api, Raw>): AnyHandler {
+  return handler as unknown as AnyHandler;
 }
 
 /** Where a kind of object lives, and how to get there. The arguments given to `normalise` may hold unknown values. */
@@ -66,6 +63,8 @@ export interface Creation extends Outcome {
   readonly id: string;
   /** The object stands, but may not hold all that is declared: the lifecycle goes on with `read` and `update`. */
   readonly needsUpdate?: boolean;
+  /** The object was there already, with all that it holds. */
+  readonly wasThere?: boolean;
 }
 
 export interface Live<Raw> extends Outcome {
@@ -94,8 +93,10 @@ export interface Step<Args, Api> {
   concerns(field: keyof Args & string): boolean;
   /** The entries of a field, or `""` for the field itself, whose change a failure left undone. A delete removes them too. */
   owedIn(field: keyof Args & string): string[];
-  /** Whether a resource in this deploy declares the item. */
+  /** Whether a resource of the stack declares the item. */
   isClaimed(parent: string, item: string): boolean;
+  /** The spellings, in any case, in which other resources declare the item. */
+  claimedByOthers(parent: string, item: string): string[];
   /** Claims items under another name of their parent, which only a call could find out. */
   claim(parent: string, items: readonly string[]): void;
   /** Waits within the step's timeout, with a live status on the resource's row. */

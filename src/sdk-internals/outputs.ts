@@ -4,3 +4,12 @@ import type * as pulumi from "@pulumi/pulumi";
 export function settled<T>(output: pulumi.Output<T>): Promise<T | undefined> {
   return (output as unknown as { promise(): Promise<T | undefined> }).promise();
 }
+
+/** The same, where an output that is unknown must be told from one that holds `undefined`. */
+export async function eventualValue(output: pulumi.Output<unknown>, ifUnknown: unknown): Promise<unknown> {
+  const [isKnown, value] = await Promise.all([
+    (output as unknown as { isKnown: Promise<boolean> }).isKnown,
+    settled(output),
+  ]);
+  return isKnown ? value : ifUnknown;
+}

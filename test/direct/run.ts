@@ -1,62 +1,70 @@
+import type * as pulumi from "@pulumi/pulumi";
 import _ from "lodash";
+import PQueue from "p-queue";
 import type { Runtime } from "../../src/api/runtime.js";
-import { type JsonObject, parsePath, UNKNOWN } from "../../src/diff/index.js";
+import { type JsonObject, UNKNOWN } from "../../src/diff/index.js";
 import { Deployment, type Message } from "../../src/providers/lifecycle/deployment.js";
 import { resourceTypeOf } from "../../src/providers/registry.js";
-import { fieldsOf, loaderOf, NOTES } from "../../src/resources/core/index.js";
+import { Program } from "../../src/resources/core/program.js";
 import type { Steps } from "../engine/events.js";
-import { markedAt, markedLike, secret, secretPaths, unwrapped } from "./secrets.js";
-
-export interface ResourceOptions {
-  readonly ignoreChanges?: readonly string[];
-  readonly replaceOnChanges?: readonly string[];
-  readonly customTimeouts?: { create?: string; update?: string; delete?: string };
-  readonly import?: string;
-  readonly retainOnDelete?: boolean;
-  /** Names that the resource had before. */
-  readonly aliases?: readonly string[];
-}
+import { ignoring, registered, type ResourceOptions } from "./registration.js";
+import { markedLike, unwrapped } from "./secrets.js";
+import { asSent, shownToProgram, type Stored } from "./state.js";
 
 export type Declared = { readonly id: string } & Record<string, unknown>;
 
 /** Registers a resource, and gives its id and outputs. Arguments are ids, never resources. */
 export type Declare = (type: string, name: string, args?: object, options?: ResourceOptions) => Promise<Declared>;
 
-export interface Stored {
-  readonly type: string;
-  name: string;
-  id: string;
-  inputs: JsonObject;
-  outputs: JsonObject;
-  /** A failure left partial state, so the next deploy calls `update` whatever `diff` says. */
-  isPartial?: boolean;
-  /** Replaced, and still to be deleted. */
-  isCondemned?: boolean;
-  isRetained?: boolean;
+/** The flags of `pulumi up`, with resources by name. */
+export interface Flags {
+  readonly replace?: string | readonly string[];
+  readonly target?: string | readonly string[];
+  readonly continueOnError?: boolean;
 }
 
-const asSent = <T>(value: T): T => JSON.parse(JSON.stringify(unwrapped(value)));
+/** A resource of the program, and what the engine has decided to do about it. */
+interface Planned {
+  readonly type: string;
+  readonly name: string;
+  readonly old?: Stored;
+  readonly inputs: JsonObject;
+  readonly step: "create" | "update" | "replace" | "same";
+  readonly deletesFirst?: boolean;
+  readonly options: Pick<Stored, "isRetained" | "isProtected" | "trigger" | "dependencies">;
+}
 
 /** One provider process, called in the engine's order. It keeps `state` up to date as it goes. */
 export class Run {
   readonly steps: Steps = {};
   readonly messages: Message[] = [];
+  /** The failures that `continueOnError` went past. */
+  readonly errors: string[] = [];
   private readonly deployment: Deployment;
+  private readonly program: Program;
   private readonly declared = new Set<Stored>();
   private readonly underWay: Promise<unknown>[] = [];
+  private readonly names = new WeakMap<Promise<unknown>, string>();
+  private readonly failed = new Set<string>();
+  /** The engine checks and diffs one resource at a time. */
+  private readonly planning = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly state: Stored[],
     runtime: Runtime,
-    private readonly options: { readonly isPreview?: boolean; readonly replace?: string | readonly string[] },
+    private readonly flags: Flags & { readonly isPreview?: boolean },
   ) {
     this.deployment = new Deployment(runtime, async (message) => void this.messages.push(message));
+    // The program sees the state as it was before a refresh in the same run.
+    this.program = new Program(Promise.resolve(shownToProgram(state)));
   }
 
   readonly declare: Declare = (type, name, args = {}, options = {}) => {
-    const registered = this.register(type, name, args, options);
-    this.underWay.push(registered);
-    return registered;
+    const declared = this.register(type, name, args, options);
+    this.names.set(declared, name);
+    this.underWay.push(declared);
+    declared.catch(_.noop);
+    return declared;
   };
 
   /** After a failure the engine still sees through the steps that it has begun. */
@@ -65,58 +73,108 @@ export class Run {
   }
 
   async refresh(): Promise<void> {
-    const reads = [...this.state].map(async (stored) => {
-      const provider = this.provider(stored.type);
-      const { id, props } = await provider.read(stored.id, asSent(stored.outputs));
-      if (id === undefined) {
-        _.pull(this.state, stored);
-        this.steps[stored.name] = "delete";
-        return;
-      }
-      this.store(stored, props);
-      const { changes } = await provider.diff(id, asSent(stored.outputs), asSent(stored.inputs));
-      this.steps[stored.name] = changes ? "update" : "same";
-    });
+    const reads = this.state
+      .filter(({ name, isPendingReplacement }) => this.isTargeted(name) && !isPendingReplacement)
+      .map(async (stored) => {
+        const provider = this.provider(stored.type);
+        const { id, props } = await provider.read(stored.id, asSent(stored.outputs));
+        if (id === undefined) {
+          _.pull(this.state, stored);
+          this.steps[stored.name] = "delete";
+          return;
+        }
+        this.store(stored, props);
+        const { changes } = await provider.diff(id, asSent(stored.outputs), asSent(stored.inputs));
+        this.steps[stored.name] = changes ? "update" : "same";
+      });
     this.underWay.push(...reads);
     await Promise.all(reads);
   }
 
   /** Deletes what was not declared, last made first. Neighbours of one type go at once. */
   async sweep(): Promise<void> {
-    const doomed = this.state.filter((stored) => !this.declared.has(stored)).reverse();
+    const doomed = this.state.filter((stored) => !this.declared.has(stored) && this.isTargeted(stored.name)).reverse();
     while (doomed.length > 0) {
       const batch = doomed.splice(0, _.takeWhile(doomed, { type: doomed[0]?.type }).length);
       const deletes = batch.map(async (stored) => {
+        if (this.isNeededByFailure(stored.name)) return;
         if (!stored.isCondemned) this.steps[stored.name] = "delete";
-        await this.remove(stored);
+        await this.goingOn(stored.name, async () => {
+          if (stored.isProtected && !stored.isCondemned) throw new Error(`"${stored.name}" is protected.`);
+          await this.remove(stored);
+          _.pull(this.state, stored);
+        });
       });
       this.underWay.push(...deletes);
       await Promise.all(deletes);
     }
   }
 
-  private async register(type: string, name: string, args: object, options: ResourceOptions): Promise<Declared> {
-    const names = [name, ...(options.aliases ?? [])];
+  private async register(type: string, name: string, args: object, given: ResourceOptions): Promise<Declared> {
+    const { dependsOn = [], reachedAfter, aliases = [] } = given;
+    const [{ goal, options }] = await Promise.all([
+      registered(this.program, type, name, args, given),
+      reachedAfter,
+      ...dependsOn,
+    ]);
+    const dependencies = _.compact(dependsOn.map((each) => this.names.get(each)));
+    const names = [name, ...aliases];
     const old = this.state.find((stored) => stored.type === type && names.includes(stored.name) && !stored.isCondemned);
-    const news = inputsOf(type, name, args, options, old);
-    const isForced = [this.options.replace].flat().includes(name);
-    const inputs = await this.check(type, old && !isForced ? old.inputs : {}, news);
-    if (!old) return this.create(type, name, inputs, options, "create");
+    const unchanged = () => (old ? outputsOf(this.keep(old)) : unknownOutputs(type, UNKNOWN, goal));
+    if (!this.isTargeted(name)) return unchanged();
+    const missing = dependencies.find((each) => !this.failed.has(each) && !_.some(this.state, { name: each }));
+    if (missing) throw new Error(`"${name}" depends on "${missing}", which is not targeted.`);
 
-    const diff = isForced ? {} : await this.provider(type).diff(old.id, asSent(old.outputs), asSent(inputs));
-    if (isForced || diff.replaces?.length) {
-      const fresh = isForced ? inputs : await this.check(type, {}, news);
-      const { schema, clashes } = resourceTypeOf(type).definition;
-      if (diff.deleteBeforeReplace || (fieldsOf(schema)?.ifExists && !clashes)) await this.remove(old);
-      return this.create(type, name, fresh, options, "replace", old);
+    const planned = await this.planning.add(() => this.plan(type, name, old, goal, options, dependencies));
+    const isSkipped = dependencies.some((each) => this.failed.has(each));
+    const outputs = isSkipped ? undefined : await this.goingOn(name, () => this.carryOut(planned));
+    if (outputs) return outputs;
+    this.failed.add(name);
+    if (old && !old.isCondemned) this.declared.add(old);
+    return unknownOutputs(type, UNKNOWN, {});
+  }
+
+  private async plan(
+    type: string,
+    name: string,
+    old: Stored | undefined,
+    goal: JsonObject,
+    given: pulumi.CustomResourceOptions,
+    dependencies: string[],
+  ): Promise<Planned> {
+    const { retainOnDelete: isRetained, protect: isProtected, replacementTrigger: trigger } = given;
+    const base = { type, name, old, options: { isRetained, isProtected, trigger, dependencies } };
+    if (!old) return { ...base, step: "create", inputs: await this.check(type, {}, goal) };
+
+    const isForced = [this.flags.replace].flat().includes(name);
+    const isTriggered = trigger !== undefined && old.trigger !== undefined && trigger !== old.trigger;
+    const inputs = await (isForced
+      ? this.check(type, {}, goal)
+      : this.check(type, old.inputs, ignoring(given.ignoreChanges, old.inputs, goal)));
+    const diff =
+      isForced || isTriggered ? {} : await this.provider(type).diff(old.id, asSent(old.outputs), asSent(inputs));
+    if (!isForced && !isTriggered && !diff.replaces?.length && !old.isPendingReplacement)
+      return { ...base, step: diff.changes || old.isPartial ? "update" : "same", inputs };
+
+    if (isProtected && old.isProtected) throw new Error(`"${name}" is protected, and cannot be replaced.`);
+    const deletesFirst = given.deleteBeforeReplace ?? diff.deleteBeforeReplace;
+    return { ...base, step: "replace", deletesFirst, inputs: isForced ? inputs : await this.check(type, {}, goal) };
+  }
+
+  private async carryOut(planned: Planned): Promise<Declared> {
+    const { type, name, old, inputs, step, options } = planned;
+    this.steps[name] = step;
+    if (!old || step === "replace") {
+      if (old && planned.deletesFirst) {
+        await this.remove(old);
+        old.isPendingReplacement = true;
+      }
+      return this.create(planned);
     }
 
-    const isUpdate = diff.changes || old.isPartial;
-    this.steps[name] = isUpdate ? "update" : "same";
-    Object.assign(old, { name, isRetained: options.retainOnDelete });
-    this.keep(old);
-    if (this.options.isPreview) return isUpdate ? unknownOutputs(type, old.id, inputs) : outputsOf(old);
-    if (!isUpdate) return outputsOf(Object.assign(old, { inputs }));
+    Object.assign(this.keep(old), { name, ...options });
+    if (this.flags.isPreview) return step === "update" ? unknownOutputs(type, old.id, inputs) : outputsOf(old);
+    if (step === "same") return outputsOf(Object.assign(old, { inputs }));
     try {
       const { outs } = await this.provider(type).update(old.id, asSent(old.outputs), asSent(inputs));
       return outputsOf(this.store(Object.assign(old, { inputs, isPartial: false }), outs));
@@ -133,22 +191,13 @@ export class Run {
     return markedLike(news, { ...inputs, __provider: news.__provider }) as JsonObject;
   }
 
-  private async create(
-    type: string,
-    name: string,
-    inputs: JsonObject,
-    { retainOnDelete }: ResourceOptions,
-    step: "create" | "replace",
-    predecessor?: Stored,
-  ): Promise<Declared> {
-    this.steps[name] = step;
+  private async create({ type, name, old, inputs, options }: Planned): Promise<Declared> {
     const made = (id: string, outputs: JsonObject | undefined, isPartial: boolean): Stored => {
-      if (predecessor) predecessor.isCondemned = true;
-      return this.keep(
-        this.store({ type, name, id, inputs, outputs: {}, isPartial, isRetained: retainOnDelete }, outputs),
-      );
+      if (old?.isPendingReplacement) _.pull(this.state, old);
+      else if (old) old.isCondemned = true;
+      return this.keep(this.store({ type, name, id, inputs, outputs: {}, isPartial, ...options }, outputs));
     };
-    if (this.options.isPreview) return unknownOutputs(type, made(UNKNOWN, {}, false).id, inputs);
+    if (this.flags.isPreview) return unknownOutputs(type, made(UNKNOWN, {}, false).id, inputs);
     try {
       const { id, outs } = await this.provider(type).create(asSent(inputs));
       return outputsOf(made(id, outs, false));
@@ -160,9 +209,32 @@ export class Run {
   }
 
   private async remove(stored: Stored): Promise<void> {
-    if (!this.options.isPreview && !stored.isRetained)
+    if (!this.flags.isPreview && !stored.isRetained && !stored.isPendingReplacement)
       await this.provider(stored.type).delete(stored.id, asSent(stored.outputs));
-    _.pull(this.state, stored);
+  }
+
+  /** Does a step. Under `continueOnError` its failure is noted, and gives `undefined`. */
+  private async goingOn<T>(name: string, step: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await step();
+    } catch (error) {
+      if (!this.flags.continueOnError || "matcherResult" in (error as Error)) throw error;
+      this.errors.push((error as Error).message);
+      this.failed.add(name);
+      return undefined;
+    }
+  }
+
+  /** The engine deletes nothing that a resource whose step failed depends on. */
+  private isNeededByFailure(name: string): boolean {
+    return this.state.some(
+      (other) =>
+        other.dependencies?.includes(name) && (this.failed.has(other.name) || this.isNeededByFailure(other.name)),
+    );
+  }
+
+  private isTargeted(name: string): boolean {
+    return this.flags.target === undefined || [this.flags.target].flat().includes(name);
   }
 
   private keep(stored: Stored): Stored {
@@ -180,30 +252,6 @@ export class Run {
   private provider(type: string) {
     return resourceTypeOf(type).serve(this.deployment);
   }
-}
-
-/** What the class and the engine make of a program's arguments. */
-function inputsOf(type: string, name: string, args: object, options: ResourceOptions, old?: Stored): JsonObject {
-  const { secrets = [], computed } = resourceTypeOf(type).definition;
-  const always = ["workspace.auth.token", "account.auth.token", ...secrets];
-  const standIns = _.mapValues(computed, (sources) =>
-    secretPaths(_.pick(args, sources)).length > 0 ? secret("") : "",
-  );
-  const inputs = always.map(parsePath).reduce<unknown>(markedAt, _.cloneDeep({ ...args, ...standIns })) as JsonObject;
-  const { ignoreChanges = [], replaceOnChanges, customTimeouts } = options;
-  const notes = {
-    urn: `urn:pulumi:test::direct::pulumi-nodejs:dynamic/plumbline:${type}::${name}`,
-    secrets: secretPaths(inputs),
-    ignoreChanges,
-    replaceOnChanges,
-    timeouts: customTimeouts,
-    import: options.import,
-  };
-  for (const path of old ? ignoreChanges.filter((text) => !text.includes("*")) : []) {
-    if (_.has(old?.inputs, path)) _.set(inputs, path, _.get(old?.inputs, path));
-    else _.unset(inputs, path);
-  }
-  return { ...inputs, __provider: loaderOf(type), [NOTES]: _.omitBy(notes, _.isEmpty) as JsonObject };
 }
 
 function outputsOf({ id, outputs }: Stored): Declared {

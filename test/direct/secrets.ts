@@ -8,7 +8,7 @@ export function secret<T>(value: T): T {
   return { [MARK]: "1b47061264138c4ac30d75fd1eb44270", value } as T;
 }
 
-const isSecret = (value: unknown): value is { value: unknown } => _.has(value, [MARK]);
+export const isSecret = (value: unknown): value is { value: unknown } => _.has(value, [MARK]);
 
 /** The value as a provider gets it. */
 export function unwrapped<T>(value: T): T {
@@ -20,7 +20,7 @@ export function blanked<T>(value: T): T {
   return _.cloneDeepWith(value, (part) => (isSecret(part) ? "[encrypted]" : undefined));
 }
 
-export function secretPaths(value: unknown, path: Path = []): Path[] {
+function secretPaths(value: unknown, path: Path = []): Path[] {
   if (isSecret(value)) return [path];
   return _.isObject(value) ? Object.entries(value).flatMap(([key, part]) => secretPaths(part, [...path, key])) : [];
 }
@@ -30,13 +30,4 @@ export function markedLike(inputs: unknown, outputs: unknown): unknown {
   if (isSecret(outputs) || secretPaths(inputs).length === 0) return outputs;
   if (isSecret(inputs) || !_.isPlainObject(inputs) || !_.isPlainObject(outputs)) return secret(outputs);
   return _.mapValues(outputs as object, (part, key) => markedLike(_.get(inputs, [key]), part));
-}
-
-/** Marks whatever the value holds at a path, in which `*` is any entry. */
-export function markedAt(value: unknown, [step, ...rest]: Path): unknown {
-  if (value === undefined || isSecret(value)) return value;
-  if (step === undefined) return secret(value);
-  const visit = (part: unknown, key: string | number) => (step === "*" || step === key ? markedAt(part, rest) : part);
-  if (Array.isArray(value)) return value.map(visit);
-  return _.isPlainObject(value) ? _.mapValues(value as object, visit) : value;
 }

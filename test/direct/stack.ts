@@ -4,8 +4,9 @@ import type { Emulator, LoggedRequest } from "../../src/emulator/index.js";
 import type { Environment } from "../engine/environment.js";
 import type { Report } from "../engine/events.js";
 import { skippingClock } from "./clock.js";
-import { type Declare, Run, type Stored } from "./run.js";
+import { type Declare, type Flags, Run } from "./run.js";
 import { blanked, unwrapped } from "./secrets.js";
+import type { Stored } from "./state.js";
 
 /** Awaiting a declaration makes the next ones depend on it; `Promise.all` runs them at once. */
 export type Program = (declare: Declare) => Promise<unknown>;
@@ -16,9 +17,8 @@ export interface Settings {
   readonly config?: Readonly<Record<string, string | number | undefined>>;
 }
 
-export interface Options extends Settings {
+export interface Options extends Settings, Flags {
   readonly refresh?: boolean;
-  readonly replace?: string | readonly string[];
 }
 
 export interface Result extends Report {
@@ -121,7 +121,7 @@ export class DirectStack extends Operations {
     return {
       steps: run.steps,
       changes: _.omitBy(run.steps, (step) => step === "same"),
-      errors,
+      errors: [...run.errors, ...errors],
       warnings: said("warning"),
       infos: said("info"),
       statuses: _.compact(said("status")),

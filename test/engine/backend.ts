@@ -25,7 +25,7 @@ export class Backend {
     const file = this.stateFile(project, stack);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(join(this.folder, ".pulumi", "meta.yaml"), "version: 1\n");
-    const empty = { version: 3, checkpoint: { stack: `organization/${project}/${stack}` } };
+    const empty = { version: 3, checkpoint: { stack: `organization/${project}/${stack}`, latest: { manifest: {} } } };
     writeFileSync(file, JSON.stringify(empty), { flag: "wx" });
   }
 

@@ -49,6 +49,6 @@ test("customTimeouts ends a wait, and replaceOnChanges replaces", async () => {
 
   service.durations.clusterStart = 0;
   const { writes, warnings } = await stack.up(program(3));
-  expect(writes).toEqual(["POST /api/2.1/clusters/permanent-delete", "POST /api/2.1/clusters/create"]);
+  expect(writes).toEqual(["POST /api/2.1/clusters/create", "POST /api/2.1/clusters/permanent-delete"]);
   expect(warnings).toContainEqual(expect.stringContaining("will be replaced: numWorkers changed"));
 });

@@ -1,6 +1,6 @@
 import findKey from "lodash/findKey";
 import { type Effect, type Rule, Rules } from "../../src/diff";
-import type { Definition } from "../../src/resources/core";
+import { type Definition, resourceArguments } from "../../src/resources/core";
 
 const SURE: Readonly<Record<Effect, string>> = {
   none: "no write",
@@ -34,12 +34,14 @@ export function effectsOf(definition: Definition<unknown>): (path: readonly stri
 
 /** A resource stands for its id, and a file for the hash that is worked out from it. */
 function standingFor(
-  { references = {}, computed = {} }: Definition<unknown>,
+  { references, computed = {} }: Definition<unknown>,
   rules: Rules,
   path: readonly string[],
 ): readonly string[] {
   const text = path.join(".");
-  const id = Object.entries(references).find(([reference]) => reference.replaceAll(".*", "") === text)?.[1];
+  const id = resourceArguments(references).find(
+    (each) => each.path.filter((step) => step !== "*").join(".") === text,
+  )?.field;
   if (id !== undefined) return [...path.slice(0, -1), id];
   const derived = findKey(computed, (sources) => sources.includes(text));
   return derived !== undefined && rules.field(text).rule.isOption ? [derived] : path;

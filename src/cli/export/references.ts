@@ -1,18 +1,9 @@
-import { parsePath } from "../../diff";
+import { resourceArguments } from "../../resources/core";
 import { changedAt, Code, type Expression, type Fields, isFields } from "./expression";
 import type { Adoptee } from "./survey";
 
 /** Gives the variable of an exported resource, if it is one that can be referred to from here. */
 export type Resolve = (type: string, id: string) => string | undefined;
-
-/** The type of resource that each argument of `references` takes. */
-const TYPES: Readonly<Record<string, string>> = {
-  policy: "ClusterPolicy",
-  instancePool: "InstancePool",
-  driverInstancePool: "InstancePool",
-  existingCluster: "Cluster",
-  job: "Job",
-};
 
 /** Where the rules of a policy name pools. */
 const POOLS_IN_RULES = ["definition", "policyFamilyDefinitionOverrides"].flatMap((rules) =>
@@ -27,11 +18,10 @@ export function withReferences({ definition }: Adoptee, args: Fields, resolve: R
     typeof id === "string" || typeof id === "number" ? resolve(type, String(id)) : undefined;
   let result: Expression = args;
 
-  for (const [text, idField] of Object.entries(definition.references ?? {})) {
-    const path = parsePath(text);
-    const argument = path.at(-1) ?? "";
+  for (const { path, field: idField, as: argument = "", to } of resourceArguments(definition.references)) {
+    const [type = ""] = Object.keys(to);
     result = changedAt(result, path.slice(0, -1), (holder) => {
-      const variable = isFields(holder) ? variableOf(TYPES[argument] ?? "", holder[idField]) : undefined;
+      const variable = isFields(holder) ? variableOf(type, holder[idField]) : undefined;
       if (variable === undefined) return holder;
       const fields = Object.entries(holder as Fields);
       return Object.fromEntries(fields.map((field) => (field[0] === idField ? [argument, new Code(variable)] : field)));

@@ -1,39 +1,30 @@
 import pick from "lodash/pick";
 import type { Principal } from "../../api/access/principals";
-import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
+import { type Scim, scimOf } from "../../api/access/scim";
 import { isMissing } from "../../api/databricks";
 import { unlessMissing } from "../../api/missing";
+import { claimOnEntitlements, principalIn } from "../../resources/access/entitlement-claims";
 import { entitledBy, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
 import { type EntitlementsDeclaration, entitlementsDefinition } from "../../resources/access/entitlements";
 import type { Handler } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { claimOnEntitlements, entitlementChange, isAdminsGroup } from "./entitling";
+import { entitlementChange, isAdminsGroup } from "./entitling";
 import { shareId } from "./share-id";
-
-function principalOf({
-  userId,
-  groupId,
-  servicePrincipalId = "",
-}: EntitlementsDeclaration): [kind: PrincipalKind, id: string] {
-  if (userId !== undefined) return ["users", userId];
-  return groupId === undefined ? ["servicePrincipals", servicePrincipalId] : ["groups", groupId];
-}
 
 export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {
   definition: entitlementsDefinition,
   scope: inWorkspace(scimOf),
-  claims: (args) => claimOnEntitlements(...principalOf(args), args),
 
   async read(step) {
-    const [kind, id] = principalOf(step.args);
+    const [kind, id] = principalIn(step.args);
     const principal = await step.api[kind].catalogue.read(id, step);
     const ids = pick(step.declared, "userId", "groupId", "servicePrincipalId");
     return principal && { value: { ...ids, ...entitledBy(principal.entitlements) }, raw: principal };
   },
 
   async create({ api, args }) {
-    const [kind, id] = principalOf(args);
+    const [kind, id] = principalIn(args);
     // It may have been assigned to the workspace a moment ago.
     api[kind].catalogue.expect(id);
     if (await api[kind].catalogue.fresh(id)) return { id: shareId(id), needsUpdate: true };
@@ -44,13 +35,13 @@ export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {
   },
 
   async update(step) {
-    const [kind, id] = principalOf(step.args);
+    const [kind, id] = principalIn(step.args);
     await step.api[kind].change(id, [], entitlementChange(step));
     return {};
   },
 
   async delete(step) {
-    const [kind, id] = principalOf(step.args);
+    const [kind, id] = principalIn(step.args);
     const group = kind === "groups" ? await step.api.groups.catalogue.fresh(id) : undefined;
     if (group && isAdminsGroup(group)) return;
     const { parent } = claimOnEntitlements(kind, id, step.args);

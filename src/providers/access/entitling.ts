@@ -1,13 +1,7 @@
 import type { EntitlementChange, Principal } from "../../api/access/principals";
-import type { PrincipalKind, Scim } from "../../api/access/scim";
+import type { Scim } from "../../api/access/scim";
 import { type Entitled, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
-import type { Claim, UpdateStep } from "../handler";
-
-/** A principal's own resource and any `Entitlements` meet in this claim. */
-export function claimOnEntitlements(kind: PrincipalKind, id: string, args: Entitled): Claim {
-  const items = ENTITLEMENT_FIELDS.filter((field) => args[field] !== undefined);
-  return { parent: `entitlements of ${kind}/${id}`, items, at: [] };
-}
+import type { UpdateStep } from "../handler";
 
 /** A workspace's admins hold every entitlement, and none can be taken back. */
 export function isAdminsGroup({ userName, applicationId, displayName }: Principal): boolean {

@@ -5,7 +5,7 @@ import union from "lodash/union";
 import { callerOf } from "../../api/access/caller";
 import { type Move, type Roll, stillToMake } from "../../api/access/memberships";
 import { type Scim, scimOf } from "../../api/access/scim";
-import { type GroupMembersDeclaration, groupMembersDefinition } from "../../resources/access/group-members";
+import { type GroupMembersDeclaration, groupMembersDefinition, membersOf } from "../../resources/access/group-members";
 import type { Handler, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspaceOrAccount } from "../scopes";
@@ -15,12 +15,9 @@ type MembersStep = Step<GroupMembersDeclaration, Scim>;
 
 const IDS_NAMED = 10;
 
-const parentOf = (groupId: string): string => `members of group ${groupId}`;
-
 export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
   definition: groupMembersDefinition,
   scope: inWorkspaceOrAccount(scimOf),
-  claims: ({ groupId, memberIds }) => ({ parent: parentOf(groupId), items: [...memberIds], at: ["memberIds"] }),
 
   async read(step) {
     const { groupId, memberIds, exclusive } = step.args;
@@ -59,7 +56,7 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
 };
 
 function inTurn<T>({ runtime, args }: MembersStep, work: () => Promise<T>): Promise<T> {
-  return runtime.inTurn([parentOf(args.groupId)], work);
+  return runtime.inTurn([membersOf(args.groupId)], work);
 }
 
 /**
@@ -85,7 +82,7 @@ async function move(step: MembersStep, roll: Roll, wanted: readonly Move[]): Pro
   const spared = await indispensable(step, roll, staying);
   if (leaving.some(({ id }) => id === spared))
     step.warn("leaves the one who deploys in admins, in person or through a group, as later deploys need that.");
-  const moves = wanted.filter(({ id, joins }) => joins || (id !== spared && !step.isClaimed(parentOf(roll.id), id)));
+  const moves = wanted.filter(({ id, joins }) => joins || (id !== spared && !step.isClaimed(membersOf(roll.id), id)));
 
   const failed = await step.api.memberships.move(roll.id, moves);
   if (!failed?.length) return failed !== undefined;

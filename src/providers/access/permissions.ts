@@ -6,6 +6,7 @@ import { perClient } from "../../api/per-client";
 import type { Look } from "../../api/wait";
 import type { JsonObject } from "../../diff";
 import { type PermissionsDeclaration, permissionsDefinition } from "../../resources/access/permissions";
+import { grantsOn } from "../../resources/access/permissions-claims";
 import { principalKey } from "../../resources/access/permissions-entries";
 import { isAuthorization, targetOf } from "../../resources/access/permissions-objects";
 import { objectAt, type ObjectType } from "../files/paths";
@@ -28,11 +29,7 @@ type GrantStep = Step<PermissionsDeclaration, Api>;
 /** For how long a new object may be unknown to the service that keeps grants. */
 const OBJECT_LAG_MS = 60_000;
 
-const BY_PATH: Partial<Record<string, { type: ObjectType; resource: string; field: keyof PermissionsDeclaration }>> = {
-  directories: { type: "DIRECTORY", resource: "Directory", field: "directoryPath" },
-  notebooks: { type: "NOTEBOOK", resource: "Notebook", field: "notebookPath" },
-  files: { type: "FILE", resource: "WorkspaceFile", field: "workspaceFilePath" },
-};
+const BY_PATH: Partial<Record<string, ObjectType>> = { directories: "DIRECTORY", notebooks: "NOTEBOOK", files: "FILE" };
 
 const apiOf = perClient((http): Api => {
   const grants = permissionsOf(http);
@@ -47,18 +44,6 @@ const apiOf = perClient((http): Api => {
 export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
   definition: permissionsDefinition,
   scope: inWorkspace(apiOf),
-
-  claims(args) {
-    const { type, name } = targetOf(args);
-    const items = args.accessControls.map(principalKey);
-    return { parent: parentOf({ type, id: name }), items, at: ["accessControls"] };
-  },
-
-  holder(args) {
-    const { type, name } = targetOf(args);
-    const byPath = BY_PATH[type];
-    return byPath && { type: byPath.resource, id: name, field: byPath.field };
-  },
 
   async read(step) {
     const { api, args, applied } = step;
@@ -104,14 +89,14 @@ function idOf({ type, id }: Securable): string {
 }
 
 function parentOf(object: Securable): string {
-  return `grants on ${idOf(object)}`;
+  return grantsOn(object.type, object.id);
 }
 
 /** A path is looked up every time, since what is made again at a path has a new id. */
 async function listOf({ api, args }: GrantStep): Promise<GrantList | undefined> {
   const { type, name, isPath } = targetOf(args);
   const byPath = isPath ? BY_PATH[type] : undefined;
-  const id = byPath ? (await objectAt(api.objects, name, byPath.type))?.object_id : name;
+  const id = byPath ? (await objectAt(api.objects, name, byPath))?.object_id : name;
   return id === undefined ? undefined : api.listOf({ type, id });
 }
 

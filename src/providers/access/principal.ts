@@ -8,11 +8,11 @@ import { LostAnswer } from "../../api/errors";
 import { unlessMissing } from "../../api/missing";
 import { compact, type Edit } from "../../diff";
 import { type Entitled, entitledBy, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
-import { partsOfId } from "../../resources/access/service-principal";
+import { partsOfId } from "../../resources/access/principal-fields";
 import type { Definition } from "../../resources/core";
 import { type CreateStep, type Handler, Stale } from "../handler";
 import { inWorkspaceOrAccount } from "../scopes";
-import { claimOnEntitlements, entitlementChange } from "./entitling";
+import { entitlementChange } from "./entitling";
 
 const ATTRIBUTES = ["userName", "applicationId", "displayName", "externalId", "active"] as const;
 
@@ -87,7 +87,6 @@ export function principalHandler<Args extends Declaration>(
     definition,
     scope: inWorkspaceOrAccount(scimOf),
     idKey: scimIdOf,
-    claims: (args, id) => (id === undefined ? undefined : claimOnEntitlements(kind, scimIdOf(id), args)),
 
     async read(step, id) {
       const principal = await step.api[kind].catalogue.read(scimIdOf(id), step);
@@ -107,10 +106,11 @@ export function principalHandler<Args extends Declaration>(
     },
 
     async create(step) {
-      const id = (await revive(step)) ?? (await make(step));
+      const revived = await revive(step);
+      const id = revived ?? (await make(step));
       step.api[kind].catalogue.expect(scimIdOf(id));
       // A create may ignore `active`, and it takes a principal that the account already has as it is.
-      return { id, needsUpdate: true };
+      return { id, needsUpdate: true, wasThere: revived !== undefined };
     },
 
     async update(step) {

@@ -1,23 +1,18 @@
 import { callerOf } from "../../api/access/caller";
 import { type Acl, type SecretStore, secretStoreOf } from "../../api/access/secrets";
 import { digest } from "../../diff";
-import { type SecretAclDeclaration, secretAclDefinition } from "../../resources/access/secret-acl";
+import { aclsOf, type SecretAclDeclaration, secretAclDefinition } from "../../resources/access/secret-acl";
 import type { Handler, Step } from "../handler";
 import { inWorkspace } from "../scopes";
-import { heldByScope } from "./secret-scope";
 
 type AclStep = Step<SecretAclDeclaration, SecretStore>;
 
 const MANAGE = "MANAGE";
 
-const parentOf = (scope: string): string => `ACLs of secret scope ${scope.toLowerCase()}`;
-
 export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
   definition: secretAclDefinition,
   scope: inWorkspace(secretStoreOf),
   timeoutMinutes: 5,
-  claims: ({ scope, principal }) => ({ parent: parentOf(scope), items: [principal.toLowerCase()] }),
-  holder: heldByScope,
 
   async read(step) {
     const acl = await entryOf(step);
@@ -70,7 +65,7 @@ async function isLastHold({ api, args }: AclStep, { principal, permission }: Acl
 
 /** The service loses ACL writes, above all parallel ones. So those of a scope go one at a time. */
 function change(step: AclStep, from: Acl | undefined, to: string | undefined): Promise<void> {
-  return step.runtime.inTurn([parentOf(step.args.scope)], async () => {
+  return step.runtime.inTurn([aclsOf(step.args.scope)], async () => {
     if (from && (await isKept(step, from))) {
       step.tell("stays at MANAGE, as it is how the one who deploys manages the scope.");
       return;

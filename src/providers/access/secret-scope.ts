@@ -9,6 +9,8 @@ export const secretScope: Handler<SecretScopeDeclaration, SecretStore, ScopeDeta
   definition: secretScopeDefinition,
   scope: inWorkspace(secretStoreOf),
   idKey: (name) => name.toLowerCase(),
+  // Nothing tells a scope from an earlier one of its name.
+  incarnation: { stored: () => undefined, live: () => undefined },
 
   async read(step, name) {
     const scope = await step.api.scopes.read(name.toLowerCase(), step);
@@ -36,8 +38,3 @@ export const secretScope: Handler<SecretScopeDeclaration, SecretStore, ScopeDeta
 
   delete: ({ api }, name) => api.deleteScope(name),
 };
-
-/** The scope as the holder of a secret or an ACL. Its id is its name, which a replacement keeps. */
-export function heldByScope({ scope }: { readonly scope: string }): { type: string; id: string; field: "scope" } {
-  return { type: secretScopeDefinition.type, id: scope.toLowerCase(), field: "scope" };
-}

@@ -4,7 +4,6 @@ import { type SecretDeclaration, secretDefinition } from "../../resources/access
 import type { Handler, Outcome, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { heldByScope } from "./secret-scope";
 
 /** As in the ids of `@pulumi/databricks`, which can thus be imported as they are. */
 const JOINT = "|||";
@@ -16,7 +15,7 @@ export const secret: Handler<SecretDeclaration, SecretStore, KeyDetails> = {
   definition: secretDefinition,
   scope: inWorkspace(secretStoreOf),
   idKey: (id) => id.toLowerCase(),
-  holder: heldByScope,
+  incarnation: { stored: (outputs) => outputs.lastUpdatedTimestamp, live: (key) => key.last_updated_timestamp },
   timeoutMinutes: 5,
 
   async read(step, id) {

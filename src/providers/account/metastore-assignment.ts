@@ -22,7 +22,6 @@ export const metastoreAssignment: Handler<
 > = {
   definition: metastoreAssignmentDefinition,
   scope: accountScope,
-  claims: ({ workspaceId }) => ({ parent: "metastores of workspaces", items: [String(workspaceId)] }),
 
   async read(step, workspaceId) {
     const found = await step.api.metastoreAssignments.of(workspaceId);

@@ -12,7 +12,6 @@ import { accountScope } from "./scope";
 export const workspaceAssignment: Handler<WorkspaceAssignmentDeclaration, Provisioning, string[]> = {
   definition: workspaceAssignmentDefinition,
   scope: accountScope,
-  claims: (args) => ({ parent: `principals of workspace ${args.workspaceId}`, items: [String(args.principalId)] }),
 
   async read(step, id) {
     const [workspaceId, principalId] = partsOf(id);

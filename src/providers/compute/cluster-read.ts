@@ -2,9 +2,10 @@ import { type ClusterDetails, isStopped } from "../../api/compute/clusters";
 import type { LibraryStatus } from "../../api/compute/libraries";
 import { compact, type JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
+import { claimOnLibraries } from "../../resources/compute/library-claims";
 import { fromWire } from "../../resources/core";
 import type { Live, Step } from "../handler";
-import { claimOn, hasFailed, isLeaving, keyOfStatus } from "./library-states";
+import { hasFailed, isLeaving, keyOfStatus } from "./library-states";
 import type { ComputeApi } from "./scope";
 import { asSent } from "./spec-read";
 
@@ -26,7 +27,7 @@ export async function readCluster(step: ClusterStep, id: string): Promise<Live<R
 
   // A failed library is missing while it is declared, and is there to be removed once it is not.
   const statuses = listing?.library_statuses ?? [];
-  const declared = new Set(claimOn(id, step.args.libraries ?? []).items);
+  const declared = new Set(claimOnLibraries(id, step.args.libraries ?? []).items);
   const present = statuses.filter(
     (status) => !isLeaving(status) && !(hasFailed(status) && declared.has(keyOfStatus(status))),
   );

@@ -11,11 +11,12 @@ import { unlessMissing } from "../../api/missing";
 import { WaitTimeout } from "../../api/wait";
 import type { Edit } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
+import { claimOnLibraries } from "../../resources/compute/library-claims";
 import { type Handler, type Outcome, Stale } from "../handler";
 import { type ClusterStep, outputsOf, type RawCluster, readCluster } from "./cluster-read";
 import { failureOf, settle, staleIfWrongState } from "./cluster-states";
 import { chooseWrite, type ClusterUpdate, requestOf, sendWrite } from "./cluster-write";
-import { awaitLibraries, claimOn, hasFailed, install, keyOfStatus } from "./library-states";
+import { awaitLibraries, hasFailed, install, keyOfStatus } from "./library-states";
 import { type ComputeApi, computeScope } from "./scope";
 import { specToSend } from "./spec-request";
 
@@ -37,8 +38,6 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
       (other) => isAllPurpose(other) && (other.cluster_name ?? "") === args.clusterName,
       options,
     ),
-
-  claims: (args, id) => (id === undefined ? undefined : { ...claimOn(id, args.libraries ?? []), at: ["libraries"] }),
 
   async create(step) {
     const { api, args, declared } = step;
@@ -76,12 +75,12 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
     if (tasks.has(START) && isStopped(details)) await api.clusters.send("start", id).catch(staleIfWrongState);
 
     const isStarting = write?.restarts === true || tasks.has(START);
-    const loaded = difference(claimOn(id, removed).items, statuses.filter(hasFailed).map(keyOfStatus));
+    const loaded = difference(claimOnLibraries(id, removed).items, statuses.filter(hasFailed).map(keyOfStatus));
     if (loaded.length > 0 && !isStarting && !isStopped(details)) {
       step.warn(`keeps ${loaded.join(", ")} loaded until its next restart.`);
     }
     if (added.length > 0 && !isStarting && isStopped(details)) {
-      step.tell(`is stopped, and gets ${claimOn(id, added).items.join(", ")} at its next start.`);
+      step.tell(`is stopped, and gets ${claimOnLibraries(id, added).items.join(", ")} at its next start.`);
     }
     const awaitsAll = isStarting || tasks.has(AWAIT_START) || tasks.has(AWAIT_LIBRARIES);
     const isAtRest = !write && !awaitsAll && !tasks.has(STOP) && (added.length === 0 || isStopped(details));

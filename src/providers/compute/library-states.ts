@@ -1,9 +1,10 @@
 import { isUp } from "../../api/compute/clusters";
 import type { LibraryStatus } from "../../api/compute/libraries";
-import type { Json, JsonObject } from "../../diff";
+import type { JsonObject } from "../../diff";
+import { claimOnLibraries } from "../../resources/compute/library-claims";
 import { libraryKey } from "../../resources/compute/library-spec";
 import { listed } from "../../resources/core";
-import type { Claim, Step } from "../handler";
+import type { Step } from "../handler";
 import type { ComputeApi } from "./scope";
 
 type LibraryStep = Pick<Step<unknown, ComputeApi>, "api" | "wait" | "warn">;
@@ -14,13 +15,6 @@ const LOOKS_BETWEEN_STATES = 10;
 /** A library's fields are spelt alike in arguments and on the wire. */
 export function keyOfStatus({ library }: LibraryStatus): string {
   return libraryKey(library as JsonObject);
-}
-
-export function claimOn(clusterId: string, libraries: readonly object[]): Claim {
-  return {
-    parent: `libraries of cluster ${clusterId}`,
-    items: libraries.map((library) => libraryKey(library as Json)),
-  };
 }
 
 export function isLeaving({ status }: LibraryStatus): boolean {
@@ -43,7 +37,7 @@ export async function install(
   libraries: readonly object[],
   statuses: readonly LibraryStatus[],
 ): Promise<void> {
-  const keys = new Set(claimOn(clusterId, libraries).items);
+  const keys = new Set(claimOnLibraries(clusterId, libraries).items);
   const failed = statuses.filter((status) => hasFailed(status) && keys.has(keyOfStatus(status)));
   await step.api.libraries.send(
     "uninstall",
@@ -71,7 +65,7 @@ export async function awaitLibraries(
   clusterId: string,
   libraries: readonly object[],
 ): Promise<void> {
-  const keys = new Set(claimOn(clusterId, libraries).items);
+  const keys = new Set(claimOnLibraries(clusterId, libraries).items);
   if (keys.size === 0) return;
   let looks = 0;
   const hasStopped = async (): Promise<boolean> =>

@@ -1,12 +1,13 @@
 import { isClusterGone, isStopped, isUp } from "../../api/compute/clusters";
 import type { LibraryStatus } from "../../api/compute/libraries";
 import { unlessMissing } from "../../api/missing";
-import { digest, type JsonObject } from "../../diff";
+import { digest } from "../../diff";
 import { type LibraryDeclaration, libraryDefinition } from "../../resources/compute/library";
+import { libraryIn } from "../../resources/compute/library-claims";
 import { libraryKey } from "../../resources/compute/library-spec";
 import type { Handler, Step } from "../handler";
 import { settle } from "./cluster-states";
-import { awaitLibraries, claimOn, hasFailed, install, isLeaving, keyOfStatus } from "./library-states";
+import { awaitLibraries, hasFailed, install, isLeaving, keyOfStatus } from "./library-states";
 import { type ComputeApi, computeScope } from "./scope";
 
 type LibraryStep = Step<LibraryDeclaration, ComputeApi>;
@@ -17,7 +18,6 @@ const INSTALL = "install";
 export const library: Handler<LibraryDeclaration, ComputeApi, LibraryStatus> = {
   definition: libraryDefinition,
   scope: computeScope,
-  claims: (args) => claimOn(args.clusterId, [specOf(args)]),
 
   async read(step) {
     const status = await statusOf(step);
@@ -28,7 +28,7 @@ export const library: Handler<LibraryDeclaration, ComputeApi, LibraryStatus> = {
   },
 
   async create(step) {
-    const spec = specOf(step.args);
+    const spec = libraryIn(step.args);
     // A library's name may be a secret, and an id is never encrypted.
     const id = `${step.args.clusterId}/${digest(libraryKey(spec))}`;
     const status = await statusOf(step);
@@ -56,27 +56,21 @@ export const library: Handler<LibraryDeclaration, ComputeApi, LibraryStatus> = {
   },
 };
 
-function specOf(args: LibraryDeclaration): JsonObject {
-  // Taken key by key, since the connection may be unknown when the rest is not.
-  const kinds = Object.keys(args).filter((key) => key !== "workspace" && key !== "clusterId");
-  return Object.fromEntries(kinds.map((kind) => [kind, (args as JsonObject)[kind]]));
-}
-
 async function statusOf(step: LibraryStep): Promise<LibraryStatus | undefined> {
-  const key = libraryKey(specOf(step.args));
+  const key = libraryKey(libraryIn(step.args));
   const listing = await step.api.libraries.catalogue.read(step.args.clusterId, step);
   return listing?.library_statuses.find((status) => keyOfStatus(status) === key);
 }
 
 async function put(step: LibraryStep, status: LibraryStatus | undefined): Promise<void> {
   if (status && !isLeaving(status) && !hasFailed(status)) return;
-  await install(step, step.args.clusterId, [specOf(step.args)], status ? [status] : []);
+  await install(step, step.args.clusterId, [libraryIn(step.args)], status ? [status] : []);
 }
 
 async function seeThrough(step: LibraryStep): Promise<void> {
   const { clusterId } = step.args;
   const now = await step.api.clusters.catalogue.fresh(clusterId);
   const cluster = now && (isUp(now) || isStopped(now)) ? now : await settle(step, clusterId);
-  if (isUp(cluster)) await awaitLibraries(step, clusterId, [specOf(step.args)]);
+  if (isUp(cluster)) await awaitLibraries(step, clusterId, [libraryIn(step.args)]);
   else step.tell("is installed at the cluster's next start.");
 }

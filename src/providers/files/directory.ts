@@ -3,7 +3,7 @@ import { type DirectoryDeclaration, directoryDefinition } from "../../resources/
 import { plainPath } from "../../resources/files/path";
 import type { Handler } from "../handler";
 import { inWorkspace } from "../scopes";
-import { claimOn, objectAt, requireType } from "./paths";
+import { isDeclaredByAnother, objectAt, requireType } from "./paths";
 
 /** The root, the folders that every workspace has, and people's home folders. */
 const BUILT_IN = /^\/(Shared|(Users|Repos)(\/[^/]+)?)?$/i;
@@ -11,7 +11,6 @@ const BUILT_IN = /^\/(Shared|(Users|Repos)(\/[^/]+)?)?$/i;
 export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectStatus> = {
   definition: directoryDefinition,
   scope: inWorkspace(objectsOf),
-  claims: claimOn,
 
   async read({ api }, id) {
     const status = await objectAt(api, id, "DIRECTORY");
@@ -20,9 +19,13 @@ export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectSt
 
   async create(step) {
     const id = plainPath(step.args.path);
-    const status = await step.api.makeDirectory(id, () => step.making(id));
+    let wasThere = true;
+    const status = await step.api.makeDirectory(id, () => {
+      wasThere = false;
+      step.making(id);
+    });
     requireType(status, "DIRECTORY");
-    return { id, outputs: { objectId: status.object_id } };
+    return { id, outputs: { objectId: status.object_id }, wasThere };
   },
 
   async delete(step, id) {
@@ -31,7 +34,8 @@ export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectSt
       step.tell("stays in the workspace, as it is a built-in or a home folder.");
       return;
     }
-    if (!(await objectAt(step.api, path, "DIRECTORY"))) return;
+    const status = await objectAt(step.api, path, "DIRECTORY");
+    if (!status || (await isDeclaredByAnother(step, path, status))) return;
     if (await step.api.remove(path, { recursive: step.args.deleteRecursive })) return;
     step.warn(
       `stays in the workspace, as it is not empty and deleteRecursive is not set. If what ${path} holds can go, delete it there.`,

@@ -1,18 +1,10 @@
 import type { ObjectStatus, WorkspaceObjects } from "../../api/files/objects";
 import { plainPath } from "../../resources/files/path";
-import type { Claim } from "../handler";
+import { claimOnPath } from "../../resources/files/path-claims";
+import type { Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 
 export type ObjectType = "DIRECTORY" | "NOTEBOOK" | "FILE";
-
-/**
- * A path and those above it, so that no directory is deleted from around something that is declared. In lower case, since
- * a workspace may take two spellings for one object.
- */
-export function claimOn({ path }: { readonly path: string }): Claim {
-  const steps = plainPath(path).toLowerCase().split("/");
-  return { parent: "workspace paths", items: steps.map((_step, up) => steps.slice(0, steps.length - up).join("/")) };
-}
 
 /** The object at a path. If it is of another type, the one that was there is gone. */
 export async function objectAt(
@@ -22,6 +14,19 @@ export async function objectAt(
 ): Promise<ObjectStatus | undefined> {
   const status = await api.status(plainPath(path));
   return status?.object_type === type ? status : undefined;
+}
+
+/** Whether another resource declares this object. Some workspaces take a path in another case for the same. */
+export async function isDeclaredByAnother(
+  step: Pick<Step<unknown, WorkspaceObjects>, "api" | "claimedByOthers">,
+  path: string,
+  { object_id }: ObjectStatus,
+): Promise<boolean> {
+  const { parent, items } = claimOnPath({ path });
+  for (const other of new Set(items.flatMap((item) => step.claimedByOthers(parent, item)))) {
+    if ((await step.api.status(other))?.object_id === object_id) return true;
+  }
+  return false;
 }
 
 export function requireType(status: ObjectStatus, type: ObjectType): void {

@@ -7,7 +7,7 @@ import type { Handler, Outcome, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
 import { hashOf } from "./content";
-import { claimOn, objectAt, type ObjectType, requireType } from "./paths";
+import { isDeclaredByAnother, objectAt, type ObjectType, requireType } from "./paths";
 
 /** What sets notebooks and files apart. */
 export interface Kind<Args> {
@@ -35,7 +35,7 @@ export function uploaded<Args extends UploadedDeclaration>(
   return {
     definition: kind.definition,
     scope: inWorkspace(objectsOf),
-    claims: claimOn,
+    incarnation: { stored: (outputs) => outputs.objectId, live: (status) => status.object_id },
 
     async computed(given) {
       const args = documentOf(kind.definition, given);
@@ -50,9 +50,10 @@ export function uploaded<Args extends UploadedDeclaration>(
     },
 
     async read(step, id) {
-      if (step.phase === "adopt") refuseTwin(step);
       const status = await objectAt(step.api, id, kind.type);
       if (!status) return undefined;
+      if (step.phase === "adopt" && (await isDeclaredByAnother(step, id, status)))
+        throw new Refusal("has the path of another resource of this stack. Declare it once.");
       const seen = await look(kind, step, status);
       const upload = await uploadThatGave(kind, step, seen);
       return {
@@ -75,16 +76,11 @@ export function uploaded<Args extends UploadedDeclaration>(
       return readBack(kind, step, step.id);
     },
 
-    async delete({ api }, id) {
-      if (await objectAt(api, id, kind.type)) await api.remove(plainPath(id));
+    async delete(step, id) {
+      const status = await objectAt(step.api, id, kind.type);
+      if (status && !(await isDeclaredByAnother(step, id, status))) await step.api.remove(plainPath(id));
     },
   };
-}
-
-function refuseTwin(step: UploadStep<UploadedDeclaration>): void {
-  const { parent, items } = claimOn(step.args);
-  if (items.every((item) => step.isClaimed(parent, item)))
-    throw new Refusal("has the path of another resource of this stack. Declare it once.");
 }
 
 async function send<Args>(

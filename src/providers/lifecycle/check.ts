@@ -1,26 +1,33 @@
+import isEqual from "lodash/isEqual";
 import omit from "lodash/omit";
 import pick from "lodash/pick";
+import pickBy from "lodash/pickBy";
 import { compact, type JsonObject, member } from "../../diff";
-import { documentOf, faultsIn, NOTES, type Notes } from "../../resources/core";
-import type { Handler } from "../handler";
+import { type Context, documentOf, faultsIn, nameIn, NOTES, type Notes } from "../../resources/core";
+import type { AnyHandler } from "../handler";
 import type { Deployment } from "./deployment";
-import { advise } from "./notices";
-import { nameIn, Operation } from "./operation";
+import { Operation } from "./operation";
+import { register } from "./registration";
 import { type Declaration, readInputs } from "./state";
 import { parseTimeout } from "./timeouts";
 
 /** Validates the inputs, and completes them with what is recorded, defaulted or computed. It makes no call. */
-export async function check<Args, Api, Raw>(
+export async function check(
   deployment: Deployment,
-  handler: Handler<Args, Api, Raw>,
+  handler: AnyHandler,
   olds: JsonObject,
   { args: given, notes }: Declaration,
+  context: Context = {},
 ): Promise<{ inputs: JsonObject } | { faults: string[] }> {
   const { definition, scope } = handler;
   const old = olds[NOTES] === undefined ? undefined : readInputs(olds);
   // The second check of a replacement gets no old inputs, and must come to the same defaults as the first.
-  const recorded = deployment.checked.get(notes.urn) ?? pick(old?.args, old?.notes.defaulted ?? []);
-  const defaults = defaultsOf(deployment, handler, { args: given, notes }, recorded);
+  const recorded = deployment.registrations.get(notes.urn)?.defaults ?? pick(old?.args, old?.notes.defaulted ?? []);
+  const defaults = {
+    ...defaultsOf(deployment, handler, { args: given, notes }, recorded),
+    // Under `ignoreChanges` the engine hands a recorded default back as if the program gave it.
+    ...pickBy(recorded, (value, field) => ignores(notes, field) && isEqual(value, given[field])),
+  };
 
   const faults = faultsIn(definition, omit({ ...given, ...defaults }, Object.keys(definition.computed ?? {})));
   for (const field of definition.inId?.filter((name) => notes.secrets?.some(([first]) => first === name)) ?? []) {
@@ -37,22 +44,25 @@ export async function check<Args, Api, Raw>(
   const checked: Notes = { ...notes, ...(defaulted.length > 0 && { defaulted }) };
   scope.confirm?.(args, defaulted, deployment.runtime);
 
-  deployment.checked.set(notes.urn, defaults);
-  if (!old && notes.import === undefined) advise(new Operation(deployment, handler, { args, notes: checked }), []);
   const { withheld = [] } = definition;
-  deployment.withheld.set(notes.urn, pick(args, withheld));
+  const op = new Operation(deployment, handler, { args, notes: checked });
+  register(op, old && olds, { context, defaults, withheld: pick(args, withheld) });
   return { inputs: { ...omit(args, withheld), [NOTES]: checked as unknown as JsonObject } };
 }
 
-function defaultsOf<Args, Api, Raw>(
+function ignores({ ignoreChanges = [] }: Notes, field: string): boolean {
+  return ignoreChanges.includes("*") || ignoreChanges.includes(field);
+}
+
+function defaultsOf(
   { runtime }: Deployment,
-  { definition, scope }: Handler<Args, Api, Raw>,
+  { definition, scope }: AnyHandler,
   { args, notes }: Declaration,
   recorded: JsonObject,
 ): JsonObject {
   const declared = documentOf({ ...definition, expand: undefined }, args);
-  const { nameField, overName } = definition;
-  const name = nameField && !(overName && declared[overName]) ? { [nameField]: nameIn(notes.urn) } : {};
+  const { nameField, overName }: { nameField?: string; overName?: string } = definition;
+  const name: JsonObject = nameField && !(overName && declared[overName]) ? { [nameField]: nameIn(notes.urn) } : {};
   // What can be in a workspace or in an account leaves the recorded workspace once it is given an account.
   const kept = declared.account === undefined ? recorded : omit(recorded, "workspace");
   const defaults = { ...name, ...scope.defaults?.(args, runtime), ...kept };

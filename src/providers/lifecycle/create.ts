@@ -1,18 +1,24 @@
-import difference from "lodash/difference";
+// A create looks for objects of its name, and then either takes one over or makes a new one. Whatever goes wrong, the object
+// must end up in state if it may exist: a lost answer is followed by a look, and a later failure saves partial state.
 import intersection from "lodash/intersection";
+import pickBy from "lodash/pickBy";
 import union from "lodash/union";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { backOff } from "../../api/http";
 import { inquire } from "../../api/insist";
-import { fixedValues, type JsonObject, member, stableText } from "../../diff";
-import { fieldsOf, listed } from "../../resources/core";
+import { compact, fixedValues, type JsonObject } from "../../diff";
 import { Stale, type Step } from "../handler";
 import { CREATE, FINISH, PartialFailure, Refusal } from "./failure";
+import { awaitHolders, mayBeLost, newHolder, publish, standingStamp } from "./holding";
 import { look, LOOKS_AFTER_CREATE } from "./look";
+import { chooseAmong, holdName, nameKey } from "./namesakes";
 import type { Operation } from "./operation";
 import { adopt, complete, update } from "./update";
 
 const CREATE_ATTEMPTS = 4;
+
+/** How many replaced objects of other names a resource remembers, in case the program goes back to one of them. */
+const PREDECESSORS_KEPT = 3;
 
 /** The service has looked at the call and turned it down. */
 const REFUSED = [400, 403, 404, 409];
@@ -23,19 +29,60 @@ interface Created {
 }
 
 /** Makes the object, or adopts one where the program says so. */
-export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Promise<Created> {
-  const imported = op.declaration.notes.import;
-  if (imported !== undefined) return takeOver(op, imported);
+export async function create(op: Operation): Promise<Created> {
+  const { registration, deployment } = op;
+  const replacement = registration?.replacement;
+  const settle = (): void => {
+    deployment.toCreate.delete(op.urn);
+    if (replacement && !op.ownership.share(replacement.state.args)?.at)
+      deployment.claims.releaseStored(replacement.state.notes.urn, replacement.id);
+  };
+  op.holder = replacement?.holder;
+  try {
+    await awaitOthers(op);
+    const imported = op.declaration.notes.import;
+    const created = await (imported === undefined ? findOrMake(op) : takeOver(op, imported));
+    settle();
+    return created;
+  } catch (error) {
+    if (error instanceof PartialFailure) settle();
+    throw error;
+  } finally {
+    if (op.holder) op.holder.isBeingMade = false;
+  }
+}
 
+/** Updates the object. It is made if its holder took it along, or if the create that left it in state did not happen. */
+export async function updateOrMake(op: Operation, id: string): Promise<JsonObject> {
+  op.ownership.releaseStored();
+  await awaitOthers(op);
+  const isLost = mayBeLost(op);
+  if (isLost) op.tasks.add(FINISH);
+  if (!(op.tasks.delete(CREATE) || isLost) || (await look(op, op.step("update"), id))) return update(op, id);
+  op.tasks.clear();
+  try {
+    return (await make(op, op.step("create"), [], () => undefined)).outs;
+  } finally {
+    if (op.holder) op.holder.isBeingMade = false;
+  }
+}
+
+/** Waits for the work of other resources that would make a read of this one's object stale. */
+async function awaitOthers(op: Operation): Promise<void> {
+  await awaitHolders(op);
+  const share = op.ownership.share();
+  if (share) await op.deployment.claims.afterRemovals(share.parent);
+}
+
+async function findOrMake(op: Operation): Promise<Created> {
   const step = op.step("create");
   const releaseName = await holdName(op);
   try {
     for (let attempt = 1; ; attempt++) {
       const existing = await op.handler.find?.(step, { afresh: attempt > 1 });
       const found = existing ? union(existing, op.deployment.made.get(nameKey(op))) : [];
-      const predecessors = intersection(found, op.deployment.predecessors.get(op.urn));
-      const id = (await wayBack(op, found)) ?? toAdopt(op, difference(found, predecessors));
-      op.predecessors = predecessors.filter((each) => each !== id);
+      const id = await chooseAmong(op, found);
+      rememberPredecessors(op, found, id);
       if (id !== undefined) return await takeOver(op, id);
       try {
         return await make(op, step, found, releaseName);
@@ -49,46 +96,52 @@ export async function create<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Pro
   }
 }
 
-/** Updates the object, or makes it if the create that left it in state turns out not to have been carried out. */
-export async function updateOrMake<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
-  if (!op.tasks.delete(CREATE) || (await look(op, op.step("update"), id))) return update(op, id);
-  op.tasks.clear();
-  return (await make(op, op.step("create"), [], () => undefined)).outs;
+/** The engine deletes a replaced object only at the end of a deploy that succeeds, so a later one may still meet it. */
+function rememberPredecessors(op: Operation, namesakes: readonly string[], taken: string | undefined): void {
+  const { handler, deployment, registration } = op;
+  if (!registration?.replacement || registration.replacement.moves || !handler.find) return;
+  const { state, id } = registration.replacement;
+  const isLeft = !deployment.deleted.has(state.notes.urn);
+  const latest = id === undefined ? namesakes : [id];
+  const all = union(state.predecessors, isLeft ? latest : []).filter((each) => each !== taken);
+  op.predecessors = union(intersection(all, namesakes), all.slice(-PREDECESSORS_KEPT));
+  const marks = {
+    ...state.incarnations,
+    ...(id !== undefined && { [id]: handler.incarnation?.stored(state.outputs) }),
+  };
+  op.incarnations = compact(pickBy(marks, (_mark, each) => op.predecessors.includes(each)));
 }
 
-/**
- * An object that the resource replaced earlier, that is still there and needs at most an edit. The program then undoes a
- * replacement that failed half-way, and whatever still uses that object needs it to stay.
- */
-async function wayBack<Args, Api, Raw>(op: Operation<Args, Api, Raw>, found: string[]): Promise<string | undefined> {
-  for (const id of intersection(found, op.deployment.waysBack.get(op.urn))) {
-    const live = op.isManaged(id) ? undefined : await look(op, op.step("adopt"), id);
-    if (live && op.reconcile(live.value).edits.every(({ effect }) => effect === "inPlace")) return id;
-  }
-  return undefined;
-}
-
-async function takeOver<Args, Api, Raw>(op: Operation<Args, Api, Raw>, given: string): Promise<Created> {
+async function takeOver(op: Operation, given: string): Promise<Created> {
   const id = (await op.handler.completeId?.(op.step("adopt"), given)) ?? given;
-  return { id, outs: await adopt(op, id) };
+  op.id = id;
+  op.holder ??= { subject: op.subject, stamp: standingStamp(op), isBeingMade: false };
+  const outs = await adopt(op, id);
+  publish(op, op.holder);
+  if (op.registration) op.registration.hasAdopted = true;
+  return { id, outs };
 }
 
-async function make<Args, Api, Raw>(
-  op: Operation<Args, Api, Raw>,
-  step: Step<Args, Api>,
+async function make(
+  op: Operation,
+  step: Step<unknown, unknown>,
   namesakes: readonly string[],
   releaseName: () => void,
 ): Promise<Created> {
   let partial: { id: string; outputs?: JsonObject } | undefined;
   let doubtful: string | undefined;
-  const record = (id: string): void => {
-    op.claim(id);
-    op.claimAsNew(id);
+  const holder = (op.holder ??= newHolder(op));
+  const record = (id: string, wasThere = false): void => {
+    op.id = id;
+    op.ownership.claim();
     op.deployment.made.set(nameKey(op), union(op.deployment.made.get(nameKey(op)), [id]));
+    if (wasThere) holder.stamp = stampOfSurvivor(op);
+    publish(op, holder);
   };
-  op.claim();
+  op.ownership.claim();
+  publish(op, holder);
   try {
-    const { id, outputs, value, needsUpdate } = await op.handler.create({
+    const { id, outputs, value, needsUpdate, wasThere } = await op.handler.create({
       ...step,
       once: (send) => sendOnce(op, step, namesakes, send),
       making: (id) => void (doubtful = id),
@@ -98,28 +151,36 @@ async function make<Args, Api, Raw>(
         releaseName();
       },
     });
-    record(id);
+    record(id, wasThere);
     if (needsUpdate) {
       partial = { id, outputs };
       releaseName();
       return { id, outs: await complete(op, { ...step, outputs: outputs ?? {} }, id) };
     }
-    return { id, outs: op.store({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
+    return { id, outs: op.storeWritten({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
   } catch (error) {
     const isRefused = error instanceof Refusal || (error instanceof ServiceError && REFUSED.includes(error.status));
     if (!partial && doubtful !== undefined && !isRefused) {
       partial = { id: doubtful };
+      op.id = doubtful;
       op.tasks.add(CREATE);
     }
     if (!partial) throw error;
     op.tasks.add(FINISH);
-    throw new PartialFailure(error, partial.id, op.store({ outputs: partial.outputs }));
+    throw new PartialFailure(error, partial.id, op.storeWritten({ outputs: partial.outputs }));
   }
 }
 
-async function sendOnce<Args, Api, Raw>(
-  op: Operation<Args, Api, Raw>,
-  step: Step<Args, Api>,
+/** An object that was there all along has lost nothing, so those that it holds must find the stamp that they know. */
+function stampOfSurvivor(op: Operation): string | undefined {
+  const replacement = op.registration?.replacement;
+  const standing = standingStamp(op);
+  return standing === op.holder?.stamp ? replacement?.state.stamp : standing;
+}
+
+async function sendOnce(
+  op: Operation,
+  step: Step<unknown, unknown>,
   namesakes: readonly string[],
   send: () => Promise<string>,
 ): Promise<string> {
@@ -132,7 +193,7 @@ async function sendOnce<Args, Api, Raw>(
       for (let looks = 1; looks <= LOOKS_AFTER_CREATE; looks++) {
         await step.runtime.clock.sleep(backOff(step.runtime, looks));
         const found = await inquire(step.runtime, error, find);
-        const [id, ...more] = found.filter((other) => !namesakes.includes(other) && !op.isManaged(other));
+        const [id, ...more] = found.filter((other) => !namesakes.includes(other) && !op.ownership.manager(other));
         if (more.length > 0)
           throw new Error(
             `${error.message} Several such objects have appeared (${[id, ...more].join(", ")}). Import the right one.`,
@@ -144,48 +205,4 @@ async function sendOnce<Args, Api, Raw>(
       if (isFinal || attempt === CREATE_ATTEMPTS) throw error.cause;
     }
   }
-}
-
-/** The namesake to adopt, if any. Throws if one is in the way. */
-function toAdopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, namesakes: readonly string[]): string | undefined {
-  const { ifExists = "fail" } = op.wanted;
-  const [id] = namesakes;
-  if (id === undefined || ifExists === "createAnother") return undefined;
-  if (ifExists === "adopt" && namesakes.length === 1) return id;
-
-  const identity = listed(identityOf(op));
-  if (ifExists === "adopt") {
-    throw new Refusal(
-      `has several objects with its ${identity} to adopt (${namesakes.join(", ")}). Pick one with the import option.`,
-    );
-  }
-  const option = fieldsOf(op.handler.definition.schema)?.ifExists as
-    { safeParse(value: unknown): { success: boolean } } | undefined;
-  const another = option?.safeParse("createAnother").success ? ` To make one more, set ifExists: "createAnother".` : "";
-  throw new Refusal(
-    `was not created, because an object with its ${identity} exists (${namesakes.join(", ")}). ` +
-      `To manage that one, set ifExists: "adopt", or the option import: ${JSON.stringify(id)}; if a resource of another ` +
-      `provider manages it, set retainOnDelete on that resource first. If you renamed this resource, give its old name in aliases.${another}`,
-  );
-}
-
-function identityOf<Args, Api, Raw>(op: Operation<Args, Api, Raw>): readonly string[] {
-  const { identity, nameField, overName } = op.handler.definition;
-  if (overName !== undefined && op.wanted[overName] !== undefined) return [overName];
-  return identity ?? (nameField === undefined ? [] : [nameField]);
-}
-
-function nameKey<Args, Api, Raw>(op: Operation<Args, Api, Raw>): string {
-  const { definition, scope } = op.handler;
-  const place = scope.place(op.wanted);
-  const name = identityOf(op).map((field) => member(op.wanted, field) ?? null);
-  return stableText([definition.type, member(place, "workspaceId") ?? member(place, "host") ?? place ?? null, ...name]);
-}
-
-/** Creates of one name take turns from the look for namesakes until the object exists, so that each sees the other's. */
-function holdName<Args, Api, Raw>(op: Operation<Args, Api, Raw>): Promise<() => void> {
-  if (!op.handler.find) return Promise.resolve(() => undefined);
-  return new Promise((held) => {
-    void op.deployment.runtime.inTurn([nameKey(op).toLowerCase()], () => new Promise<void>((release) => held(release)));
-  });
 }

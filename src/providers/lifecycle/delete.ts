@@ -1,13 +1,103 @@
+import { holdsUnknown } from "../../diff";
+import { isSamePlace } from "../../resources/connections";
+import { listed, nameOf } from "../../resources/core";
+import { Refusal } from "./failure";
+import { storedAddresses } from "./holding";
 import type { Operation } from "./operation";
 
-/** Deletes the object, unless another resource of this deploy declares it. */
-export async function remove<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<void> {
-  const { parent, items } = op.own(id);
-  if (items.every((item) => op.isClaimed(parent, item))) return;
-  const step = op.step("delete");
+/** Deletes the object, unless another resource declares it or may still do so. */
+export async function remove(op: Operation, id: string): Promise<void> {
+  const { deployment, ownership } = op;
+  ownership.releaseStored();
+  const successor = waitingSuccessor(op, id);
+  try {
+    if (isDeclared(op, id, successor?.urn)) return;
+    if (!successor) refuseWhileNeeded(op, id);
+    refuseWhileInDoubt(op, successor?.urn);
+    const removal = deleteObject(op, id, successor?.urn);
+    const share = ownership.share();
+    await (share ? deployment.claims.whileRemoving(share.parent, removal) : removal);
+    deployment.deleted.add(op.urn);
+  } catch (error) {
+    const holder = successor?.registration?.replacement?.holder;
+    if (holder) holder.isBeingMade = false;
+    throw error;
+  }
+}
+
+async function deleteObject(op: Operation, id: string, successorUrn: string | undefined): Promise<void> {
+  const step = op.step("delete", successorUrn ?? "");
   try {
     await op.handler.delete(step, id);
   } catch (error) {
     if (!(await op.hasVanished(error))) throw error;
+  }
+}
+
+/** The resource that is replacing this object, has passed the guards, and waits for the delete to make the new one. */
+function waitingSuccessor({ deployment, urn }: Operation, id: string): Operation | undefined {
+  return [...deployment.toCreate.values()].find(({ registration }) => {
+    const replacement = registration?.replacement;
+    return replacement?.state.notes.urn === urn && (replacement.id ?? id) === id;
+  });
+}
+
+function isDeclared(op: Operation, id: string, except: string | undefined): boolean {
+  const { parent, items, isIrreversible } = op.ownership.whole(id);
+  const holdings = items.map((item) => op.ownership.others(parent, item, except).find((other) => other.item === item));
+  if (holdings.includes(undefined)) return false;
+  const own = op.deployment.registrations.get(op.urn);
+  if (own?.hasAdopted && own.context.stateError !== undefined && holdings[0]?.key === op.urn) {
+    throw new Refusal(
+      `adopted its own object (${id}), which was therefore not replaced. A forced replacement can cause that. To ` +
+        `replace the object, take the resource out of the program for one deploy.`,
+    );
+  }
+  const others = holdings.flatMap((holding) => (holding && holding.key !== op.urn ? holding.subject : []));
+  if (isIrreversible && others.length > 0) op.warn(`stays with all that it holds, as ${listed(others)} needs it.`);
+  return true;
+}
+
+/** Under `--continue-on-error` the engine deletes what is no longer declared even if what was to take it over has failed. */
+function refuseWhileNeeded(op: Operation, id: string): void {
+  const { deployment, handler, ownership } = op;
+  const { definition } = handler;
+  const name = handler.find && nameOf(definition, op.wanted);
+  for (const other of deployment.toCreate.values()) {
+    if (other.handler !== handler || !(holdsUnknown(other.place) || isSamePlace(other.place, op.place))) continue;
+    const imported = other.declaration.notes.import;
+    if (imported === undefined ? name !== nameOf(definition, other.wanted) : !isSameId(op, id, imported)) continue;
+    throw new Refusal(
+      `was not deleted, as ${other.subject} declares the same object (${ownership.keyOf(id)}) and has not taken it over. ` +
+        `Fix what stopped that resource, and deploy again. If this is a forced replacement, make it in a deploy of its own.`,
+    );
+  }
+
+  const child = definition.holds?.staysWhileNamed && deployment.holders.childOf(op.place, storedAddresses(op));
+  if (child) {
+    throw new Refusal(
+      `was not deleted, as ${child} still names it and would be lost with it. Remove or change that resource too, ` +
+        `or declare this one again.`,
+    );
+  }
+}
+
+/** The `import` option takes the service's own id, which the stored one may hold among other things. */
+function isSameId({ ownership }: Operation, id: string, imported: string): boolean {
+  return ownership.keyOf(id) === ownership.keyOf(imported) || id.split(/[=&#]/).includes(imported);
+}
+
+function refuseWhileInDoubt(op: Operation, except: string | undefined): void {
+  const { ownership } = op;
+  const share = ownership.share();
+  const owed = share?.at ? op.owed().flatMap((path) => ownership.itemAt(share, path) ?? []) : [];
+  for (const item of share ? [...share.items, ...owed] : []) {
+    const isKept = ownership.others(share?.parent ?? "", item, share?.at ? undefined : except).length > 0;
+    const doubter = share && !isKept ? ownership.doubter(share, item) : undefined;
+    if (!doubter) continue;
+    throw new Refusal(
+      `removed nothing, as that cannot be undone and ${doubter.subject} may declare the same, which is not known ` +
+        `until the engine reaches it. Deploy again with that resource included.`,
+    );
   }
 }

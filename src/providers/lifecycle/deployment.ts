@@ -1,21 +1,54 @@
 import type { Runtime } from "../../api/runtime";
 import type { JsonObject } from "../../diff";
+import type { Context } from "../../resources/core";
 import type { Message } from "../../sdk-internals/engine-log";
 import { Claims } from "./claims";
+import { type Holder, Holders } from "./holders";
+import type { Operation } from "./operation";
+import type { State } from "./state";
 
 export type { Message };
+
+/** What one deploy knows of a resource that the engine has checked. A refresh checks none. */
+export interface Registration {
+  readonly context: Context;
+  /** The defaults that its first `check` came to. */
+  readonly defaults: JsonObject;
+  /** The arguments that `check` kept out of state, until `create` or `update` needs them. */
+  withheld: JsonObject;
+  /** What it was before this deploy: from `diff`, or else as far as its old inputs show. */
+  before?: { readonly state: State; readonly id?: string };
+  wasDiffed?: boolean;
+  replacement?: Replacement;
+  /** Its object was there before, and was taken over. */
+  hasAdopted?: boolean;
+}
+
+export interface Replacement {
+  /** A changed argument; an option or a flag that skips `diff`; or an earlier deploy that deleted and did not create. */
+  readonly cause: "changed" | "forced" | "resumed";
+  /** The old object. Its id is unknown only in a forced replacement from state of format 1. */
+  readonly state: State;
+  readonly id: string | undefined;
+  /** The old and the new object cannot both exist. */
+  readonly clashes: boolean;
+  /** The new object is in another workspace or account. */
+  readonly moves: boolean;
+  readonly holder: Holder;
+}
 
 /** What the resources of one deploy know of each other. One provider process serves them all. */
 export class Deployment {
   readonly claims = new Claims();
-  /** The defaults of each resource that was checked, by URN. A refresh checks none. */
-  readonly checked = new Map<string, JsonObject>();
-  /** The arguments that `check` kept out of state, by URN, until `create` or `update` needs them. */
-  readonly withheld = new Map<string, JsonObject>();
-  /** The ids that each resource had before this deploy, by URN. A replacement must not take them for namesakes. */
-  readonly predecessors = new Map<string, string[]>();
-  /** For a resource whose changed values replace it, by URN: what it replaced before, to which they may lead back. */
-  readonly waysBack = new Map<string, readonly string[]>();
+  readonly holders = new Holders();
+  /** By URN. */
+  readonly registrations = new Map<string, Registration>();
+  /** The resources for which the engine is to call `create`, by URN, until that has made or adopted the object. */
+  readonly toCreate = new Map<string, Operation>();
+  /** Whether a refresh in this run found each object, by the URN in its outputs and then by id. */
+  readonly refreshed = new Map<string, Map<string, boolean>>();
+  /** The resources whose object this run has deleted, by the URN in their outputs. */
+  readonly deleted = new Set<string>();
   /** The ids made so far, by type, place and name. The list that a deploy checks names against is older than they are. */
   readonly made = new Map<string, string[]>();
   private readonly said = new Set<string>();

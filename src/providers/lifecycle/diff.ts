@@ -1,58 +1,73 @@
 import type { dynamic } from "@pulumi/pulumi";
 import isEqual from "lodash/isEqual";
-import { type PlannedChange, replacements } from "../../diff";
-import { fieldsOf, guarded, whenKnown } from "../../resources/core";
-import { Refusal } from "./failure";
-import { announce, causesOf, reasonsOf } from "./notices";
+import omit from "lodash/omit";
+import { holdsUnknown, type Plan, type PlannedChange, replacements } from "../../diff";
+import { listed } from "../../resources/core";
+import type { Registration } from "./deployment";
+import { mayBeLost, publish, remadeHolders } from "./holding";
+import { announce } from "./notices";
 import type { Operation } from "./operation";
+import { beginReplacement, mustDeleteFirst } from "./replacement";
 import { lastingNotes } from "./state";
 
 /** Says what a deploy would do, from state and inputs alone. */
-export function diff<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): dynamic.DiffResult {
+export function diff(op: Operation, id: string): dynamic.DiffResult {
   const plan = op.plan();
-  const replacing = replacements(plan);
-
+  const { registration, state } = op;
   // A refresh calls `diff` too, with no `check` before it. It deploys nothing, so it must not warn, claim or fail.
-  if (op.deployment.checked.has(op.urn)) {
-    guard(op, id, replacing);
+  if (!registration || !state) return answer(op, plan, replacements(plan));
+
+  Object.assign(registration, { before: { state, id }, wasDiffed: true });
+  if (replacements(plan).length > 0) {
+    beginReplacement(op, "changed");
     announce(op, plan);
-    // Elsewhere the same id may be another object's: a user has one id in every workspace, and a scope goes by its name.
-    if (replacing.some(({ path: [field] }) => field === "workspace" || field === "account"))
-      op.deployment.predecessors.delete(op.urn);
-    else op.precede(id);
-    if (replacing.length > 0) op.deployment.waysBack.set(op.urn, op.predecessors);
-    const holder = replacing.length === 0 ? op.renewedHolder() : undefined;
-    if (holder !== undefined) {
-      op.warn(`will be replaced: its ${holder} was made anew.`);
-      return { changes: true, replaces: [holder] };
-    }
-    if (replacing.length === 0) op.claim(id);
+    return answer(op, plan, replacements(plan));
   }
 
-  if (replacing.length > 0) {
-    const { clashes } = op.handler.definition;
-    return {
-      changes: true,
-      replaces: [...new Set(replacing.map(({ path: [field = ""] }) => field))],
-      deleteBeforeReplace: whenKnown(() => clashes?.(op.applied as Args, guarded(op.args))) ?? false,
-    };
+  announce(op, plan);
+  const remade = remadeHolders(op).map(({ subject }) => subject);
+  if (remade.length > 0) op.warn(`is put back, as ${listed(remade)} ${remade.length > 1 ? "are" : "is"} made again.`);
+  const lastRemovals = removalsToMakeLast(op, registration, plan);
+  if (lastRemovals.length > 0) {
+    beginReplacement(op, "changed");
+    return answer(op, plan, lastRemovals);
   }
-  const areNotesNew = !isEqual(lastingNotes(op.declaration.notes), op.state?.notes);
+
+  op.ownership.refuseSecondManager(id);
+  op.ownership.claim();
+  // After a failure under `--continue-on-error`, what depends on it is diffed with unknown values and then skipped.
+  const stored = holdsUnknown(op.wanted) ? op.ownership.share(op.applied) : undefined;
+  if (stored && !op.ownership.share()) op.ownership.add(stored, op.storedPlace);
+  publish(op, { subject: op.subject, stamp: state.stamp, isBeingMade: false });
+  return mayBeLost(op) ? { changes: true } : answer(op, plan, []);
+}
+
+function answer(op: Operation, plan: Plan, replacing: readonly PlannedChange[]): dynamic.DiffResult {
+  if (replacing.length > 0) {
+    const replaces = [...new Set(replacing.map(({ path: [field = ""] }) => field))];
+    return { changes: true, replaces, deleteBeforeReplace: mustDeleteFirst(op) };
+  }
+  // An alias changes the URN, which is worth no update of its own.
+  const areNotesNew = !isEqual(omit(lastingNotes(op.declaration.notes), "urn"), omit(op.state?.notes, "urn"));
   return { changes: plan.changes.length > 0 || op.tasks.size > 0 || areNotesNew };
 }
 
-function guard<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string, replacing: readonly PlannedChange[]): void {
-  if (replacing.length === 0) return;
-  const because = `would be destroyed and made again, because ${causesOf(op, replacing)}${reasonsOf(replacing)}.`;
-  const advice = replacing.every(({ refusal }) => refusal !== undefined) ? replacing[0]?.refusal : undefined;
-  if (advice !== undefined) throw new Refusal(`${because} ${advice}`);
-  if (op.declaration.notes.import !== undefined) {
-    throw new Refusal(`${because} It is imported (${id}): undo that change, or remove the import option first.`);
+/**
+ * The removals that cannot be undone, and that a resource which the engine reaches later could make needless. A provider
+ * gets no call at the end of a deploy but the delete of what was replaced, so they are made by replacing the resource.
+ */
+function removalsToMakeLast(op: Operation, { context }: Registration, { changes }: Plan): PlannedChange[] {
+  const share = op.ownership.share();
+  if (!share?.isIrreversible || share.isPartial || !context.canDeleteLast) return [];
+  const removals = changes.filter(({ path, kind }) => {
+    const item = kind === "removed" || kind === "owed" ? op.ownership.itemAt(share, path) : undefined;
+    return item !== undefined && !op.ownership.isClaimed(share.parent, item);
+  });
+  if (removals.length > 0 && context.hasParent) {
+    op.warn(
+      `is replaced, so that ${op.fields(removals)} goes at the end of the deploy. If it inherits retainOnDelete, that ` +
+        `never happens: set retainOnDelete on the resource itself, and it is updated instead.`,
+    );
   }
-  // An unknown `allowReplace` passes the preview, and is judged in the deploy.
-  if (fieldsOf(op.handler.definition.schema)?.allowReplace && !op.wanted.allowReplace) {
-    throw new Refusal(`${because} Undo that change, or set allowReplace: true.`);
-  }
-  const obstacle = whenKnown(() => op.handler.definition.obstacle?.(op.applied as Args, guarded(op.args)));
-  if (obstacle !== undefined) throw new Refusal(`${because} ${obstacle}`);
+  return removals;
 }

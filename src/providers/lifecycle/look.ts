@@ -7,11 +7,11 @@ import type { Operation } from "./operation";
 export const LOOKS_AFTER_CREATE = 3;
 
 /** Reads the object. One that a failed deploy left may have been made a moment ago, and is not given up at once. */
-export async function look<Args, Api, Raw>(
-  op: Operation<Args, Api, Raw>,
-  step: Step<Args, Api>,
+export async function look(
+  op: Operation,
+  step: Step<unknown, unknown>,
   id: string,
-): Promise<Live<Raw> | undefined> {
+): Promise<Live<unknown> | undefined> {
   for (let attempt = 1; ; attempt++) {
     const live = await op.handler.read(step, id);
     if (live || !op.state?.tasks.includes(FINISH) || attempt > LOOKS_AFTER_CREATE) return live;

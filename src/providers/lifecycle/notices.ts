@@ -13,12 +13,12 @@ const RESTARTS = {
 
 export type RestartPolicy = keyof typeof RESTARTS;
 
-export function restartPolicyOf<A, B, C>(op: Operation<A, B, C>): RestartPolicy {
+export function restartPolicyOf(op: Operation): RestartPolicy {
   return (op.wanted.restartPolicy as RestartPolicy | undefined) ?? "allow";
 }
 
 /** Warns of each restart, roll and replacement that a plan holds, and of the fields that cause it. */
-export function announce<A, B, C>(op: Operation<A, B, C>, { changes, left }: Plan): void {
+export function announce(op: Operation, { changes, left }: Plan): void {
   const having = (effect: Effect): PlannedChange[] => changes.filter((change) => change.effect === effect);
   const replacing = having("replace");
   if (replacing.some(({ kind }) => kind !== "unknown")) {
@@ -45,7 +45,7 @@ export function announce<A, B, C>(op: Operation<A, B, C>, { changes, left }: Pla
 }
 
 /** Warns of what others changed. A refresh and the deploy after it use the same words, so they show once. */
-export function nameDrift<A, B, C>(op: Operation<A, B, C>, drift: readonly (Drift | PlannedChange)[]): void {
+export function nameDrift(op: Operation, drift: readonly (Drift | PlannedChange)[]): void {
   const fixed = drift.filter(({ effect }) => effect === "replace");
   const others = drift.filter(({ effect }) => effect !== "replace");
   if (others.length > 0) {
@@ -61,10 +61,10 @@ export function nameDrift<A, B, C>(op: Operation<A, B, C>, drift: readonly (Drif
 }
 
 /** Gives the warnings that are particular to the resource. */
-export function advise<A, B, C>(op: Operation<A, B, C>, changes: readonly PlannedChange[]): void {
+export function advise(op: Operation, changes: readonly PlannedChange[]): void {
   const { advice = [] } = op.handler.definition;
   if (advice.length === 0) return;
-  const outlook = { args: guarded(op.args), applied: op.applied as A | undefined, changes, fields: op.fields.bind(op) };
+  const outlook = { args: guarded(op.wanted), applied: op.applied, changes, fields: op.fields.bind(op) };
   for (const adviser of advice) {
     const warning = whenKnown(() => adviser(outlook));
     if (warning !== undefined) op.warn(warning);
@@ -78,7 +78,7 @@ const CAUSES: readonly [words: string, kinds: PlannedChange["kind"][]][] = [
   ["changed earlier and is not applied yet", ["owed"]],
 ];
 
-export function causesOf<A, B, C>(op: Operation<A, B, C>, changes: readonly PlannedChange[]): string {
+export function causesOf(op: Operation, changes: readonly PlannedChange[]): string {
   return CAUSES.flatMap(([words, kinds]) => {
     const matching = changes.filter(({ kind }) => kinds.includes(kind));
     return matching.length > 0 ? [`${op.fields(matching)} ${words}`] : [];

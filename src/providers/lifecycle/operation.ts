@@ -1,10 +1,10 @@
 import omit from "lodash/omit";
-import union from "lodash/union";
 import { limit } from "../../api/limits";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import {
   assign,
   type Edit,
+  holdsUnknown,
   isWithin,
   type JsonObject,
   member,
@@ -15,19 +15,25 @@ import {
   reconcile,
   type Reconciliation,
   type Rules,
+  type Value,
 } from "../../diff";
-import { documentOf, guarded, listed, rulesOf, whenKnown } from "../../resources/core";
-import type { Claim, Handler, Step } from "../handler";
-import type { Deployment, Message } from "./deployment";
+import { documentOf, listed, rulesOf, subjectOf } from "../../resources/core";
+import type { AnyHandler, Step } from "../handler";
+import type { Deployment, Message, Registration } from "./deployment";
+import type { Holder } from "./holders";
+import { stampsOfHolders } from "./holding";
 import { optionPaths } from "./option-paths";
+import { Ownership } from "./ownership";
 import { Secrets } from "./secrets";
 import { type Declaration, type State, writeState } from "./state";
 import { parseTimeout } from "./timeouts";
 
 const FIELDS_NAMED = 12;
 
+type Learnt = Partial<Pick<State, "outputs" | "drift" | "fixed" | "holders">>;
+
 /** One call from the engine, on one resource: what is wanted, what is stored, and the ways to speak of them. */
-export class Operation<Args, Api, Raw> {
+export class Operation {
   readonly subject: string;
   readonly rules: Rules;
   readonly secrets: Secrets;
@@ -35,13 +41,19 @@ export class Operation<Args, Api, Raw> {
   readonly wanted: JsonObject;
   readonly applied: JsonObject | undefined;
   readonly tasks: Set<string>;
+  readonly ownership = new Ownership(this);
   predecessors: State["predecessors"];
+  incarnations: State["incarnations"];
+  /** The object as a holder, once this operation makes or adopts it. */
+  holder: Holder | undefined;
 
   constructor(
     readonly deployment: Deployment,
-    readonly handler: Handler<Args, Api, Raw>,
+    readonly handler: AnyHandler,
     readonly declaration: Declaration,
     readonly state?: State,
+    /** Absent until a create has made or chosen the object. */
+    public id?: string,
   ) {
     const { definition } = handler;
     this.subject = subjectOf(definition.type, declaration.notes.urn);
@@ -51,14 +63,25 @@ export class Operation<Args, Api, Raw> {
     this.rules = rulesOf(definition, this.wanted);
     this.tasks = new Set(state?.tasks);
     this.predecessors = state?.predecessors ?? [];
-  }
-
-  get args(): Args {
-    return this.wanted as Args;
+    this.incarnations = state?.incarnations ?? {};
   }
 
   get urn(): string {
     return this.declaration.notes.urn;
+  }
+
+  get registration(): Registration | undefined {
+    return this.state === this.declaration ? undefined : this.deployment.registrations.get(this.urn);
+  }
+
+  /** The workspace or account that the object is in. While a preview does not know that, it is taken to stay. */
+  get place(): Value {
+    const place = this.handler.scope.place(this.wanted);
+    return holdsUnknown(place) && this.applied ? this.storedPlace : place;
+  }
+
+  get storedPlace(): Value {
+    return this.handler.scope.place(this.applied ?? this.wanted);
   }
 
   /** What `diff` announces, and so all that `update` may do by way of restarts and rolls. */
@@ -88,13 +111,14 @@ export class Operation<Args, Api, Raw> {
       exclusive,
       ignored: this.ignored(),
     });
-    const moved = floating?.(assign(this.rules, live, edits) as Args, this.args) ?? [];
+    const moved = floating?.(assign(this.rules, live, edits), this.wanted) ?? [];
     const isExcused = ({ cause, path }: Edit): boolean =>
       cause === "drift" && moved.some((each) => isWithin(path, each));
     return { edits: edits.filter((edit) => !isExcused(edit)), carried };
   }
 
-  step(phase: Step<Args, Api>["phase"]): Step<Args, Api> {
+  /** `self` is the URN whose claims are not those of another resource. */
+  step(phase: Step<unknown, unknown>["phase"], self = this.urn): Step<unknown, unknown> {
     const { handler, declaration, wanted, applied, state, rules } = this;
     const { runtime } = this.deployment;
     handler.scope.confirm?.(wanted, declaration.notes.defaulted ?? [], runtime);
@@ -107,9 +131,9 @@ export class Operation<Args, Api, Raw> {
       phase,
       api: handler.scope.connect(wanted, runtime),
       runtime,
-      args: this.args,
+      args: this.wanted,
       declared: Object.fromEntries(Object.entries(wanted).filter(([key]) => !rules.field(key).rule.isOption)),
-      applied: applied as Args | undefined,
+      applied: applied,
       outputs: state?.outputs ?? {},
       rules,
       tasks: this.tasks,
@@ -118,8 +142,9 @@ export class Operation<Args, Api, Raw> {
           member(applied, field) ??
           state?.drift.find(({ path }) => parsePath(path)[0] === field)) !== undefined,
       owedIn: (field) => this.owed().flatMap(([first, entry = ""]) => (first === field ? [entry] : [])),
-      isClaimed: (parent, item) => this.isClaimed(parent, item),
-      claim: (parent, items) => this.deployment.claims.add(handler.scope.place(wanted), parent, items),
+      isClaimed: (parent, item) => this.ownership.isClaimed(parent, item),
+      claimedByOthers: (parent, item) => this.ownership.others(parent, item, self).map((holding) => holding.item),
+      claim: (parent, items) => this.ownership.add({ parent, items }),
       wait: (look, options) =>
         waitFor(runtime, look, { ...options, deadline, onStatus }).catch((error: unknown) => {
           throw error instanceof WaitTimeout
@@ -144,58 +169,19 @@ export class Operation<Args, Api, Raw> {
     return listed(more > 1 ? [...names.slice(0, FIELDS_NAMED), `${more} more`] : names);
   }
 
-  /** What the resource shares in a parent, as far as that is known. */
-  shared(id: string | undefined): Claim | undefined {
-    return whenKnown(() => this.handler.claims?.(guarded(this.args), id));
-  }
-
-  /** What must be claimed for a delete of the resource to be skipped. */
-  own(id: string): Claim {
-    const shared = this.shared(id);
-    return shared && !shared.at
-      ? shared
-      : { parent: this.handler.definition.type, items: [this.handler.idKey?.(id) ?? id] };
-  }
-
-  claim(id?: string): void {
-    for (const claim of [this.shared(id), id === undefined ? undefined : this.own(id)]) {
-      if (claim) this.deployment.claims.add(this.handler.scope.place(this.wanted), claim.parent, claim.items);
-    }
-  }
-
-  /** Tells a replacement in this deploy of the object, and of those that it replaced in turn. */
-  precede(id: string): void {
-    const { predecessors } = this.deployment;
-    predecessors.set(this.urn, union(predecessors.get(this.urn), this.predecessors, [id]));
-  }
-
-  /** Whether a resource of this type in this deploy has the object as its own. */
-  isManaged(id: string): boolean {
-    return this.isClaimed(this.handler.definition.type, this.handler.idKey?.(id) ?? id);
-  }
-
-  claimAsNew(id: string): void {
-    const { definition, scope } = this.handler;
-    this.deployment.claims.add(scope.place(this.wanted), `new ${definition.type}`, [this.handler.idKey?.(id) ?? id]);
-  }
-
-  /** The field that names the object's holder, if this deploy has made that anew, and so empty. */
-  renewedHolder(): string | undefined {
-    const holder = whenKnown(() => this.handler.holder?.(guarded(this.args)));
-    return holder && this.isClaimed(`new ${holder.type}`, holder.id) ? holder.field : undefined;
-  }
-
-  isClaimed(parent: string, item: string): boolean {
-    return this.deployment.claims.has(this.handler.scope.place(this.wanted), parent, item);
+  /** The outputs to store for an object that was just brought to what is declared, and so is in its present holders. */
+  storeWritten(learnt: Learnt): JsonObject {
+    return this.store({ ...learnt, holders: stampsOfHolders(this) });
   }
 
   /** The outputs to store: what is declared now, with whatever was learnt. */
-  store(learnt: Partial<Pick<State, "outputs" | "drift" | "fixed">>): JsonObject {
+  store(learnt: Learnt): JsonObject {
     const { definition } = this.handler;
     const {
       outputs = this.state?.outputs ?? {},
       drift = this.state?.drift ?? [],
       fixed = this.state?.fixed ?? {},
+      holders = this.state?.holders ?? [],
     } = learnt;
     const args = omit(this.declaration.args, definition.withheld ?? []);
     const paths = drift.map(({ path }) => parsePath(path));
@@ -205,7 +191,11 @@ export class Operation<Args, Api, Raw> {
       outputs,
       drift,
       fixed,
+      id: this.id,
       predecessors: this.predecessors,
+      incarnations: this.incarnations,
+      stamp: definition.holds && (this.holder ?? this.state)?.stamp,
+      holders,
       tasks: [...this.tasks],
       formerSecrets: this.secrets.formerAt(paths),
     });
@@ -224,19 +214,11 @@ export class Operation<Args, Api, Raw> {
     this.deployment.say({ urn: this.urn, level, text: this.secrets.scrub(text) });
   }
 
-  private owed(): Path[] {
+  owed(): Path[] {
     return this.state?.drift.filter(({ owed }) => owed).map(({ path }) => parsePath(path)) ?? [];
   }
 
   private ignored(): Path[] {
     return optionPaths(this.handler.definition, this.declaration.notes.ignoreChanges);
   }
-}
-
-export function nameIn(urn: string): string {
-  return urn.split("::").slice(3).join("::");
-}
-
-export function subjectOf(type: string, urn: string): string {
-  return `${type} "${nameIn(urn)}"`;
 }

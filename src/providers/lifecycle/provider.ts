@@ -1,14 +1,14 @@
 import type { dynamic } from "@pulumi/pulumi";
 import type { JsonObject } from "../../diff";
-import { type Definition, excessIn, NOTES, type Notes } from "../../resources/core";
-import type { Handler } from "../handler";
+import { CONTEXT, type Context, type Definition, excessIn, NOTES, type Notes, subjectOf } from "../../resources/core";
+import { type AnyHandler, type Handler, untyped } from "../handler";
 import { check } from "./check";
 import { create, updateOrMake } from "./create";
 import { remove } from "./delete";
 import type { Deployment } from "./deployment";
 import { diff } from "./diff";
 import { forEngine } from "./failure";
-import { Operation, subjectOf } from "./operation";
+import { Operation } from "./operation";
 import { read } from "./read";
 import { Secrets } from "./secrets";
 import { type Declaration, readInputs, readState } from "./state";
@@ -24,11 +24,11 @@ export interface ResourceType {
 
 /** Gives a handler the shared lifecycle. */
 export function resourceType<Args, Api, Raw>(handler: Handler<Args, Api, Raw>): ResourceType {
-  const definition = handler.definition as unknown as Definition<unknown>;
-  return { type: definition.type, definition, serve: (deployment) => providerOf(deployment, handler) };
+  const { definition } = untyped(handler);
+  return { type: definition.type, definition, serve: (deployment) => providerOf(deployment, untyped(handler)) };
 }
 
-function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Args, Api, Raw>): Provider {
+function providerOf(deployment: Deployment, handler: AnyHandler): Provider {
   const { definition } = handler;
 
   /** Every answer to the engine passes through here, so no error leaves without its resource's name, or with a secret. */
@@ -46,25 +46,31 @@ function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Arg
     }
   }
 
-  const operation = (wanted: Declaration | undefined, stored: JsonObject): Operation<Args, Api, Raw> => {
+  const operation = (wanted: Declaration | undefined, stored: JsonObject, id: string): Operation => {
     const state = readState(definition, stored);
-    return new Operation(deployment, handler, wanted ?? state, state);
+    return new Operation(deployment, handler, wanted ?? state, state, id);
   };
 
   const whole = (checked: JsonObject): JsonObject => ({
     ...checked,
-    ...deployment.withheld.get((checked[NOTES] as unknown as Notes).urn),
+    ...deployment.registrations.get((checked[NOTES] as unknown as Notes).urn)?.withheld,
   });
 
   return {
-    check: (olds, news) =>
+    check: (olds, { [CONTEXT]: context, ...news }) =>
       answer([news, olds], async () => {
         if ((news[NOTES] as unknown as Notes).hasFailedInput)
           throw new Error("An argument could not be worked out. Mend the error that the program reported.");
         const excess = excessIn(news);
         if (excess) throw new Error(excess);
         const declaration = readInputs(news);
-        const result = await check(deployment, handler, olds, declaration);
+        const result = await check(
+          deployment,
+          handler,
+          olds,
+          declaration,
+          JSON.parse((context as string | undefined) ?? "{}") as Context,
+        );
         if ("inputs" in result) return result;
         // Given a property, the engine would print its value.
         const subject = subjectOf(definition.type, declaration.notes.urn);
@@ -74,21 +80,21 @@ function providerOf<Args, Api, Raw>(deployment: Deployment, handler: Handler<Arg
         };
       }),
 
-    diff: (id, olds, news) => answer([news, olds], () => diff(operation(readInputs(news), olds), id)),
+    diff: (id, olds, news) => answer([news, olds], () => diff(operation(readInputs(news), olds, id), id)),
 
     create: (news) => answer([whole(news)], () => create(new Operation(deployment, handler, readInputs(whole(news))))),
 
     read: (id, olds = {}) =>
       answer([olds], async () => {
-        const props = await read(operation(undefined, olds), id);
+        const props = await read(operation(undefined, olds, id), id);
         return props ? { id, props } : {};
       }),
 
     update: (id, olds, news) =>
       answer([whole(news), olds], async () => ({
-        outs: await updateOrMake(operation(readInputs(whole(news)), olds), id),
+        outs: await updateOrMake(operation(readInputs(whole(news)), olds, id), id),
       })),
 
-    delete: (id, olds) => answer([olds], () => remove(operation(undefined, olds), id)),
+    delete: (id, olds) => answer([olds], () => remove(operation(undefined, olds, id), id)),
   };
 }

@@ -4,15 +4,19 @@ import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
 
 /** Compares live with what was applied. Gives the outputs to store, or `undefined` if the object is gone. */
-export async function read<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject | undefined> {
+export async function read(op: Operation, id: string): Promise<JsonObject | undefined> {
   const step = op.step("read");
   const live = await look(op, step, id).catch(async (error: unknown) => {
     if (await op.hasVanished(error)) return undefined;
     throw error;
   });
-  if (!live) return undefined;
+  const { refreshed } = op.deployment;
+  refreshed.set(op.urn, (refreshed.get(op.urn) ?? new Map<string, boolean>()).set(id, live !== undefined));
+  if (!live) {
+    op.ownership.releaseStored();
+    return undefined;
+  }
 
-  op.precede(id);
   const drift = op.reconcile(live.value).edits.map(driftOf);
   nameDrift(
     op,

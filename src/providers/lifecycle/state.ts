@@ -3,10 +3,10 @@ import omitBy from "lodash/omitBy";
 import partition from "lodash/partition";
 import pick from "lodash/pick";
 import { compact, type Drift, type JsonObject, type Path } from "../../diff";
-import { type Definition, NOTES, type Notes } from "../../resources/core";
+import { CONTEXT, type Definition, NOTES, type Notes } from "../../resources/core";
 
 /** The version of the stored outputs. A change to their shape raises it, and migrates older ones in `readState`. */
-export const STATE_VERSION = 1;
+export const STATE_VERSION = 2;
 
 /** What a program declares for one resource. */
 export interface Declaration {
@@ -20,16 +20,26 @@ export interface State extends Declaration {
   readonly drift: readonly Drift[];
   readonly tasks: readonly string[];
   readonly fixed: Readonly<Record<string, string>>;
-  /** The namesakes that the object was made to replace. After a failure they may still be waiting to be deleted. */
+  /** The resource's id, which the engine does not show the program. Format 1 has none. */
+  readonly id?: string;
+  /** The objects that this one was made to replace. After a failure they may still be waiting to be deleted. */
   readonly predecessors: readonly string[];
+  /** For those of them whose id is only a name, what tells each from a later object of that name. */
+  readonly incarnations: JsonObject;
+  /** For a holder that this library made: a random mark of that making. */
+  readonly stamp?: string;
+  /** The stamps that the object's holders had when it was last seen to. */
+  readonly holders: readonly string[];
   /** The paths of secrets that are no longer declared, but that the object may still hold. */
   readonly formerSecrets: readonly Path[];
 }
 
-type StoredNotes = Notes & { version: number } & Partial<Pick<State, "fixed" | "predecessors" | "formerSecrets">>;
+type StoredNotes = Notes & { version: number } & Partial<
+    Pick<State, "fixed" | "id" | "predecessors" | "incarnations" | "stamp" | "holders" | "formerSecrets">
+  >;
 
 export function readInputs(inputs: JsonObject): Declaration {
-  const { [NOTES]: notes, __provider, ...args } = inputs;
+  const { [NOTES]: notes, [CONTEXT]: _context, __provider, ...args } = inputs;
   return { args: compact(args), notes: notes as unknown as Notes };
 }
 
@@ -37,7 +47,11 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
   const {
     version,
     fixed = {},
+    id,
     predecessors = [],
+    incarnations = {},
+    stamp,
+    holders = [],
     formerSecrets = [],
     ...notes
   } = stored[NOTES] as unknown as StoredNotes;
@@ -53,7 +67,11 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
     drift,
     tasks: tasks.map(({ task }) => task),
     fixed,
+    id,
     predecessors,
+    incarnations,
+    stamp,
+    holders,
     formerSecrets,
   };
 }

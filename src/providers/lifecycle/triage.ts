@@ -1,5 +1,5 @@
 import partition from "lodash/partition";
-import { announcedBy, type Edit, isWithin, type Plan } from "../../diff";
+import { announcedBy, type Edit, type Plan } from "../../diff";
 import { Refusal } from "./failure";
 import { restartPolicyOf } from "./notices";
 import type { Operation } from "./operation";
@@ -16,17 +16,29 @@ export interface Triage {
 }
 
 /** The edits that are the resource's to make: none that removes what another declares, or what cannot be removed. */
-export function permitted<A, B, C>(op: Operation<A, B, C>, id: string, edits: readonly Edit[]): Edit[] {
-  const { parent, at } = op.shared(id) ?? {};
+export function permitted({ ownership }: Operation, edits: readonly Edit[]): Edit[] {
+  const share = ownership.share();
   return edits.filter(({ path, value, effect }) => {
     if (value !== undefined) return true;
-    const item = at && path.length === at.length + 1 && isWithin(path, at) ? path.at(-1) : undefined;
-    return effect !== "replace" && !(parent !== undefined && item !== undefined && op.isClaimed(parent, item));
+    const item = ownership.itemAt(share, path);
+    return effect !== "replace" && !(share && item !== undefined && ownership.isClaimed(share.parent, item));
   });
 }
 
+/** The removals that cannot be undone and must wait, each with a resource that may yet declare what it removes. */
+export function heldUp({ ownership }: Operation, edits: readonly Edit[]): Map<Edit, string> {
+  const share = ownership.share();
+  return new Map(
+    edits.flatMap((edit): [Edit, string][] => {
+      const item = edit.value === undefined ? ownership.itemAt(share, edit.path) : undefined;
+      const doubter = share && item !== undefined ? ownership.doubter(share, item) : undefined;
+      return doubter ? [[edit, doubter.subject]] : [];
+    }),
+  );
+}
+
 /** Sorts edits by whether they may be written now. Once one restart or roll is due, the other edits ride along on it. */
-export function triage<A, B, C>(op: Operation<A, B, C>, plan: Plan, edits: readonly Edit[], isIdle: boolean): Triage {
+export function triage(op: Operation, plan: Plan, edits: readonly Edit[], isIdle: boolean): Triage {
   const [fixed, possible] = partition(edits, ({ effect }) => effect === "replace");
   const [disruptive, quiet] = partition(
     possible,

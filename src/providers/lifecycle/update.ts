@@ -15,19 +15,19 @@ import { FINISH, PartialFailure, Refusal } from "./failure";
 import { look } from "./look";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
-import { permitted, type Triage, triage } from "./triage";
+import { heldUp, permitted, type Triage, triage } from "./triage";
 
 const MAX_REPLANS = 8;
 
 /** Brings the object to what is declared, and gives the outputs to store. */
-export async function update<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
-  op.claim(id);
+export async function update(op: Operation, id: string): Promise<JsonObject> {
+  op.ownership.claim();
   const plan = op.plan();
   const step = op.step("update");
   const areOptionsAlone = plan.changes.every(
     ({ path: [field = ""] }) => op.rules.field(field).rule.isOption && field !== "exclusive",
   );
-  if (areOptionsAlone && op.tasks.size === 0) return op.store({});
+  if (areOptionsAlone && op.tasks.size === 0) return op.storeWritten({});
 
   const convergence = new Convergence(op, step, id, plan);
   const live = await convergence.look();
@@ -36,14 +36,18 @@ export async function update<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: 
   } catch (error) {
     if (!convergence.hasWritten) throw error;
     op.tasks.add(FINISH);
-    throw new PartialFailure(error, id, op.store({ drift: await convergence.undone() }));
+    throw new PartialFailure(error, id, op.storeWritten({ drift: await convergence.undone() }));
   }
 }
 
 /** Takes over an existing object. A failure stores nothing, so the object is never deleted for a failed adoption. */
-export async function adopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: string): Promise<JsonObject> {
-  if (op.isManaged(id)) {
-    throw new Refusal(`cannot adopt ${id}, which another resource of this stack manages. Declare it once.`);
+export async function adopt(op: Operation, id: string): Promise<JsonObject> {
+  const manager = op.ownership.managerInStack(id);
+  if (manager !== undefined) {
+    throw new Refusal(
+      `cannot adopt ${id}, which another resource of this stack manages: ${manager}. Declare it once. If that one is ` +
+        `giving up the name, list it in dependsOn.`,
+    );
   }
   const convergence = new Convergence(op, op.step("adopt"), id, { changes: [], left: [] });
   const live = await convergence.look();
@@ -53,34 +57,30 @@ export async function adopt<Args, Api, Raw>(op: Operation<Args, Api, Raw>, id: s
       `cannot adopt ${id}, which differs in ${op.fields(fixed)}${reasonsOf(fixed)}. Declare what it has.`,
     );
   }
-  op.claim(id);
+  op.ownership.claim();
   return convergence.run(live);
 }
 
 /** Brings an object that was just made to what is declared. */
-export async function complete<Args, Api, Raw>(
-  op: Operation<Args, Api, Raw>,
-  step: Step<Args, Api>,
-  id: string,
-): Promise<JsonObject> {
+export async function complete(op: Operation, step: Step<unknown, unknown>, id: string): Promise<JsonObject> {
   const convergence = new Convergence(op, step, id, { changes: [], left: [] });
   return convergence.run(await convergence.look());
 }
 
 /** One update or adoption: reads, plans and writes, and keeps count of what has landed. */
-class Convergence<Args, Api, Raw> {
+class Convergence {
   hasWritten = false;
   private readonly landed = new Set<string>();
   private attempted: readonly Edit[] = [];
 
   constructor(
-    private readonly op: Operation<Args, Api, Raw>,
-    private readonly step: Step<Args, Api>,
+    private readonly op: Operation,
+    private readonly step: Step<unknown, unknown>,
     private readonly id: string,
     private readonly plan: Plan,
   ) {}
 
-  async look(): Promise<Live<Raw>> {
+  async look(): Promise<Live<unknown>> {
     const live = await look(this.op, this.step, this.id);
     if (live) return live;
     const advice =
@@ -88,11 +88,11 @@ class Convergence<Args, Api, Raw> {
     throw new Refusal(`was not found (${this.id}). ${advice}`);
   }
 
-  editsFor(live: Live<Raw>): Edit[] {
-    return this.notLanded(permitted(this.op, this.id, this.op.reconcile(live.value).edits));
+  editsFor(live: Live<unknown>): Edit[] {
+    return this.notLanded(permitted(this.op, this.op.reconcile(live.value).edits));
   }
 
-  async run(first: Live<Raw>): Promise<JsonObject> {
+  async run(first: Live<unknown>): Promise<JsonObject> {
     for (let live = first, round = 0; ; live = await this.look(), round++) {
       try {
         return await this.write(live);
@@ -112,10 +112,12 @@ class Convergence<Args, Api, Raw> {
     }
   }
 
-  private async write(live: Live<Raw>): Promise<JsonObject> {
+  private async write(live: Live<unknown>): Promise<JsonObject> {
     const { op, step, id } = this;
     this.attempted = this.editsFor(live);
-    const sorted = triage(op, this.plan, this.attempted, live.isIdle ?? false);
+    const held = heldUp(op, this.attempted);
+    const free = this.attempted.filter((edit) => !held.has(edit));
+    const sorted = triage(op, this.plan, free, live.isIdle ?? false);
     const { edits, carried } = op.reconcile(live.value);
     const target = assign(op.rules, live.value, [...carried, ...sorted.now]);
     const landed = (edits: readonly Edit[]): void => edits.forEach(({ path }) => this.landed.add(formatPath(path)));
@@ -124,15 +126,27 @@ class Convergence<Args, Api, Raw> {
 
     const hasWork = sorted.now.length > 0 || found.length > 0 || op.tasks.size > 0;
     this.hasWritten ||= hasWork;
-    const outcome = hasWork
-      ? await op.handler.update?.({ ...step, id, live, edits: sorted.now, alreadyLive: found, target, landed })
-      : undefined;
+    const writing = Promise.resolve(
+      hasWork
+        ? op.handler.update?.({ ...step, id, live, edits: sorted.now, alreadyLive: found, target, landed })
+        : undefined,
+    );
+    const share = op.ownership.share();
+    const removes = share && sorted.now.some((edit) => op.ownership.removesItem(share, edit));
+    const outcome = await (removes ? op.deployment.claims.whileRemoving(share.parent, writing) : writing);
     op.tasks.delete(FINISH);
     this.report(sorted);
+    for (const [edit, other] of held) {
+      op.warn(
+        `keeps ${op.fields([edit])} for now: removing it cannot be undone, and ${other} may declare it, which is not ` +
+          `known until the engine reaches that. List it in dependsOn, and deploy again.`,
+      );
+    }
 
-    return op.store({
+    return op.storeWritten({
       outputs: { ...step.outputs, ...live.outputs, ...outcome?.outputs },
       drift: [
+        ...held.keys(),
         ...sorted.deferred,
         ...sorted.unannounced,
         ...sorted.fixed.map((edit): Edit => ({ ...edit, cause: "drift" })),

@@ -14,6 +14,7 @@ export const accessConnector: Handler<Args, ArmResources, ArmResource> = {
   definition: accessConnectorDefinition,
   scope: inAzure,
   idKey: (id) => id.toLowerCase(),
+  incarnation: { stored: (outputs) => outputs.principalId, live: ({ identity }) => identity?.principalId },
 
   async read(step, id) {
     const connector = await settled(step, id);

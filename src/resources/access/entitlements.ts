@@ -3,6 +3,7 @@ import { z } from "zod";
 import { replace } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import { type Definition, exactlyOneOf, type Inputs, type Outputs, presenceIn, Resource } from "../core";
+import { entitlementClaims } from "./entitlement-claims";
 import { consumerChecks, entitlementFields, entitlementRules } from "./entitlement-fields";
 import type { Group } from "./group";
 import { principalId } from "./principal-fields";
@@ -34,7 +35,12 @@ export const entitlementsDefinition: Definition<EntitlementsDeclaration> = {
     servicePrincipalId: another,
     ...entitlementRules,
   },
-  references: { user: "userId", group: "groupId", servicePrincipal: "servicePrincipalId" },
+  references: {
+    userId: { as: "user", to: { User: "id" }, holds: true },
+    groupId: { as: "group", to: { Group: "id" }, holds: true },
+    servicePrincipalId: { as: "servicePrincipal", to: { ServicePrincipal: "id" }, holds: true },
+  },
+  claims: entitlementClaims,
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     account: "Entitlements exist only in a workspace. Assign the principal to one, and give that as workspace.",

@@ -19,6 +19,8 @@ const schema = z.strictObject({
 
 export type GroupMembersDeclaration = z.infer<typeof schema>;
 
+export const membersOf = (groupId: string): string => `members of group ${groupId}`;
+
 export const groupMembersDefinition: Definition<GroupMembersDeclaration> = {
   type: "GroupMembers",
   schema,
@@ -28,7 +30,17 @@ export const groupMembersDefinition: Definition<GroupMembersDeclaration> = {
     memberIds: inPlace({ as: ownedByEntry }),
     exclusive: option(),
   },
-  references: { group: "groupId", members: "memberIds" },
+  references: {
+    groupId: { as: "group", to: { Group: "id" }, holds: true },
+    memberIds: { as: "members", to: { User: "id", ServicePrincipal: "id", Group: "id" }, holds: true },
+  },
+  claims: {
+    GroupMembers: ({ groupId, memberIds }: GroupMembersDeclaration) => ({
+      parent: membersOf(groupId),
+      items: [...memberIds],
+      at: ["memberIds"],
+    }),
+  },
   collection: "memberIds",
   insteadOf: { ...INSTEAD_OF_PROVIDER_CONFIG, memberId: "List every member of the group in memberIds." },
   checks: [

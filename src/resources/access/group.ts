@@ -2,6 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { inPlace } from "../../diff";
 import { type Definition, ifExistsField, type Inputs, type Outputs, Resource, text } from "../core";
+import { entitlementClaims } from "./entitlement-claims";
 import {
   INSTEAD_OF_PRINCIPAL_ARGUMENTS,
   orName,
@@ -25,6 +26,8 @@ export const groupDefinition: Definition<GroupDeclaration> = {
   rules: { displayName: inPlace(), ...principalRules },
   spelling: "camelCase",
   nameField: "displayName",
+  claims: entitlementClaims,
+  holds: { contents: "its grants, memberships and entitlements" },
   insteadOf: { ...INSTEAD_OF_PRINCIPAL_ARGUMENTS, members: "Declare the members in a GroupMembers resource." },
   checks: principalChecks,
 };

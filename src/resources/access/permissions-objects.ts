@@ -66,7 +66,7 @@ const TYPED_FIELDS = {
 } as const satisfies Record<string, ObjectType>;
 
 type ObjectField = keyof typeof TYPED_FIELDS | "objectId";
-type Naming = { readonly [Field in ObjectField]?: string | number } & { readonly objectType?: string };
+export type Naming = { readonly [Field in ObjectField]?: string | number } & { readonly objectType?: string };
 
 export const OBJECT_FIELDS = [...Object.keys(TYPED_FIELDS), "objectId"] as ObjectField[];
 

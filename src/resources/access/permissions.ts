@@ -19,6 +19,7 @@ import {
 import type { Directory, Notebook, WorkspaceFile } from "../files";
 import { absolutePath, plainPath } from "../files/path";
 import type { Job } from "../jobs";
+import { grantClaims } from "./permissions-claims";
 import { accessControl, entryChecks, type Principal, principalKey } from "./permissions-entries";
 import { isAuthorization, OBJECT_FIELDS, type ObjectType, objectTypeOf, TYPE_NAMES } from "./permissions-objects";
 
@@ -104,14 +105,18 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
   },
   collection: "accessControls",
   references: {
-    cluster: "clusterId",
-    job: "jobId",
-    instancePool: "instancePoolId",
-    clusterPolicy: "clusterPolicyId",
-    directory: "directoryPath",
-    notebook: "notebookPath",
-    workspaceFile: "workspaceFilePath",
+    clusterId: { as: "cluster", to: { Cluster: "id" } },
+    jobId: { as: "job", to: { Job: "id" } },
+    instancePoolId: { as: "instancePool", to: { InstancePool: "id" } },
+    clusterPolicyId: { as: "clusterPolicy", to: { ClusterPolicy: "id" } },
+    directoryPath: { as: "directory", to: { Directory: "id" }, holds: true },
+    notebookPath: { as: "notebook", to: { Notebook: "id" }, holds: true },
+    workspaceFilePath: { as: "workspaceFile", to: { WorkspaceFile: "id" }, holds: true },
+    "accessControls.*.userName": { to: { User: "userName" }, holds: true },
+    "accessControls.*.groupName": { to: { Group: "displayName" }, holds: true },
+    "accessControls.*.servicePrincipalName": { to: { ServicePrincipal: "applicationId" }, holds: true },
   },
+  claims: grantClaims,
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     ...mapValues(OFFICIAL_FIELDS, (type) => `Give objectType: "${type}" and objectId instead.`),

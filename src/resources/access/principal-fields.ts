@@ -91,6 +91,15 @@ export const INSTEAD_OF_PRINCIPAL_ARGUMENTS: Readonly<Record<string, string>> = 
   repos: computed,
 };
 
+/**
+ * The stored id of a service principal is the service's, then `/` and the application id if Databricks made that. Of what is not declared, only the
+ * id stays known in the preview of an update, and grants and tokens depend on the application id.
+ */
+export function partsOfId(id: string): { readonly scimId: string; readonly generated?: string } {
+  const [scimId = "", generated] = id.split("/");
+  return { scimId, generated };
+}
+
 export interface Paths {
   /** How rule sets name it, such as `users/ada@example.com`. */
   readonly aclPrincipalId: string;

@@ -19,11 +19,22 @@ export type SecretAclDeclaration = z.infer<typeof schema>;
 
 const another = replace("the new entry is made, and then the old one is removed", { as: ignoringCase });
 
+export const aclsOf = (scope: string): string => `ACLs of secret scope ${scope.toLowerCase()}`;
+
 export const secretAclDefinition: Definition<SecretAclDeclaration> = {
   type: "SecretAcl",
   schema,
   rules: { workspace: workspaceRule, scope: another, principal: another, permission: inPlace() },
-  references: { secretScope: "scope" },
+  references: {
+    scope: { as: "secretScope", to: { SecretScope: "id" }, holds: true },
+    principal: { to: { User: "userName", Group: "displayName", ServicePrincipal: "applicationId" }, holds: true },
+  },
+  claims: {
+    SecretAcl: ({ scope, principal }: SecretAclDeclaration) => ({
+      parent: aclsOf(scope),
+      items: [principal.toLowerCase()],
+    }),
+  },
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
 };
 

@@ -51,6 +51,7 @@ export const secretScopeDefinition: Definition<SecretScopeDeclaration> = {
   expand: (args) =>
     compact({ ...args, backendType: args.keyvaultMetadata === UNKNOWN ? UNKNOWN : backendOf(args.keyvaultMetadata) }),
   nameField: "name",
+  holds: { contents: "its secrets and ACLs", staysWhileNamed: true },
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
   checks: [
     ({ backendType, keyvaultMetadata }, report) => {

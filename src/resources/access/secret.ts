@@ -37,7 +37,7 @@ export const secretDefinition: Definition<SecretDeclaration> = {
   identity: ["scope", "key"],
   outputs: ["lastUpdatedTimestamp"],
   secrets: ["stringValue"],
-  references: { secretScope: "scope" },
+  references: { scope: { as: "secretScope", to: { SecretScope: "id" }, holds: true } },
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
 };
 

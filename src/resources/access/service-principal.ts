@@ -2,11 +2,13 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, replace } from "../../diff";
 import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource, text } from "../core";
+import { entitlementClaims } from "./entitlement-claims";
 import {
   activityFields,
   activityRules,
   applicationId,
   INSTEAD_OF_PRINCIPAL_ARGUMENTS,
+  partsOfId,
   pathsOf,
   principalChecks,
   principalFields,
@@ -38,18 +40,11 @@ export const servicePrincipalDefinition: Definition<ServicePrincipalDeclaration>
   nameField: "displayName",
   overName: "applicationId",
   outputs: ["clientId"],
+  claims: entitlementClaims,
+  holds: { contents: "its grants, memberships and entitlements" },
   insteadOf: INSTEAD_OF_PRINCIPAL_ARGUMENTS,
   checks: principalChecks,
 };
-
-/**
- * A stored id is the service's, then `/` and the application id if Databricks made that. Of what is not declared, only the
- * id stays known in the preview of an update, and grants and tokens depend on the application id.
- */
-export function partsOfId(id: string): { readonly scimId: string; readonly generated?: string } {
-  const [scimId = "", generated] = id.split("/");
-  return { scimId, generated };
-}
 
 export interface ServicePrincipalArgs extends Inputs<ServicePrincipalDeclaration> {}
 

@@ -2,6 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, replace } from "../../diff";
 import { type Definition, ifExistsField, type Inputs, type Outputs, Resource, text } from "../core";
+import { entitlementClaims } from "./entitlement-claims";
 import {
   activityFields,
   activityRules,
@@ -36,6 +37,8 @@ export const userDefinition: Definition<UserDeclaration> = {
   },
   spelling: "camelCase",
   nameField: "userName",
+  claims: entitlementClaims,
+  holds: { contents: "its grants, memberships and entitlements" },
   insteadOf: INSTEAD_OF_PRINCIPAL_ARGUMENTS,
   checks: principalChecks,
 };

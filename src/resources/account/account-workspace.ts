@@ -20,6 +20,7 @@ import {
   ifExistsOrAnotherField,
   oneOf,
   resolveReferences,
+  type References,
   type Shape,
   text,
 } from "../core";
@@ -83,12 +84,12 @@ export const accountWorkspaceRules = {
   allowReplace: option(),
 };
 
-export const accountWorkspaceReferences = {
-  network: "networkId",
-  privateAccessSettings: "privateAccessSettingsId",
-  managedServicesCustomerManagedKey: "managedServicesCustomerManagedKeyId",
-  storageCustomerManagedKey: "storageCustomerManagedKeyId",
-} as const;
+export const accountWorkspaceReferences: References = {
+  networkId: { as: "network", to: { AwsNetwork: "id", GcpNetwork: "id" } },
+  privateAccessSettingsId: { as: "privateAccessSettings", to: { PrivateAccessSettings: "id" } },
+  managedServicesCustomerManagedKeyId: { as: "managedServicesCustomerManagedKey", to: { CustomerManagedKey: "id" } },
+  storageCustomerManagedKeyId: { as: "storageCustomerManagedKey", to: { CustomerManagedKey: "id" } },
+};
 
 export interface AccountWorkspaceReferences {
   /** In place of `privateAccessSettingsId`. */

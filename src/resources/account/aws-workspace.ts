@@ -57,7 +57,11 @@ export const awsWorkspaceDefinition: Definition<AwsWorkspaceDeclaration> = {
     customTags: inPlace({ as: ownedByKey, reason: "tags can take an hour to reach machines" }),
   },
   nameField: "workspaceName",
-  references: { credentials: "credentialsId", storage: "storageConfigurationId", ...accountWorkspaceReferences },
+  references: {
+    credentialsId: { as: "credentials", to: { AwsCredentials: "id" } },
+    storageConfigurationId: { as: "storage", to: { AwsStorage: "id" } },
+    ...accountWorkspaceReferences,
+  },
   clashes: (applied, wanted) =>
     (applied.deploymentName !== undefined && applied.deploymentName === wanted.deploymentName) ||
     sharesNetwork(applied, wanted),

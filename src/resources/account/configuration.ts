@@ -20,7 +20,6 @@ export function configuration<Args>(definition: Definition<Args>): Definition<Ar
   const { nameField, rules, insteadOf } = definition;
   return {
     ...definition,
-    clashes: () => false,
     insteadOf: { ...INSTEAD_OF_ACCOUNT_ID, ...insteadOf },
     advice: nameField !== undefined && rules[nameField].effect === "none" ? [keepsItsName(nameField)] : [],
   };

@@ -26,7 +26,15 @@ export const metastoreAssignmentDefinition: Definition<MetastoreAssignmentDeclar
     metastoreId: inPlace({ as: ignoringCase, reason: "the workspace loses the catalogs of the old metastore" }),
     defaultCatalogName: inPlace({ as: ignoringCase, absent: USUAL_CATALOG }),
   },
-  references: { workspace: "workspaceId" },
+  references: {
+    workspaceId: { as: "workspace", to: { AwsWorkspace: "id", GcpWorkspace: "id", AzureWorkspace: "id" } },
+  },
+  claims: {
+    MetastoreAssignment: (args: MetastoreAssignmentDeclaration) => ({
+      parent: "metastores of workspaces",
+      items: [String(args.workspaceId)],
+    }),
+  },
   insteadOf: INSTEAD_OF_ACCOUNT_ID,
   advice: [
     ({ changes }) =>

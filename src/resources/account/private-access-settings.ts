@@ -51,7 +51,7 @@ export const privateAccessSettingsDefinition = configuration<PrivateAccessSettin
     extra: inPlace({ as: ownedByKey }),
   },
   nameField: "privateAccessSettingsName",
-  references: { allowedVpcEndpoints: "allowedVpcEndpointIds" },
+  references: { allowedVpcEndpointIds: { as: "allowedVpcEndpoints", to: { VpcEndpoint: "id" } } },
   collection: "allowedVpcEndpointIds",
   checks: [
     ({ allowedVpcEndpointIds = [], privateAccessLevel }, report) => {

@@ -29,7 +29,16 @@ export const workspaceAssignmentDefinition: Definition<WorkspaceAssignmentDeclar
     permissions: inPlace({ as: normalised(highestOf), absent: ["USER"] }),
   },
   // The first that is given brings the account, and a workspace on Azure has none to bring.
-  references: { principal: "principalId", workspace: "workspaceId" },
+  references: {
+    principalId: { as: "principal", to: { User: "id", Group: "id", ServicePrincipal: "id" } },
+    workspaceId: { as: "workspace", to: { AwsWorkspace: "id", GcpWorkspace: "id", AzureWorkspace: "id" } },
+  },
+  claims: {
+    WorkspaceAssignment: (args: WorkspaceAssignmentDeclaration) => ({
+      parent: `principals of workspace ${args.workspaceId}`,
+      items: [String(args.principalId)],
+    }),
+  },
   insteadOf: INSTEAD_OF_ACCOUNT_ID,
 };
 

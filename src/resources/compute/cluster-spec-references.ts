@@ -1,3 +1,4 @@
+import type { References } from "../core";
 import type { ClusterPolicy } from "./cluster-policy";
 import type { InstancePool } from "./instance-pool";
 
@@ -11,8 +12,8 @@ export interface ClusterSpecReferences {
   driverInstancePool?: InstancePool;
 }
 
-export const CLUSTER_SPEC_REFERENCES: Readonly<Record<keyof ClusterSpecReferences, string>> = {
-  policy: "policyId",
-  instancePool: "instancePoolId",
-  driverInstancePool: "driverInstancePoolId",
+export const CLUSTER_SPEC_REFERENCES: References = {
+  policyId: { as: "policy", to: { ClusterPolicy: "id" } },
+  instancePoolId: { as: "instancePool", to: { InstancePool: "id" } },
+  driverInstancePoolId: { as: "driverInstancePool", to: { InstancePool: "id" } },
 };

@@ -31,6 +31,7 @@ import { CLUSTER_SPEC_SECRETS, clusterSpecFields } from "./cluster-spec";
 import { CLUSTER_SPEC_INSTEAD_OF, clusterSpecChecks } from "./cluster-spec-checks";
 import { CLUSTER_SPEC_REFERENCES, type ClusterSpecReferences } from "./cluster-spec-references";
 import { clusterSpecRules, overriddenPaths } from "./cluster-spec-rules";
+import { libraryClaims } from "./library-claims";
 import { checkLibraries, librariesRules, librarySpec } from "./library-spec";
 
 const schema = z.strictObject({
@@ -114,6 +115,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
   outputs: ["state", "defaultTags"],
   secrets: CLUSTER_SPEC_SECRETS,
   references: CLUSTER_SPEC_REFERENCES,
+  claims: libraryClaims,
   insteadOf: { ...INSTEAD_OF_PROVIDER_CONFIG, ...CLUSTER_SPEC_INSTEAD_OF },
   checks: [...clusterSpecChecks, (args, report) => checkLibraries(args.libraries, report)],
   advice: [

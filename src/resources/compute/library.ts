@@ -4,6 +4,7 @@ import { asSet, replace, whole } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import { type Definition, exactlyOneOf, type Inputs, type Optional, type Outputs, Resource, text } from "../core";
 import type { Cluster } from "./cluster";
+import { libraryClaims } from "./library-claims";
 import { LIBRARY_KINDS, libraryFields } from "./library-spec";
 
 const schema = z.strictObject({
@@ -34,7 +35,8 @@ export const libraryDefinition: Definition<LibraryDeclaration> = {
     "maven.exclusions": { ...another, as: asSet },
     cran: another,
   },
-  references: { cluster: "clusterId" },
+  references: { clusterId: { as: "cluster", to: { Cluster: "id" } } },
+  claims: libraryClaims,
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     libraryId: "Remove it: declaring a library that is installed takes it over.",

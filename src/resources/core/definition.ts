@@ -3,7 +3,10 @@ import mapKeys from "lodash/mapKeys";
 import memoize from "lodash/memoize";
 import type { z } from "zod";
 import { type JsonObject, type Path, type PlannedChange, type Rule, Rules, type RuleTable } from "../../diff";
+import type { ClaimsByType } from "./claims";
 import { foldExtra } from "./extra";
+import type { ForeignProviders } from "./foreign-providers";
+import type { References } from "./references";
 import type { Spelling } from "./wire";
 
 export type Field = string | readonly (string | number)[];
@@ -65,13 +68,24 @@ export interface Definition<Args> {
   readonly withheld?: readonly string[];
   /** Paths of arguments and names of outputs that are secret, whether or not the program marks them. `*` is any entry. */
   readonly secrets?: readonly string[];
-  /** Arguments that take a resource, or a list of them, by path, with the id beside each that it stands for. */
-  readonly references?: Readonly<Record<string, string>>;
+  /** The arguments that name other objects. */
+  readonly references?: References;
+  /** For an object that holds other resources' objects, which are lost with it and put back when it is made again. */
+  readonly holds?: {
+    /** What is lost, for a warning, such as `"its secrets and ACLs"`. */
+    readonly contents: string;
+    /** A delete is refused while a resource of the program names the object as its holder. */
+    readonly staysWhileNamed?: true;
+  };
+  /** What the resource declares in a parent that others share. Without it, a resource claims its own object by id. */
+  readonly claims?: ClaimsByType;
+  /** Default: the provider of `@pulumi/databricks`, with `workspace` and `account`. */
+  readonly foreignProviders?: ForeignProviders;
   /** The list that `exclusive` governs. */
   readonly collection?: keyof Args & string;
   /**
-   * For an object that must not vanish before its replacement stands: whether the two cannot exist side by side. Without
-   * it, a resource that has `ifExists` is deleted first.
+   * Whether the object and its replacement cannot exist side by side, so that it is deleted first. Default: if they have
+   * one name, and `ifExists` does not offer `"createAnother"`.
    */
   readonly clashes?: (applied: Args, wanted: Args) => boolean;
   /** What would make a replacement fail once begun, with the way out. It is refused before anything is destroyed. */
@@ -82,6 +96,23 @@ export interface Definition<Args> {
   readonly insteadOf?: Readonly<Record<string, string>>;
   readonly checks?: readonly Check<Args>[];
   readonly advice?: readonly Advice<Args>[];
+}
+
+/** The parts of a definition that the class needs, whatever its arguments. */
+export interface Shape extends Pick<
+  Definition<unknown>,
+  | "type"
+  | "schema"
+  | "spelling"
+  | "outputs"
+  | "secrets"
+  | "computed"
+  | "withheld"
+  | "references"
+  | "claims"
+  | "foreignProviders"
+> {
+  readonly nameField?: string;
 }
 
 /** The arguments as the diff and the API calls see them. */

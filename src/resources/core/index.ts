@@ -1,10 +1,14 @@
+export * from "./addresses";
 export * from "./checks";
+export * from "./claims";
+export * from "./context";
 export * from "./definition";
 export { foldPath } from "./extra";
 export * from "./fields";
+export * from "./identity";
 export * from "./known";
 export * from "./notes";
-export { refusal, resolveReferences } from "./references";
+export { type Reference, type References, refusal, resolveReferences, resourceArguments } from "./references";
 export * from "./resource";
 export * from "./shapes";
 export type * from "./types";

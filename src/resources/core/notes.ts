@@ -1,5 +1,8 @@
 import type { Path } from "../../diff";
 
+/** What each type token starts with. A stored format. */
+export const TYPE_PREFIX = "pulumi-nodejs:dynamic/plumbline:";
+
 /** The hidden input and output that carries the notes. Pulumi shows no key that starts with two underscores. */
 export const NOTES = "__plumbline";
 

@@ -1,7 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import isPlainObject from "lodash/isPlainObject";
-import { parsePath } from "../../diff";
+import { parsePath, type Path } from "../../diff";
 import { parseWorkspaceId } from "../workspaces/workspace-id";
+import { listed } from "./checks";
 import { changedAt, plainlyAt } from "./nested";
 
 type Arguments = Record<string, unknown>;
@@ -12,9 +13,33 @@ export interface Home {
   readonly account?: unknown;
 }
 
-const homes = new WeakMap<object, pulumi.Output<Home>>();
+/** An argument that names another object. */
+export interface Reference {
+  /** The types of resource that manage such an object, each with the value that it gives: `"id"`, or an argument. */
+  readonly to: Readonly<Record<string, string>>;
+  /** The argument beside it that takes such a resource instead, or a list of them. */
+  readonly as?: string;
+  /** That object holds this one, and may be made again under the same value. See `holds` of its definition. */
+  readonly holds?: true;
+}
 
-export function recordHome(resource: pulumi.CustomResource & Home, args: Arguments): void {
+/** By the path of the argument, in which `*` is any entry. */
+export type References = Readonly<Record<string, Reference>>;
+
+/** The arguments that take a resource: where each is, and the argument beside it that it stands for. */
+export function resourceArguments(references: References = {}): (Reference & { path: Path; field: string })[] {
+  return Object.entries(references).flatMap(([text, reference]) => {
+    const path = parsePath(text);
+    const field = path.at(-1) ?? "";
+    return reference.as === undefined ? [] : [{ ...reference, path: [...path.slice(0, -1), reference.as], field }];
+  });
+}
+
+const homes = new WeakMap<object, pulumi.Output<Home>>();
+const types = new WeakMap<object, string>();
+
+export function recordHome(resource: pulumi.CustomResource & Home, type: string, args: Arguments): void {
+  types.set(resource, type);
   // In a preview an output with no input is unknown, so only the inputs can tell which of the two is in use.
   const { workspace, account } = resource;
   homes.set(
@@ -27,21 +52,18 @@ export function recordHome(resource: pulumi.CustomResource & Home, args: Argumen
 export function resolveReferences(
   subject: string,
   args: Arguments,
-  references: Readonly<Record<string, string>>,
+  references: References,
   connections: readonly (keyof Home)[],
 ): Arguments {
-  const resolved = Object.entries(references).reduce(
-    (inputs, [text, idField]) => {
-      const path = parsePath(text);
-      return changedAt(inputs, path.slice(0, -1), (holder) =>
-        withId(subject, holder, path.at(-1) ?? "", idField),
-      ) as Arguments;
-    },
+  const taking = resourceArguments(references);
+  const resolved = taking.reduce(
+    (inputs, each) =>
+      changedAt(inputs, each.path.slice(0, -1), (block) => withValue(subject, block, each)) as Arguments,
     { ...args },
   );
 
   // Waiting for an output that may hold a resource would leave the connection unknown whenever that output is.
-  const given = Object.keys(references).flatMap((text) => plainlyAt(args, parsePath(text)));
+  const given = taking.flatMap(({ path }) => plainlyAt(args, path));
   if (given.length > 0 && connections.every((key) => args[key] === undefined)) {
     const home = opaque(given).apply((values): pulumi.Output<Home> => {
       const found = (values as unknown[]).flat().map((value) => homes.get(value as object));
@@ -52,17 +74,29 @@ export function resolveReferences(
   return resolved;
 }
 
-function withId(subject: string, holder: unknown, name: string, idField: string): unknown {
-  if (!isPlainObject(holder)) return holder;
-  const { [name]: given, ...rest } = holder as Arguments;
+function withValue(subject: string, block: unknown, reference: Reference & { field: string }): unknown {
+  if (!isPlainObject(block)) return block;
+  const { as: name = "", field, to } = reference;
+  const { [name]: given, ...rest } = block as Arguments;
   if (given === undefined) return rest;
-  if (rest[idField] !== undefined) throw refusal(`${subject} has both ${name} and ${idField}. Keep one.`);
-  const idOf = (value: unknown): pulumi.Output<string> | undefined => {
+  if (rest[field] !== undefined) throw refusal(`${subject} has both ${name} and ${field}. Keep one.`);
+  const valueOf = (value: unknown): unknown => {
     if (value === undefined) return undefined;
-    if (pulumi.CustomResource.isInstance(value)) return serviceIdOf(value);
-    throw refusal(`${subject}: ${name} takes a resource. Give an id as ${idField}.`);
+    if (!pulumi.CustomResource.isInstance(value))
+      throw refusal(`${subject}: ${name} takes a resource. Give an id as ${field}.`);
+    // A resource of another package is taken at its word.
+    const type = types.get(value);
+    if (type !== undefined && !Object.hasOwn(to, type))
+      throw refusal(
+        `${subject}: ${name} takes ${listed(Object.keys(to), "or")}, and is given ${type}. Pass the right resource.`,
+      );
+    const gives = to[type ?? ""] ?? "id";
+    return gives === "id" ? serviceIdOf(value) : Reflect.get(value, gives);
   };
-  return { ...rest, [idField]: opaque(given).apply((value) => (Array.isArray(value) ? value.map(idOf) : idOf(value))) };
+  return {
+    ...rest,
+    [field]: opaque(given).apply((value) => (Array.isArray(value) ? value.map(valueOf) : valueOf(value))),
+  };
 }
 
 /** A workspace's Pulumi id holds its address too, and the services take its number alone. */

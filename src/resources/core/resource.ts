@@ -1,18 +1,19 @@
 import * as pulumi from "@pulumi/pulumi";
-import isEmpty from "lodash/isEmpty";
-import omitBy from "lodash/omitBy";
-import type { Drift, Path } from "../../diff";
+import type { Drift } from "../../diff";
 import { settled } from "../../sdk-internals/outputs";
-import type { Definition } from "./definition";
-import { unlessFailed } from "./failed-inputs";
-import { loaderOf, NOTES } from "./notes";
-import { recordHome, refusal, resolveReferences } from "./references";
-import { secretPathsIn, withSecretsMarked } from "./secrets";
+import { aliasUrnsOf, transformLast, withLateOptions } from "../../sdk-internals/resource-options";
+import type { Shape } from "./definition";
+import { TYPE_PREFIX } from "./notes";
+import { currentProgram } from "./program";
+import { recordHome, resolveReferences } from "./references";
+import { registrationOf } from "./registration";
 import { fieldsOf } from "./shapes";
 import { pauseStackTraces } from "./stack-traces";
 import { refuseTooDeep } from "./validation";
 
 const CONNECTIONS = ["workspace", "account"] as const;
+
+const definitions = new Map<string, Shape>();
 
 /** What every resource of this library is: a dynamic resource whose provider is the installed package. */
 export abstract class Resource extends pulumi.CustomResource {
@@ -25,24 +26,15 @@ export abstract class Resource extends pulumi.CustomResource {
     args: object | undefined,
     opts: pulumi.CustomResourceOptions = {},
   ) {
-    const type = `pulumi-nodejs:dynamic/plumbline:${definition.type}`;
-    const fields = Object.keys(fieldsOf(definition.schema) ?? {});
-    const inputs = inputsOf(definition, name, { ...args }, opts);
-    const outputs = Object.fromEntries(
-      [...fields, ...(definition.outputs ?? []), "drift"].map((key) => [key, undefined]),
-    );
-    const secrets = secretPathsIn(inputs);
-    const notes = notesOf(type, name, secrets, opts);
-    const props = {
-      ...outputs,
-      ...unlessFailed(inputs, secrets),
-      __provider: loaderOf(definition.type),
-      [NOTES]: notes,
-    };
+    const subject = `${definition.type} "${name}"`;
+    refuseTooDeep(subject, args);
+    const connections = CONNECTIONS.filter((key) => fieldsOf(definition.schema)?.[key]);
+    const inputs = resolveReferences(subject, { ...args }, definition.references ?? {}, connections);
+    definitions.set(TYPE_PREFIX + definition.type, definition);
 
     const resumeStackTraces = pauseStackTraces();
     try {
-      super(type, name, props, optionsOf(definition, opts));
+      super(TYPE_PREFIX + definition.type, name, { ...outputsOf(definition), ...inputs }, opts);
     } catch (error) {
       // One of the program's transformations may have thrown it, so it gets at least the resource's place.
       resumeStackTraces();
@@ -50,81 +42,24 @@ export abstract class Resource extends pulumi.CustomResource {
       throw error;
     }
     resumeStackTraces();
-    recordHome(this, inputs);
+    recordHome(this, definition.type, inputs);
   }
 }
 
-/** The parts of a definition that the class needs, whatever its arguments. */
-export interface Shape extends Pick<
-  Definition<unknown>,
-  "type" | "schema" | "spelling" | "outputs" | "secrets" | "computed" | "withheld"
-> {
-  readonly references?: Readonly<Record<string, string>>;
-  readonly clashes?: unknown;
-}
-
-function inputsOf(
-  definition: Shape,
-  name: string,
-  args: Record<string, unknown>,
-  opts: pulumi.CustomResourceOptions,
-): Record<string, unknown> {
-  const subject = `${definition.type} "${name}"`;
-  refuseTooDeep(subject, args);
-  const connections = CONNECTIONS.filter((key) => fieldsOf(definition.schema)?.[key]);
-  const inputs = resolveReferences(subject, args, definition.references ?? {}, connections);
-
-  const official = isOfficial(opts.provider) || opts.parent?.getProvider("databricks:index:Resource") !== undefined;
-  if (official && connections.length > 0 && connections.every((key) => inputs[key] === undefined)) {
-    throw refusal(
-      `${subject} is given or inherits a provider of @pulumi/databricks, whose host it cannot see, and would go to the wrong one. ` +
-        `Pass ${connections.join(" or ")}: { … } instead.`,
-    );
-  }
-
-  // The engine marks a checked input secret only if the program gave a secret under that key.
-  for (const [field, sources] of Object.entries(definition.computed ?? {})) {
-    inputs[field] = pulumi.all(sources.map((source) => inputs[source])).apply(() => "");
-  }
-
-  return withSecretsMarked(definition, inputs);
-}
-
-function optionsOf(definition: Shape, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
-  const checksName = fieldsOf(definition.schema)?.ifExists !== undefined;
-  const secretOutputs = definition.outputs?.filter((output) => definition.secrets?.includes(output)) ?? [];
-  return {
-    ...opts,
-    // The engine cannot import a dynamic resource, so the provider adopts it instead.
-    import: undefined,
-    // State lacks these, so the engine would take them out of the new inputs too.
-    ignoreChanges: opts.ignoreChanges?.filter((path) => !definition.withheld?.includes(path)),
-    provider: isOfficial(opts.provider) ? undefined : opts.provider,
-    // Otherwise `--replace` would find the name taken.
-    deleteBeforeReplace: opts.deleteBeforeReplace ?? (checksName && !definition.clashes ? true : undefined),
-    additionalSecretOutputs: [...(opts.additionalSecretOutputs ?? []), ...secretOutputs],
-  };
-}
-
-async function notesOf(
-  type: string,
-  name: string,
-  secretPaths: Promise<Path[]>,
-  opts: pulumi.CustomResourceOptions,
-): Promise<object> {
+// The program's transformations may change any argument or option, so what depends on those is worked out after them.
+transformLast(Resource.prototype, ({ resource, type, name, props, opts }) => {
+  const definition = resource instanceof Resource ? definitions.get(type) : undefined;
+  if (!definition) return undefined;
   // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
-  const [urn, secrets] = await Promise.all([
-    settled(pulumi.createUrn(name, type, opts.parent)),
-    secretPaths.catch(() => undefined),
-  ]);
-  if (!secrets) return { urn, hasFailedInput: true };
-  const { ignoreChanges, replaceOnChanges, customTimeouts } = opts;
-  return omitBy(
-    { urn, secrets, ignoreChanges, replaceOnChanges, timeouts: customTimeouts, import: opts.import },
-    isEmpty,
-  );
-}
+  const urn = settled(pulumi.createUrn(name, type, opts.parent));
+  const urns = Promise.all([urn, aliasUrnsOf(resource)]).then((found) => found.flat());
+  const request = { definition, name, urns, args: props, opts };
+  const { inputs, options, lateOptions } = registrationOf(request, currentProgram());
+  return { props: { ...outputsOf(definition), ...inputs }, opts: withLateOptions(options, lateOptions) };
+});
 
-function isOfficial(provider: pulumi.ProviderResource | undefined): boolean {
-  return (provider as { getPackage(): string } | undefined)?.getPackage() === "databricks";
+/** Pulumi gives a resource an output for each key of its inputs. */
+function outputsOf({ schema, outputs = [] }: Shape): Record<string, undefined> {
+  const names = [...Object.keys(fieldsOf(schema) ?? {}), ...outputs, "drift"];
+  return Object.fromEntries(names.map((name) => [name, undefined]));
 }

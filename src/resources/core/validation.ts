@@ -1,13 +1,13 @@
 import { closest, distance } from "fastest-levenshtein";
 import get from "lodash/get";
 import type { z } from "zod";
-import { formatPath, holdsUnknown, isWithin, type JsonObject, member, parsePath, UNKNOWN } from "../../diff";
+import { formatPath, holdsUnknown, isWithin, type JsonObject, member, UNKNOWN } from "../../diff";
 import { listed } from "./checks";
 import type { Definition, Field } from "./definition";
 import { foldExtra } from "./extra";
 import { guarded, whenKnown } from "./known";
 import { isContainer } from "./nested";
-import { refusal } from "./references";
+import { refusal, resourceArguments } from "./references";
 import { fieldsOf, partOf } from "./shapes";
 
 export const MAX_INPUT_DEPTH = 64;
@@ -151,8 +151,8 @@ function hint<Args>(subject: Subject<Args>, path: (string | number)[], key: stri
     advice.get([...path.filter((step) => typeof step === "string"), key].join(".")) ?? advice.get(`*.${key}`);
   if (instead) return instead;
   const fields = fieldsOf(path.reduce<z.core.$ZodType | undefined>(partOf, subject.schema)) ?? {};
-  const references = Object.keys(subject.references ?? {})
-    .map(parsePath)
+  const references = resourceArguments(subject.references)
+    .map((reference) => reference.path)
     .filter((reference) => reference.length === path.length + 1 && isWithin(path.map(String), reference.slice(0, -1)));
   const names = [...Object.keys(fields), ...references.flatMap((reference) => reference.slice(-1))];
   if (names.length === 0) return "Remove it.";

@@ -10,6 +10,7 @@ import {
 } from "../connections";
 import { type Definition, type Inputs, type Outputs, Resource } from "../core";
 import { absolutePath, mountedPath, pathRule } from "./path";
+import { pathClaims } from "./path-claims";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -30,6 +31,8 @@ export const directoryDefinition: Definition<DirectoryDeclaration> = {
     deleteRecursive: option(),
   },
   outputs: ["objectId"],
+  claims: pathClaims,
+  holds: { contents: "the grants on it" },
   insteadOf: { ...INSTEAD_OF_PROVIDER_CONFIG, objectId: "Remove it: it is an output." },
 };
 

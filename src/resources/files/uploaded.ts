@@ -19,6 +19,7 @@ import {
   text,
 } from "../core";
 import { absolutePath, mountedPath, pathRule, plainPath } from "./path";
+import { pathClaims } from "./path-claims";
 
 /** The arguments that notebooks and files share. */
 export const uploadedSchema = z.strictObject({
@@ -54,6 +55,8 @@ export const uploadedDefinition = {
   withheld: ["content"],
   identity: ["path"],
   outputs: ["objectId", "upload"],
+  claims: pathClaims,
+  holds: { contents: "the grants on it", staysWhileNamed: true },
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     contentBase64: "Give the text itself as content, or a local file as source.",

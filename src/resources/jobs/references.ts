@@ -1,6 +1,6 @@
 import type { Cluster } from "../compute/cluster";
 import { CLUSTER_SPEC_REFERENCES, type ClusterSpecReferences } from "../compute/cluster-spec-references";
-import type { Optional } from "../core";
+import type { Optional, Reference, References } from "../core";
 import type { Job } from "./job";
 import { CLUSTER_PATHS, TASK_PATHS } from "./settings";
 
@@ -33,13 +33,16 @@ export type Referring<Part> = Part extends readonly (infer Entry)[]
         ? WithResources<{ [Field in keyof Part]: Referring<Part[Field]> }>
         : Part;
 
-function under(paths: readonly string[], references: Readonly<Record<string, string>>): [string, string][] {
+function under(paths: readonly string[], references: References): [string, Reference][] {
   return paths.flatMap((path) =>
-    Object.entries(references).map(([name, id]): [string, string] => [`${path}.${name}`, id]),
+    Object.entries(references).map(([field, reference]): [string, Reference] => [`${path}.${field}`, reference]),
   );
 }
 
-export const JOB_REFERENCES: Readonly<Record<string, string>> = Object.fromEntries([
+export const JOB_REFERENCES: References = Object.fromEntries([
   ...under(CLUSTER_PATHS, CLUSTER_SPEC_REFERENCES),
-  ...under(TASK_PATHS, { existingCluster: "existingClusterId", "runJobTask.job": "jobId" }),
+  ...under(TASK_PATHS, {
+    existingClusterId: { as: "existingCluster", to: { Cluster: "id" } },
+    "runJobTask.jobId": { as: "job", to: { Job: "id" } },
+  }),
 ]);

@@ -18,8 +18,7 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
   expand: (args) => withRegion(expandSchedule(args)),
   floating: floatingPaths,
   nameField: "name",
-  // Names may repeat, so a replacement always stands before the old group goes.
-  clashes: () => false,
+  foreignProviders: { packages: ["spotinst"], fields: ["accountId"] },
   insteadOf: {
     desiredCapacity: "Write capacity: { minimum, target, maximum }.",
     minSize: "Write capacity.minimum.",

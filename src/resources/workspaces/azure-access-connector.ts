@@ -9,6 +9,8 @@ import {
   azureRules,
   ignoringCaseAndSpaces,
   userAssignedIdentityId,
+  AZURE_PROVIDERS,
+  hasSameArmId,
 } from "./azure-fields";
 
 const schema = z.strictObject({
@@ -43,6 +45,8 @@ export const accessConnectorDefinition: Definition<AccessConnectorDeclaration> =
   nameField: "name",
   identity: ["resourceGroupName", "name"],
   inId: ARM_ID_PARTS,
+  clashes: hasSameArmId,
+  foreignProviders: AZURE_PROVIDERS,
   outputs: ["principalId", "tenantId"],
   insteadOf: { connectorName: "Write name.", "identity.identityIds": "Write userAssignedIdentities." },
   checks: [

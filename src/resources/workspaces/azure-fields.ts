@@ -56,6 +56,15 @@ export const ignoringCaseAndSpaces = respelt((words) => words.toLowerCase().repl
 
 export const ARM_ID_PARTS = ["subscriptionId", "resourceGroupName", "name"] as const;
 
+export const isSameName = (a: string | undefined, b: string | undefined): boolean =>
+  a !== undefined && a.toLowerCase() === b?.toLowerCase();
+
+export function hasSameArmId(applied: AzureDeclaration, wanted: AzureDeclaration): boolean {
+  return ARM_ID_PARTS.every((key) => isSameName(applied[key], wanted[key]));
+}
+
+export const AZURE_PROVIDERS = { packages: ["azure-native", "azure"], fields: ["subscriptionId"] };
+
 export const azureRules = {
   subscriptionId: replace("it is part of the ARM id", { as: ignoringCase }),
   resourceGroupName: replace("it is part of the ARM id", { as: ignoringCase }),

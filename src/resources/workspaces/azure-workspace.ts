@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import get from "lodash/get";
 import { type Definition, type Inputs, listed, type Outputs } from "../core";
-import { ARM_ID_PARTS } from "./azure-fields";
+import { ARM_ID_PARTS, AZURE_PROVIDERS, hasSameArmId, isSameName } from "./azure-fields";
 import { azureWorkspaceChecks } from "./azure-workspace-checks";
 import { type AzureWorkspaceDeclaration, azureWorkspaceSchema } from "./azure-workspace-fields";
 import { azureWorkspaceRules, azureWorkspaceRulesFor, CUSTOM_NETWORK } from "./azure-workspace-rules";
@@ -9,9 +9,6 @@ import { Workspace } from "./workspace";
 import { parseWorkspaceId } from "./workspace-id";
 
 const OUTLIVING = ["managedResourceGroupId", "parameters.storageAccountName"] as const;
-
-const isSameName = (a: string | undefined, b: string | undefined): boolean =>
-  a !== undefined && a.toLowerCase() === b?.toLowerCase();
 
 export const azureWorkspaceDefinition: Definition<AzureWorkspaceDeclaration> = {
   type: "AzureWorkspace",
@@ -23,7 +20,8 @@ export const azureWorkspaceDefinition: Definition<AzureWorkspaceDeclaration> = {
   identity: ["resourceGroupName", "name"],
   inId: ARM_ID_PARTS,
   outputs: ["managedResourceGroupName", "storageAccountIdentity", "managedDiskIdentity", "diskEncryptionSetId"],
-  clashes: (applied, wanted) => ARM_ID_PARTS.every((key) => isSameName(applied[key], wanted[key])),
+  clashes: hasSameArmId,
+  foreignProviders: AZURE_PROVIDERS,
   obstacle: (applied, wanted) => {
     const reused = OUTLIVING.filter((field) => isSameName(get(applied, field), get(wanted, field)));
     return reused.length > 0

@@ -372,8 +372,8 @@ describe("replacement", () => {
 
     expect(_.uniq(brief(writes))).toEqual([
       "POST workspaces",
-      "POST /api/2.1/clusters/permanent-delete",
       "POST /api/2.1/clusters/create",
+      "POST /api/2.1/clusters/permanent-delete",
       "DELETE workspaces/:id",
     ]);
     expect(service.workspace(live().id).clusters()).toHaveLength(1);

@@ -3,11 +3,12 @@ import { isAllPurpose } from "../../../api/compute/clusters";
 import { isObject, type JsonObject, member, type Value } from "../../../diff";
 import { cluster } from "../../../providers/compute/cluster";
 import type { RawCluster } from "../../../providers/compute/cluster-read";
-import { claimOn, hasFailed, isLeaving, keyOfStatus } from "../../../providers/compute/library-states";
+import { hasFailed, isLeaving, keyOfStatus } from "../../../providers/compute/library-states";
 import { governed } from "../../../providers/compute/policy-paths";
 import type { ComputeApi } from "../../../providers/compute/scope";
 import { specLessDerived } from "../../../providers/compute/spec-request";
 import type { Live } from "../../../providers/handler";
+import { claimOnLibraries } from "../../../resources/compute/library-claims";
 import { fromWire } from "../../../resources/core";
 import { looksSecret } from "../secrets";
 import { surveyOf } from "../survey";
@@ -63,7 +64,7 @@ async function ownLibraries(
   note: (text: string) => void,
 ): Promise<JsonObject[]> {
   const policy = typeof policyId === "string" ? await policies.usable(policyId) : undefined;
-  const imposed = claimOn(raw.details.cluster_id, (policy?.libraries ?? []) as object[]).items;
+  const imposed = claimOnLibraries(raw.details.cluster_id, (policy?.libraries ?? []) as object[]).items;
   const own = raw.statuses.filter(
     (status) => !isLeaving(status) && !status.is_library_for_all_clusters && !imposed.includes(keyOfStatus(status)),
   );

@@ -1,0 +1,111 @@
+import difference from "lodash/difference";
+import intersection from "lodash/intersection";
+import { member, stableText } from "../../diff";
+import { allowsNamesakes, identityOf, listed, nameOf } from "../../resources/core";
+import type { Replacement } from "./deployment";
+import { Refusal } from "./failure";
+import { look } from "./look";
+import type { Operation } from "./operation";
+
+/**
+ * Decides what a create does about the objects that already have its name. Gives the one to take over, if any, and throws
+ * if one is in the way.
+ */
+export async function chooseAmong(op: Operation, found: readonly string[]): Promise<string | undefined> {
+  const replacement = op.registration?.replacement;
+  // Elsewhere the same id may be another object's: a user has one id in every workspace, and a scope goes by its name.
+  if (!replacement || replacement.moves) return toAdopt(op, found);
+
+  const own = found.filter((id) => isPredecessor(op, replacement, id));
+  const earlier = intersection(difference(found, own), replacement.state.predecessors);
+  const undone = replacement.cause === "changed" ? await undoneReplacement(op, replacement, earlier) : undefined;
+  if (undone !== undefined) return undone;
+  if (!replacement.clashes) {
+    const canStand = allowsNamesakes(op.handler.definition) ? [...own, ...earlier] : own;
+    return toAdopt(op, difference(found, canStand));
+  }
+
+  // A list may still show what was deleted a moment ago.
+  const wasDeleted = op.deployment.deleted.has(replacement.state.notes.urn);
+  for (const id of wasDeleted ? [] : own) {
+    if (await look(op, op.step("adopt"), id)) return survivor(op, replacement, id);
+  }
+  return toAdopt(op, difference(found, own, allowsNamesakes(op.handler.definition) ? earlier : []));
+}
+
+/** Without its id, the old object is known by its name. That only lets a create go ahead, and never picks what is deleted. */
+function isPredecessor(op: Operation, { id: known, state }: Replacement, id: string): boolean {
+  const { definition, idKey = (given: string): string => given } = op.handler;
+  if (known === undefined) return nameOf(definition, state.args) === nameOf(definition, op.declaration.args);
+  // An Azure workspace is found by its ARM id, with which its stored id ends.
+  return idKey(known) === idKey(id) || idKey(known).endsWith(`#${idKey(id)}`);
+}
+
+/**
+ * An object that the resource replaced earlier, that is still there and needs at most an edit. The program then undoes a
+ * replacement that failed half-way, and whatever still uses that object needs it to stay.
+ */
+async function undoneReplacement(
+  op: Operation,
+  { state }: Replacement,
+  earlier: readonly string[],
+): Promise<string | undefined> {
+  const { incarnation } = op.handler;
+  for (const id of earlier) {
+    const live = op.ownership.manager(id) ? undefined : await look(op, op.step("adopt"), id);
+    if (!live || op.reconcile(live.value).edits.some(({ effect }) => effect !== "inPlace")) continue;
+    // Where the id is only a name, someone else may have used it since.
+    const mark = member(state.incarnations, id);
+    if (!incarnation || (mark !== undefined && mark === incarnation.live(live.raw))) return id;
+  }
+  return undefined;
+}
+
+/** The old object holds the name, as the engine did not delete it. Undoing the change takes it back. */
+function survivor(op: Operation, { cause }: Replacement, id: string): string {
+  if (cause === "resumed" || (cause === "changed" && op.wanted.ifExists === "adopt")) return id;
+  const undo = cause === "forced" ? "Deploy without forcing the replacement" : "Undo the change and deploy";
+  throw new Refusal(
+    `was not replaced, as the old object (${id}) is still there and the two cannot both exist. Pulumi does not delete it ` +
+      `first under retainOnDelete, deletedWith or deleteBeforeReplace: false. ${undo}, which keeps it. If a deploy ` +
+      `that was cut off made this object, set ifExists: "adopt".`,
+  );
+}
+
+function toAdopt(op: Operation, namesakes: readonly string[]): string | undefined {
+  const { definition } = op.handler;
+  const { ifExists = "fail" } = op.wanted;
+  const [id] = namesakes;
+  if (id === undefined || ifExists === "createAnother") return undefined;
+  if (ifExists === "adopt" && namesakes.length === 1) return id;
+
+  const identity = listed(identityOf(definition, op.wanted));
+  if (ifExists === "adopt") {
+    throw new Refusal(
+      `has several objects with its ${identity} to adopt (${namesakes.join(", ")}). Pick one with the import option.`,
+    );
+  }
+  const another = allowsNamesakes(definition) ? ` To make one more, set ifExists: "createAnother".` : "";
+  throw new Refusal(
+    `was not created, because an object with its ${identity} exists (${namesakes.join(", ")}). ` +
+      `Give it another name, such as one that holds pulumi.getStack().${another} Another stack may manage that object, ` +
+      `and adopting it would let this one rewrite and delete it. If it is yours, set ifExists: "adopt", or the option ` +
+      `import: ${JSON.stringify(id)}; if a resource of another provider manages it, set retainOnDelete on that resource ` +
+      `first. If you renamed this resource, give its old name in aliases, and force no replacement in that deploy.`,
+  );
+}
+
+export function nameKey(op: Operation): string {
+  const { definition } = op.handler;
+  const { place } = op;
+  const name = identityOf(definition, op.wanted).map((field) => member(op.wanted, field) ?? null);
+  return stableText([definition.type, member(place, "workspaceId") ?? member(place, "host") ?? place ?? null, ...name]);
+}
+
+/** Creates of one name take turns from the look for namesakes until the object exists, so that each sees the other's. */
+export function holdName(op: Operation): Promise<() => void> {
+  if (!op.handler.find) return Promise.resolve(() => undefined);
+  return new Promise((held) => {
+    void op.deployment.runtime.inTurn([nameKey(op).toLowerCase()], () => new Promise<void>((release) => held(release)));
+  });
+}

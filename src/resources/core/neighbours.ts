@@ -1,0 +1,102 @@
+import difference from "lodash/difference";
+import pick from "lodash/pick";
+import uniq from "lodash/uniq";
+import { holdsUnknown, isObject, type JsonObject, member, stableText, UNKNOWN } from "../../diff";
+import { holdersIn } from "./addresses";
+import { claimOf, placeIn } from "./claims";
+import type { Context, OtherClaim } from "./context";
+import type { Shape } from "./definition";
+import { foldExtra } from "./extra";
+import { clashes, nameIn, type Naming } from "./identity";
+import type { Declared, Program } from "./program";
+import { narrowed, type Stored, type StoredStack } from "./stored-stack";
+
+/** One resource amid the rest of its stack. It picks the little that the provider needs to know of the others. */
+export class Neighbours {
+  /** The arguments with the defaults that `check` will give them, as far as those can be told here. */
+  private readonly args: JsonObject;
+
+  constructor(
+    private readonly definition: Shape,
+    private readonly declared: Declared,
+    private readonly own: Stored | undefined,
+    private readonly stack: StoredStack,
+    private readonly program: Program,
+  ) {
+    const { nameField } = definition;
+    const recorded = pick(own?.outputs, own?.defaulted ?? []);
+    const defaults = { ...(nameField !== undefined && { [nameField]: declared.name }), ...recorded };
+    this.args = { ...defaults, ...this.folded(declared.args) };
+  }
+
+  /** The claims of others on what this deploy may make the resource remove. An unchanged one mostly has none. */
+  claims(): OtherClaim[] {
+    const { definition, declared, own, stack } = this;
+    const { claims: family, type } = definition;
+    if (!family) return [];
+    const before = own && claimOf(family, type, own.outputs, own.id);
+    const after = declared.claim;
+    const found: OtherClaim[] = [];
+
+    if (before) {
+      const isUnknown = before.parent.includes(UNKNOWN);
+      // Without its id, the new claim cannot name the resource's own object as its parent.
+      const isSameParent = after?.parent === before.parent || after?.parent.includes(UNKNOWN);
+      const isInPlace = isSameParent && !before.isIrreversible && !this.hasMoved();
+      const atRisk = isInPlace ? difference(before.items, after?.items ?? []) : before.items;
+      found.push(...stack.claimsOn(family, isUnknown ? undefined : before.parent, atRisk));
+    }
+    // What others added, and what an earlier deploy left to remove, are in no declaration.
+    const mayRemoveAny = this.args.exclusive === true || (Array.isArray(own?.outputs.drift) && own.outputs.drift[0]);
+    const parents = uniq([before, after].flatMap((claim) => (claim?.at ? claim.parent : [])));
+    if (mayRemoveAny) found.push(...parents.flatMap((parent) => stack.claimsOn(family, parent)));
+
+    const stored = found.filter(({ by }) => !("urn" in by) || by.urn !== own?.urn);
+    const irreversible = [before, after].find((claim) => claim?.isIrreversible);
+    if (!irreversible) return stored;
+    const items = irreversible.at ? undefined : new Set(irreversible.items.map((item) => item.toLowerCase()));
+    const inProgram = this.program.beside(declared).flatMap((other): OtherClaim[] => {
+      const claim = other.claim?.parent === irreversible.parent ? narrowed(other.claim, items) : undefined;
+      if (!claim?.isPartial && !claim?.items.length) return [];
+      const subject = `${other.type} "${other.name}"`;
+      return [{ subject, by: { serial: other.serial }, place: placeIn(other.args), claim }];
+    });
+    return [...stored, ...inProgram];
+  }
+
+  holders(): Context["holders"] {
+    const names = [this.args, this.own?.outputs ?? {}].flatMap((args) => holdersIn(this.definition.references, args));
+    return uniq(names.flatMap(({ address }) => address ?? [])).flatMap((address) => this.stack.holdersAt(address));
+  }
+
+  /** A stored resource of the same Pulumi name may be this very one under another parent, and is left out. */
+  managers(imported: string | undefined): Context["managers"] {
+    if (imported === undefined && this.args.ifExists !== "adopt") return [];
+    return this.stack
+      .namesakes(this.definition as Shape & Naming<unknown>, this.args, imported)
+      .filter(({ type, urn }) => nameIn(urn) !== this.declared.name && this.program.has(type, nameIn(urn)))
+      .map(({ urn, storedUrn, id, outputs }) => ({ urn, storedUrn, id, place: placeIn(outputs) }));
+  }
+
+  /** Whether a replacement could not stand beside the stored object. */
+  clashes(): boolean {
+    const { own, definition, args } = this;
+    return !!own && !this.hasMoved() && clashes(definition as Naming<unknown>, this.folded(own.outputs), args);
+  }
+
+  /** Whether the workspace or the account is another, or may be. A stored host is an origin, and a given one any address. */
+  private hasMoved(): boolean {
+    const [from, to] = [placeIn(this.own?.outputs ?? {}), placeIn(this.args)];
+    if (holdsUnknown(to)) return true;
+    if (!isObject(from) || !isObject(to)) return stableText(from).toLowerCase() !== stableText(to).toLowerCase();
+    const [was, now] = [from, to].map((place) => member(place, "workspaceId"));
+    if (was !== undefined && now !== undefined) return was !== now;
+    return !stableText(to.host)
+      .toLowerCase()
+      .includes(new URL(from.host as string).host);
+  }
+
+  private folded(args: JsonObject): JsonObject {
+    return foldExtra(this.definition.schema, this.definition.spelling ?? "snake_case", args);
+  }
+}

@@ -1,0 +1,89 @@
+import attempt from "lodash/attempt";
+import isError from "lodash/isError";
+import mapValues from "lodash/mapValues";
+import { compact, type JsonObject } from "../../diff";
+import { currentRun, isMocked } from "../../sdk-internals/monitor";
+import { readStackState } from "../../sdk-internals/stack-state";
+import { type Claim, claimOf, type ClaimsByType } from "./claims";
+import { literalValue, resolvedValue } from "./plain-values";
+import { type StackState, StoredStack } from "./stored-stack";
+
+/** A resource that the program has made, with its arguments as far as they have resolved. */
+export class Declared {
+  /** Resolves with the last of the arguments, and never if one fails. */
+  readonly resolved: Promise<void>;
+  private known: JsonObject;
+  private cache: { readonly claim?: Claim } | undefined;
+
+  constructor(
+    readonly serial: number,
+    readonly type: string,
+    readonly name: string,
+    readonly family: ClaimsByType | undefined,
+    inputs: Record<string, unknown>,
+  ) {
+    this.known = mapValues(inputs, literalValue);
+    const fields = Object.entries(inputs).map(async ([field, input]) => {
+      this.known[field] = await resolvedValue(input);
+      this.cache = undefined;
+    });
+    this.resolved = new Promise((resolve) => {
+      Promise.all(fields).then(
+        () => resolve(),
+        () => undefined,
+      );
+    });
+  }
+
+  get args(): JsonObject {
+    return compact(this.known);
+  }
+
+  get claim(): Claim | undefined {
+    // The arguments are not validated yet. Faulty ones claim nothing, and `check` stops the deploy at them.
+    const claim = this.cache ? this.cache.claim : attempt(() => claimOf(this.family, this.type, this.args));
+    this.cache = { claim: isError(claim) ? undefined : claim };
+    return this.cache.claim;
+  }
+}
+
+/** One run of a program: the resources that it has made so far, and what the stack held before. */
+export class Program {
+  readonly stored: Promise<{ readonly stack: StoredStack; readonly error?: string }>;
+  private readonly names = new Set<string>();
+  private readonly families = new Map<ClaimsByType | undefined, Declared[]>();
+  private count = 0;
+
+  constructor(state: Promise<StackState>) {
+    this.stored = state.then(
+      (found) => ({ stack: new StoredStack(found) }),
+      (error: unknown) => ({ stack: new StoredStack({}), error: (error as Error).message }),
+    );
+  }
+
+  add(type: string, name: string, family: ClaimsByType | undefined, inputs: Record<string, unknown>): Declared {
+    const declared = new Declared(++this.count, type, name, family, inputs);
+    this.names.add(`${type} ${name}`);
+    if (family && !this.families.get(family)?.push(declared)) this.families.set(family, [declared]);
+    return declared;
+  }
+
+  has(type: string, name: string): boolean {
+    return this.names.has(`${type} ${name}`);
+  }
+
+  /** The resources that may share a parent with this one. */
+  beside({ family, serial }: Declared): Declared[] {
+    return this.families.get(family)?.filter((other) => other.serial !== serial) ?? [];
+  }
+}
+
+const programs = new WeakMap<object, Program>();
+
+/** The program that is running. With no engine behind it there is none, as no provider runs either. */
+export function currentProgram(): Program | undefined {
+  const run = currentRun();
+  if (!run || isMocked()) return undefined;
+  if (!programs.has(run)) programs.set(run, new Program(readStackState()));
+  return programs.get(run);
+}

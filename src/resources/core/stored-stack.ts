@@ -1,0 +1,96 @@
+import groupBy from "lodash/groupBy";
+import memoize from "lodash/memoize";
+import type { JsonObject } from "../../diff";
+import { addressesOf } from "./addresses";
+import { type Claim, claimOf, type ClaimsByType, keptBy, placeIn } from "./claims";
+import type { OtherClaim, StoredHolder, StoredResource } from "./context";
+import { nameOf, type Naming, subjectOf } from "./identity";
+import { NOTES, TYPE_PREFIX } from "./notes";
+
+export interface Stored extends StoredResource {
+  readonly type: string;
+  readonly outputs: JsonObject;
+  readonly stamp?: string;
+  readonly defaulted: readonly string[];
+}
+
+/** The type token and the outputs of each resource in a stack's state, by URN. */
+export type StackState = Readonly<Record<string, { readonly type: string; readonly outputs: object }>>;
+
+/** This library's resources as the stack stored them before the run. Each index is built when it is first needed. */
+export class StoredStack {
+  private readonly byUrn = new Map<string, Stored>();
+
+  constructor(state: StackState) {
+    for (const [urn, { type, outputs }] of Object.entries(state)) {
+      const notes = (outputs as JsonObject)[NOTES] as (Partial<Stored> & { urn: string }) | undefined;
+      if (!type.startsWith(TYPE_PREFIX) || !notes) continue;
+      const { id, stamp, defaulted = [] } = notes;
+      const facts = { urn, storedUrn: notes.urn, id, stamp, defaulted };
+      this.byUrn.set(urn, { ...facts, type: type.slice(TYPE_PREFIX.length), outputs: outputs as JsonObject });
+    }
+  }
+
+  get(urn: string): Stored | undefined {
+    return this.byUrn.get(urn);
+  }
+
+  /** The claims that stored resources have in a parent, or with no parent in any, on these items or on all. */
+  claimsOn(family: ClaimsByType, parent: string | undefined, items?: readonly string[]): OtherClaim[] {
+    const index = this.claimIndex(family);
+    const wanted = items && new Set(items.map((item) => item.toLowerCase()));
+    const keys = wanted ? [...wanted].map((item) => JSON.stringify([parent, item])) : [JSON.stringify([parent])];
+    return [...new Set(keys.flatMap((key) => index.get(key) ?? []))].map((other) => ({
+      ...other,
+      claim: narrowed(other.claim, wanted),
+    }));
+  }
+
+  holdersAt(address: string): StoredHolder[] {
+    return this.holderIndex()[address] ?? [];
+  }
+
+  /** The stored resources of a type that have the name in these arguments, or this id. */
+  namesakes(definition: Naming<unknown> & { readonly type: string }, args: JsonObject, id?: string): Stored[] {
+    const index = this.nameIndex(definition);
+    return (id === undefined ? index.byName[nameOf(definition, args)] : index.byId[`id ${id.toLowerCase()}`]) ?? [];
+  }
+
+  private readonly claimIndex = memoize((family: ClaimsByType): Map<string, OtherClaim[]> => {
+    const index = new Map<string, OtherClaim[]>();
+    for (const { type, outputs, urn, storedUrn, id } of this.byUrn.values()) {
+      const claim = claimOf(family, type, outputs, id);
+      if (!claim) continue;
+      const other = { subject: subjectOf(type, urn), by: { urn, storedUrn, id }, place: placeIn(outputs), claim };
+      const items = keptBy(claim).map((item) => item.toLowerCase());
+      const keys = [[claim.parent], ...items.flatMap((item) => [claim.parent, undefined].map((at) => [at, item]))];
+      for (const key of keys.map((each) => JSON.stringify(each))) {
+        if (!index.get(key)?.push(other)) index.set(key, [other]);
+      }
+    }
+    return index;
+  });
+
+  private readonly holderIndex = memoize((): Record<string, StoredHolder[] | undefined> => {
+    const holders = [...this.byUrn.values()].flatMap(({ type, outputs, urn, id, stamp }) => {
+      if (stamp === undefined) return [];
+      const facts = { subject: subjectOf(type, urn), place: placeIn(outputs), stamp };
+      return addressesOf(type, { ...outputs, id, __provider: undefined }).map((address) => ({ address, ...facts }));
+    });
+    return groupBy(holders, "address");
+  });
+
+  private readonly nameIndex = memoize((definition: Naming<unknown> & { readonly type: string }) => {
+    const alike = [...this.byUrn.values()].filter(({ type }) => type === definition.type);
+    return {
+      byName: groupBy(alike, ({ outputs }) => nameOf(definition, outputs)),
+      byId: groupBy(alike, ({ id = "" }) => `id ${id.toLowerCase()}`),
+    };
+  });
+}
+
+/** A claim on only those of its items that are of interest, which are given in lower case. */
+export function narrowed({ parent, isPartial, ...claim }: Claim, wanted: ReadonlySet<string> | undefined): Claim {
+  const items = keptBy({ parent, ...claim }).filter((item) => wanted?.has(item.toLowerCase()) ?? true);
+  return { parent, items, isPartial };
+}
