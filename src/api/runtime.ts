@@ -12,6 +12,8 @@ export interface RuntimeOptions {
   /** Reads Pulumi config by full key, such as `databricks:host`. */
   readonly config?: (key: string) => string | undefined;
   readonly clock?: Clock;
+  /** Shows a warning that concerns no one resource. Default: on standard error. */
+  readonly warn?: (text: string) => void;
 }
 
 /** What every call in one process has in common: settings, time, and the pools, tokens and limiters that it shares. */
@@ -19,12 +21,24 @@ export class Runtime {
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly config: (key: string) => string | undefined;
   readonly clock: Clock;
+  private readonly showWarning: (text: string) => void;
   private readonly things = new Map<string, unknown>();
 
-  constructor({ env = process.env, config = () => undefined, clock = { now: Date.now, sleep } }: RuntimeOptions = {}) {
+  constructor({
+    env = process.env,
+    config = () => undefined,
+    clock = { now: Date.now, sleep },
+    warn = (text) => void process.stderr.write(`warning: ${text}\n`),
+  }: RuntimeOptions = {}) {
     this.env = env;
     this.config = config;
     this.clock = clock;
+    this.showWarning = warn;
+  }
+
+  /** Shows a warning, once in the process. */
+  warn(text: string): void {
+    this.shared(["warning", text], () => this.showWarning(text));
   }
 
   /** The one thing of this key in the process, made on first use. */

@@ -1,176 +1,81 @@
-import omit from "lodash/omit";
-import { SignInError } from "../errors";
+import union from "lodash/union";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
-import { cloudOfType } from "./clouds";
-import type { Method, Pass } from "./method";
-import { METHODS, TOOLS } from "./methods";
-import { namedSources, type ProfileFile } from "./profiles";
-import { type Home, isHomeOf, isPersonalToken, sharesAccount, withinReach } from "./reach";
-import { connectionSource, firstOf, type Setting, type Settings, type Source } from "./settings";
+import {
+  identityIn,
+  type ProviderConfig,
+  providerConfigs,
+  withConfiguredCloud,
+  withConfiguredIdentity,
+  withConfiguredTenant,
+} from "./azure/provider-config";
+import { type Candidate, type Search, search } from "./search";
+import type { Source } from "./settings";
 
-export interface Candidate {
-  /** The method's `auth_type`. */
-  readonly type: string;
-  /** The setting that asked for it, such as `DATABRICKS_TOKEN`. A tool that was tried unasked has none. */
-  readonly from?: string;
-  readonly pass: Pass;
-}
+export { type Candidate, describe } from "./search";
 
 export interface Choice {
-  /** The one method that a source asks for; else the tools to try. */
+  /** In order. A tool is tried, and a method that a source asks for is taken as it is. */
   readonly candidates: readonly Candidate[];
   /** What was looked at before, and why each was no good. */
   readonly passedOver: readonly string[];
+  /** What the user must be told even if the sign-in succeeds. */
+  readonly warnings?: readonly string[];
 }
 
-interface Place {
-  readonly source: Source;
-  readonly reasons: readonly string[];
-}
-
-/** Works out how to sign in, from settings alone. */
+/**
+ * Works out how to sign in, from settings alone. For Resource Manager the config of Pulumi's Azure providers comes before
+ * the environment, as it does for them. For Databricks it comes last, after the tools too: it was set for another provider,
+ * and must not displace the identity that owns what is in a workspace.
+ */
 export function choose(runtime: Runtime, target: Target): Choice {
-  const connection = connectionSource(target.auth);
-  const { token, authType = "pat" } = connection.values;
-  const takesToken = target.kind === "workspace" || (target.kind === "account" && !isPersonalToken(token));
-  if (token && authType === "pat" && takesToken) {
-    return { candidates: [{ type: "pat", from: connection.spell("token"), pass: { bearer: token } }], passedOver: [] };
-  }
+  const isArm = target.kind === "arm";
+  const searchWith = (adjust: (sources: Source[]) => Source[]): Search =>
+    search(runtime, target, (sources) => adjust(withConfiguredCloud(runtime, sources, target.kind)));
+  const usual = searchWith((sources) => sources);
+  const configs = providerConfigs(runtime);
+  const isSettled = isArm ? usual.askedFrom === "beforeEnvironment" : usual.askedFrom || usual.isFileFaulty;
+  if (isSettled || configs.length === 0) return usual;
 
-  const { places, notes, isFileFaulty } = placesFor(runtime, target, connection);
-  const sources = places.map(({ source }) => source);
-  const passedOver: string[] = [];
-  const attempt = (method: Method, source: Source, from?: string): Candidate[] => {
-    const pass = method.prepare({ runtime, target, source, sources, settings: filled(source, sources) });
-    if (!("lacks" in pass)) return [{ type: method.type, from, pass }];
-    const isNews = !pass.isBesideThePoint && !passedOver.some((reason) => reason.endsWith(pass.lacks));
-    if (isNews || (from && source.values.authType)) passedOver.push(`${describe({ ...method, from })}: ${pass.lacks}`);
-    return [];
-  };
-  const tools = (source: Source): Candidate[] => TOOLS.flatMap((tool) => attempt(tool, source));
-
-  for (const { source, reasons } of places) {
-    const asked = methodsAskedBy(source).filter(({ method }) => !isMeantForOthers(method, source, sources, target));
-    passedOver.push(...reasons);
-    for (const { method, from } of asked) {
-      const candidates = attempt(method, source, from);
-      if (candidates.length > 0) return { candidates, passedOver };
-    }
-    const isSilent = asked.length + reasons.length === 0;
-    if (isSilent) passedOver.push(`${source.name} has no credentials${target.kind === "arm" ? " for Azure" : ""}`);
-    // Whoever names an identity gets that one or an error, and never another.
-    if (source.values.authType || (source === sources[0] && asked.length > 0)) return { candidates: [], passedOver };
-    if (source.profile && source.profile.name === connection.values.profile) {
-      return { candidates: isSilent ? tools(source) : [], passedOver };
-    }
-  }
-  const candidates = isFileFaulty ? [] : tools(sources.find(({ profile }) => profile) ?? connection);
-  return { candidates, passedOver: [...passedOver, ...notes] };
-}
-
-/** Names a method, and the setting that asked for it. */
-export function describe({ type, from }: Pick<Candidate, "type" | "from">): string {
-  return from ? `${type}, from ${from}` : type;
-}
-
-function placesFor(
-  runtime: Runtime,
-  target: Target,
-  connection: Source,
-): { places: Place[]; notes: string[]; isFileFaulty: boolean } {
-  const { sources, file } = namedSources(runtime, connection);
-  // A token with no host beside it was set for the host that the other sources give.
-  const shared: Home = { ...sources.find(({ values }) => values.host)?.values };
-  const places = sources.map((source) => {
-    const home = source === connection ? {} : source.values.host ? source.values : { ...shared, ...source.values };
-    return withinReach(source, home, target);
+  const { found, passedOver, unused } = searchConfigs(configs, (config) => {
+    const identity = identityIn(runtime, config);
+    return identity && searchWith((sources) => withConfiguredIdentity(sources, config, identity));
   });
-  const notes: string[] = [];
-  try {
-    const profile = connection.values.profile ? undefined : profileFor(target, file, notes);
-    const isNew = profile && !sources.some(({ name }) => name === profile.name);
-    return {
-      places: isNew ? [...places, withinReach(profile, profile.values, target)] : places,
-      notes,
-      isFileFaulty: false,
-    };
-  } catch (error) {
-    if (!(error instanceof SignInError)) throw error;
-    return { places, notes: [error.message], isFileFaulty: true };
+  const warnings = [...configs.flatMap(({ unsupported }) => unsupported.map(notSupported)), ...unused.map(notUsed)];
+  if (!isArm) {
+    const candidates = [...usual.candidates, ...(found?.candidates ?? [])];
+    return { candidates, passedOver: union(usual.passedOver, passedOver, warnings) };
   }
+  const chosen = found ?? searchWith((sources) => configs.reduce(withConfiguredTenant, sources));
+  return { candidates: chosen.candidates, passedOver: union(passedOver, chosen.passedOver), warnings };
 }
 
-/** The profile that fits a target best, though nobody named it. */
-function profileFor(target: Target, file: ProfileFile, notes: string[]): Source | undefined {
-  const all = file.all((fault) => notes.push(fault));
-  const preferred = file.defaultProfile()?.name;
-  const fits: ((profile: Source) => boolean)[] = [
-    ({ values }) => target.kind !== "arm" && isHomeOf(values, target),
-    ({ values }) => target.kind !== "arm" && !values.token && sharesAccount(values, target),
-    ({ values, name }) => name === preferred && (!values.host || target.kind === "arm") && !values.token,
-  ];
-  for (const fit of fits) {
-    const found = all.filter(
-      (profile) =>
-        fit(profile) &&
-        (!target.auth?.clientId ||
-          [profile.values.clientId, profile.values.azureClientId].includes(target.auth.clientId)),
-    );
-    const best = found.find(({ name }) => name === preferred) ?? (found.length === 1 ? found[0] : undefined);
-    if (best) return best;
-    if (found.length > 1) {
-      const names = found.map(({ profile }) => profile?.name).join(", ");
-      throw new SignInError(
-        `Several profiles of ${file.path} fit: ${names}. Name one in DATABRICKS_CONFIG_PROFILE or auth.profile`,
-      );
-    }
+/** The first config that gives a way to sign in, and the keys of credentials in those that were passed over. */
+function searchConfigs(
+  configs: readonly ProviderConfig[],
+  searchIn: (config: ProviderConfig) => Search | undefined,
+): { found?: Search; passedOver: string[]; unused: string[] } {
+  const passedOver: string[] = [];
+  const unused: string[] = [];
+  for (const config of configs) {
+    const result = searchIn(config);
+    if (result?.askedFrom && result.askedFrom !== "afterEnvironment") return { found: result, passedOver, unused };
+    passedOver.push(...(result?.passedOver ?? []));
+    unused.push(...config.credentials);
   }
-  notes.push(`${file.path} has no profile for this host`);
-  return undefined;
+  return { passedOver, unused };
 }
 
-function methodsAskedBy({ values, spell }: Source): { method: Method; from: string }[] {
-  if (!values.authType) {
-    return METHODS.flatMap((method) => {
-      const setting = method.askedBy.find((each) => values[each]);
-      return setting ? [{ method, from: spell(setting) }] : [];
-    });
-  }
-  const known = [...new Set([...METHODS, ...TOOLS])];
-  const method = known.find(({ type }) => type === values.authType?.toLowerCase());
-  if (method) return [{ method, from: spell("authType") }];
-  throw new SignInError(
-    `Cannot use ${spell("authType")}. It must be one of: ${known.map(({ type }) => type).join(", ")}.`,
+function notSupported(key: string): string {
+  return (
+    `${key} is not supported, so pulumi-plumbline signs in to Azure without it, perhaps as someone else. ` +
+    "Give it a client secret, OIDC or a managed identity, or run `az login` as that identity."
   );
 }
 
-/** Whether a source only seems to ask for a method. */
-function isMeantForOthers({ type }: Method, source: Source, sources: readonly Source[], target: Target): boolean {
-  const { authType, clientId, profile } = source.values;
-  if (authType) return false;
-  const [connection, ...others] = sources;
-  if (source === connection) {
-    // `auth.clientId` names a client of either kind. The other sources show which.
-    const isKnownAs = (setting: Setting): boolean => others.some(({ values }) => values[setting] === clientId);
-    return !cloudOfType(type) && isKnownAs("azureClientId") && !isKnownAs("clientId");
-  }
-  // A cloud's variables are often set for other providers, so they give way to a named profile with credentials.
-  const named = others.find((other) => profile && other.profile?.name === profile);
-  const givesWay = named !== undefined && named !== source && methodsAskedBy(named).length > 0;
-  return givesWay && target.kind !== "arm" && cloudOfType(type) !== undefined;
-}
-
-/** A source's values, with gaps filled from the others. One client's id never gets another's secret. */
-function filled(source: Source, all: readonly Source[]): Settings {
-  const ordered = [...all.slice(0, 1), source, ...all];
-  const clientId = firstOf(ordered, "clientId");
-  const azureClientId = firstOf(ordered, "azureClientId");
-  return ordered.reduceRight<Settings>((settings, { values }) => {
-    const foreign = [
-      ...((values.clientId ?? clientId) === clientId ? [] : ["clientSecret"]),
-      ...((values.azureClientId ?? azureClientId) === azureClientId ? [] : ["azureClientSecret"]),
-    ];
-    return { ...settings, ...omit(values, foreign) };
-  }, {});
+function notUsed(key: string): string {
+  return (
+    `${key} is not used, so pulumi-plumbline may sign in to Azure as someone else. ` +
+    "Set clientId and tenantId beside it, and for OIDC provide a token."
+  );
 }

@@ -41,12 +41,12 @@ export class TargetCredential implements Credential {
   }
 
   private async find(): Promise<Candidate> {
-    const { candidates, passedOver } = choose(this.runtime, this.target);
-    const askedFor = candidates.find(({ from }) => from !== undefined);
-    if (askedFor) return askedFor;
+    const { candidates, passedOver, warnings = [] } = choose(this.runtime, this.target);
+    for (const warning of warnings) this.runtime.warn(warning);
 
     const reasons = [...passedOver];
     for (const candidate of candidates) {
+      if (candidate.from !== undefined) return candidate;
       try {
         await this.sign(candidate);
         return candidate;

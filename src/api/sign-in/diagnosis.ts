@@ -11,7 +11,7 @@ export interface Diagnosis {
   readonly host?: string;
   readonly workspaceId?: string;
   readonly accountId?: string;
-  /** The one method, with the setting that asks for it; or else the tools that would be tried, in order. */
+  /** In order: the tools that would be tried, and at most one method with the setting that asks for it. */
   readonly methods: readonly { readonly type: string; readonly from?: string }[];
   /** What was looked at before, and why each was no good. */
   readonly passedOver: readonly string[];

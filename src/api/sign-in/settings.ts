@@ -33,7 +33,12 @@ const SPELLINGS = {
 export const OIDC_VARIABLE = "DATABRICKS_OIDC_TOKEN";
 
 export type Setting = keyof typeof SPELLINGS;
-export type Settings = Readonly<Partial<Record<Setting, string>>>;
+/** Only the config of an Azure provider gives these. The methods that need them read the environment's themselves. */
+export type AzureConfigSetting = "azureOidcToken" | "azureOidcTokenFile" | "azureOidcAudience" | "azureMsiEndpoint";
+export type Settings = Readonly<Partial<Record<Setting | AzureConfigSetting, string>>>;
+
+/** The name of the source that holds the environment's variables. */
+export const ENVIRONMENT = "the environment";
 
 /** One place where settings are written. */
 export interface Source {
@@ -78,7 +83,7 @@ export function environmentSource({ env }: Runtime): Source {
     return usesSdkNames && !env[variable] ? variable.replace(/^ARM_(?=CLIENT|TENANT)/, "AZURE_") : variable;
   };
   const read = (variable: string): string | undefined => (variable === OIDC_VARIABLE ? variable : env[variable]);
-  return gather("the environment", (setting) => read(spell(setting)), spell);
+  return gather(ENVIRONMENT, (setting) => read(spell(setting)), spell);
 }
 
 export function profileSource(name: string, file: string, section: ReadonlyMap<string, string>): Source {
@@ -105,11 +110,15 @@ export function reading<T>(setting: string, read: () => T): T {
   }
 }
 
+export function isTrue(flag = ""): boolean {
+  return /^(true|t|1|yes|on)$/i.test(flag);
+}
+
 function gather(name: string, read: (setting: Setting) => string | undefined, spell: Source["spell"]): Source {
   const values: Partial<Record<Setting, string>> = {};
   for (const setting of Object.keys(SPELLINGS) as Setting[]) {
     const value = read(setting)?.trim();
-    if (value && (setting !== "azureUseMsi" || /^(true|t|1|yes|on)$/i.test(value))) values[setting] = value;
+    if (value && (setting !== "azureUseMsi" || isTrue(value))) values[setting] = value;
   }
   if (values.accountId) values.accountId = plainAccountId(values.accountId);
   const { host } = values;

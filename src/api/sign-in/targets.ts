@@ -2,6 +2,7 @@ import type { Runtime } from "../runtime";
 import { type AccountAddress, type Auth, parseHost, parseUrl, type Target, type WorkspaceAddress } from "./address";
 import { ambientAccountHost, ambientWorkspace, noWorkspace } from "./ambient";
 import { azureCloudNamedIn } from "./azure/clouds";
+import { withConfiguredCloud } from "./azure/provider-config";
 import { AWS_ACCOUNTS } from "./clouds";
 import { namedSources } from "./profiles";
 import { connectionSource, reading } from "./settings";
@@ -31,7 +32,10 @@ export function armTarget(runtime: Runtime, auth?: Auth): Target {
   const moved = runtime.env.PLUMBLINE_ARM_URL;
   const url = moved
     ? reading("PLUMBLINE_ARM_URL", () => parseUrl(moved))
-    : new URL(azureCloudNamedIn(namedSources(runtime, connectionSource(auth)).sources).arm);
+    : new URL(
+        azureCloudNamedIn(withConfiguredCloud(runtime, namedSources(runtime, connectionSource(auth)).sources, "arm"))
+          .arm,
+      );
   return { kind: "arm", host: url.origin, auth };
 }
 

@@ -54,6 +54,7 @@ async function examineWorkspace(runtime: Runtime, diagnosis: Diagnosis): Promise
 function methodsOf({ methods }: Diagnosis): string {
   const names = methods.map(describe).join(", ");
   if (methods.length === 0) return "none";
+  if (methods.length > 1 && methods.at(-1)?.from) return `it tries in turn ${methods.map(describe).join("; ")}`;
   return methods.some(({ from }) => from) ? names : `no credentials are set, so it tries ${names}`;
 }
 

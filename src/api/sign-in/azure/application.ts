@@ -1,5 +1,4 @@
 import { path } from "../../http";
-import type { Runtime } from "../../runtime";
 import { parseUrl } from "../address";
 import { fromFile, fromGitHub, fromVariable, type IdToken } from "../id-tokens";
 import { type Attempt, type Lack, lacking, type Method, type Pass } from "../method";
@@ -31,22 +30,24 @@ export const azureClientSecret: Method = {
 };
 
 /** An OIDC token for Entra, as Pulumi ESC, Kubernetes' workload identity and Azure's other tools pass it on. */
-export const azureOidc = federated("azure-oidc", (runtime) => {
-  const file = runtime.env.ARM_OIDC_TOKEN_FILE_PATH || runtime.env.AZURE_FEDERATED_TOKEN_FILE;
+export const azureOidc = federated("azure-oidc", ({ runtime, settings }) => {
+  const { azureOidcToken: token, azureOidcTokenFile } = settings;
+  if (token) return { key: ["config", token], read: () => token };
+  const file = azureOidcTokenFile || runtime.env.ARM_OIDC_TOKEN_FILE_PATH || runtime.env.AZURE_FEDERATED_TOKEN_FILE;
   const given = file ? fromFile(runtime, file) : fromVariable(runtime, "ARM_OIDC_TOKEN");
   return "lacks" in given ? { ...given, isBesideThePoint: !file } : given;
 });
 
-export const githubOidcAzure = federated("github-oidc-azure", (runtime) =>
-  fromGitHub(runtime, "api://AzureADTokenExchange"),
+export const githubOidcAzure = federated("github-oidc-azure", ({ runtime, settings }) =>
+  fromGitHub(runtime, settings.azureOidcAudience ?? "api://AzureADTokenExchange"),
 );
 
-function federated(type: string, idTokenOf: (runtime: Runtime) => IdToken | Lack): Method {
+function federated(type: string, idTokenOf: (attempt: Attempt) => IdToken | Lack): Method {
   return {
     type,
     askedBy: ["azureClientId"],
     prepare(attempt) {
-      const idToken = idTokenOf(attempt.runtime);
+      const idToken = idTokenOf(attempt);
       if ("lacks" in idToken) return idToken;
       return applicationPass(attempt, {
         key: idToken.key,

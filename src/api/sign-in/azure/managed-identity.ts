@@ -17,7 +17,7 @@ export const managedIdentity: Method = {
     return (
       outsideAzure(attempt) ??
       entraPass(attempt, (resource) => {
-        const { url, headers, version } = endpointOf(runtime);
+        const { url, headers, version } = endpointOf(runtime, settings.azureMsiEndpoint);
         const query = { "api-version": version, resource, client_id: settings.azureClientId };
         const advice = "Check that the machine has a managed identity. If it has several, set ARM_CLIENT_ID.";
         return {
@@ -29,16 +29,21 @@ export const managedIdentity: Method = {
   },
 };
 
-function endpointOf({ env }: Runtime): { url: string; headers: Record<string, string>; version: string } {
+function endpointOf(
+  { env }: Runtime,
+  configured?: string,
+): { url: string; headers: Record<string, string>; version: string } {
   const checked = (name: string, url: string): string => {
     if (/^https?:\/\//i.test(url) && URL.canParse(url)) return url;
     throw new SignInError(`Cannot use ${name}. It must be an address that starts with http:// or https://.`);
   };
   // App Service, Functions and Container Apps have an endpoint of their own.
-  if (!env.ARM_MSI_ENDPOINT && env.IDENTITY_ENDPOINT && env.IDENTITY_HEADER) {
+  if (!configured && !env.ARM_MSI_ENDPOINT && env.IDENTITY_ENDPOINT && env.IDENTITY_HEADER) {
     const url = checked("IDENTITY_ENDPOINT", env.IDENTITY_ENDPOINT);
     return { url, headers: { "x-identity-header": env.IDENTITY_HEADER }, version: "2019-08-01" };
   }
-  const url = checked("ARM_MSI_ENDPOINT", env.ARM_MSI_ENDPOINT || VIRTUAL_MACHINE);
+  const url = configured
+    ? checked("msiEndpoint in Pulumi config", configured)
+    : checked("ARM_MSI_ENDPOINT", env.ARM_MSI_ENDPOINT || VIRTUAL_MACHINE);
   return { url, headers: { metadata: "true" }, version: "2018-02-01" };
 }
