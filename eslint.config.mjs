@@ -3,6 +3,20 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
+const SDK_INTERNALS = "Use of the Pulumi SDK's internals belongs in src/sdk-internals.";
+
+// A rule of its own, since each `keptFrom` replaces the patterns of those before it. It also sees `require` and `import()`.
+const keptFromSdkInternals = {
+  files: ["src/**/*.ts"],
+  ignores: ["src/sdk-internals/**"],
+  rules: {
+    "no-restricted-syntax": [
+      "error",
+      { selector: "Literal[value=/^@pulumi\\u002Fpulumi\\u002F/]", message: SDK_INTERNALS },
+    ],
+  },
+};
+
 /** Forbids the files to import from these folders of `src/`, or these packages. */
 function keptFrom(files, folders, packages = []) {
   const patterns = [
@@ -38,11 +52,16 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     rules: { "@typescript-eslint/no-require-imports": "off" },
   },
-  keptFrom(["src/diff/**"], ["api", "resources", "providers", "emulator", "cli"], ["@pulumi", "undici", "node:fs"]),
-  keptFrom(["src/api/**"], ["diff", "resources", "providers", "emulator", "cli"], ["@pulumi"]),
+  keptFromSdkInternals,
+  keptFrom(
+    ["src/diff/**"],
+    ["api", "resources", "providers", "emulator", "cli", "sdk-internals"],
+    ["@pulumi", "undici", "node:fs"],
+  ),
+  keptFrom(["src/api/**"], ["diff", "resources", "providers", "emulator", "cli", "sdk-internals"], ["@pulumi"]),
   keptFrom(["src/resources/**"], ["api", "providers", "emulator", "cli"]),
   keptFrom(["src/resources/lookups/**"], ["providers", "emulator", "cli"]),
   keptFrom(["src/providers/**"], ["emulator", "cli"]),
-  keptFrom(["src/emulator/**"], ["diff", "api", "resources", "providers", "cli"], ["@pulumi"]),
+  keptFrom(["src/emulator/**"], ["diff", "api", "resources", "providers", "cli", "sdk-internals"], ["@pulumi"]),
   { ...keptFrom(["src/cli/**"], ["emulator"]), ignores: ["src/cli/emulator.ts"] },
 );

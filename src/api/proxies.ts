@@ -13,7 +13,16 @@ export function dispatcherFor(runtime: Runtime, url: URL, noProxy = false): Prom
           httpsProxy: proxyIn(runtime, "HTTPS_PROXY"),
           noProxy: variable(runtime, "NO_PROXY"),
         };
-  return runtime.shared(["dispatcher", options], async () => new (await import("undici")).EnvHttpProxyAgent(options));
+  return runtime.shared(["dispatcher", options], async () => new (await loadUndici()).EnvHttpProxyAgent(options));
+}
+
+/**
+ * Loading undici makes its agent the dispatcher of every `fetch` in the process, unless there is one already. Node sets up
+ * its own when one of fetch's classes is first used, so that comes first.
+ */
+function loadUndici(): Promise<typeof import("undici")> {
+  new Headers();
+  return import("undici");
 }
 
 function variable({ env }: Runtime, name: string): string {

@@ -20,7 +20,15 @@ export async function runProgram(
   { seconds, maxBytes = 100_000_000 }: Limits,
 ): Promise<Ending> {
   const { default: execa } = await import("execa");
-  const child = execa(file, args, { env, extendEnv: false, stdin: "ignore", maxBuffer: maxBytes, reject: false });
+  // With `cleanup`, execa would replace `process.emit` and listen for signals, in a process that others share.
+  const child = execa(file, args, {
+    env,
+    extendEnv: false,
+    stdin: "ignore",
+    maxBuffer: maxBytes,
+    reject: false,
+    cleanup: false,
+  });
   // Not the option `timeout`: where the program is missing, its timer stays and keeps this process from ending.
   const late = sleep(seconds * 1000, undefined, { ref: false }).then(() => {
     child.kill();

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import type { dynamic } from "@pulumi/pulumi";
 import { Runtime } from "../api/runtime";
 import { engineLog } from "../sdk-internals/engine-log";
@@ -11,12 +10,7 @@ let deployment: Deployment | undefined;
 
 /** What the line stored with each resource calls, in the provider process. Its name and argument are a stored format. */
 export function provider(type: string): dynamic.ResourceProvider {
-  if (!deployment) {
-    // Little outlives a call, yet V8 would let the heap grow to four times that before it collects.
-    setFlagsFromString("--heap-growing-percent=100");
-    deployment = new Deployment(new Runtime({ config: (key) => config?.get(key) }), engineLog());
-    endWithEngine(process.argv.at(-1) ?? "");
-  }
+  deployment ??= startDeployment();
   return {
     ...resourceTypeOf(type).serve(deployment),
     // The host does not wait for this before its next call, so the work is done before it returns.
@@ -25,4 +19,15 @@ export function provider(type: string): dynamic.ResourceProvider {
       return Promise.resolve();
     },
   };
+}
+
+/** The process also serves the program's own dynamic providers, so nothing that they share is changed here. */
+function startDeployment(): Deployment {
+  const engineAddress = process.argv.at(-1) ?? "";
+  endWithEngine(engineAddress);
+  const runtime = new Runtime({
+    config: (key) => config?.get(key),
+    warn: (text) => deployment?.say({ urn: "", level: "warning", text }),
+  });
+  return new Deployment(runtime, engineLog(engineAddress));
 }

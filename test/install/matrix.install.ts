@@ -58,6 +58,17 @@ test.each(COMBINATIONS)("from the %s with %s, a program in %s deploys on Node.js
   expect(writes).toEqual(["POST /api/2.1/clusters/create"]);
   expect(outputs).toEqual({ clusterId: service.cluster("etl").id, node: expect.stringMatching(`^${major}\\.`) });
   await stack.expectQuiet();
+
+  // Sending a warning takes the SDK's internals. Were they to move, it would be printed, and come without its row.
+  service.cluster("etl").edit({ autotermination_minutes: 45 });
+  const { events } = await stack.refresh();
+  expect(events.flatMap(({ diagnosticEvent }) => diagnosticEvent ?? [])).toContainEqual(
+    expect.objectContaining({
+      severity: "warning",
+      urn: stack.resource("etl").urn,
+      message: expect.stringContaining("has drifted: autoterminationMinutes"),
+    }),
+  );
 });
 
 /** With no `skipLibCheck`, the compiler also checks the package's declarations, and finds the types that they need. */
