@@ -3,6 +3,7 @@ export { assign, type Assignment, valueAt } from "./edits";
 export { digest, isSame } from "./equality";
 export * from "./json";
 export { formatPath, isWithin, parsePath, type Path } from "./path";
+export { withKeys } from "./patterns";
 export * from "./plan";
 export * from "./reconcile";
 export * from "./rules";

@@ -7,7 +7,7 @@ import type { Rules } from "./rules";
 /** A program names an entry of a list by its position, as in `tasks[0]`. This names it by its key, as changes do. */
 export function withKeys(rules: Rules, declared: Value, [step, ...rest]: Path): Path {
   if (step === undefined) return [];
-  const parts = partsOf(rules, declared);
+  const parts = cachedPartsOf(rules, declared);
   const isPosition = rules.rule.as?.kind === "keyed" && /^\d+$/.test(step);
   const part = parts.get(keyOf(rules, step)) ?? (isPosition ? [...parts.values()][Number(step)] : undefined);
   return [part?.name ?? step, ...withKeys(rulesOfPart(rules, step), part?.value, rest)];
@@ -26,7 +26,19 @@ export function differingPaths(rules: Rules, from: Value, to: Value, [step, ...r
   });
 }
 
-function stepsInto(rules: Rules, value: Value): Map<string, Part> {
-  if (!Array.isArray(value) || rules.rule.as?.kind === "keyed") return partsOf(rules, value);
+function stepsInto(rules: Rules, value: Value): ReadonlyMap<string, Part> {
+  if (!Array.isArray(value) || rules.rule.as?.kind === "keyed") return cachedPartsOf(rules, value);
   return new Map(value.map((entry, index) => [`${index}`, { key: `${index}`, name: `${index}`, value: entry }]));
+}
+
+const partsOfLists = new WeakMap<object, { rules: Rules; parts: ReadonlyMap<string, Part> }>();
+
+/** There may be a pattern for each entry of a long list, and each would work out the keys of all the entries again. */
+function cachedPartsOf(rules: Rules, value: Value): ReadonlyMap<string, Part> {
+  if (!Array.isArray(value)) return partsOf(rules, value);
+  const cached = partsOfLists.get(value);
+  if (cached?.rules === rules) return cached.parts;
+  const parts = partsOf(rules, value);
+  partsOfLists.set(value, { rules, parts });
+  return parts;
 }

@@ -87,7 +87,12 @@ export class Operation {
   /** What `diff` announces, and so all that `update` may do by way of restarts and rolls. */
   plan(): Plan {
     const { applied = this.wanted, wanted, state } = this;
-    const replaceOn = optionPaths(this.handler.definition, this.declaration.notes.replaceOnChanges);
+    const replaceOn = optionPaths(
+      this.handler.definition,
+      this.declaration.notes.replaceOnChanges,
+      this.declaration.args,
+      state?.args,
+    );
     return plan(this.rules, {
       applied,
       wanted,
@@ -219,6 +224,11 @@ export class Operation {
   }
 
   private ignored(): Path[] {
-    return optionPaths(this.handler.definition, this.declaration.notes.ignoreChanges);
+    return optionPaths(
+      this.handler.definition,
+      this.declaration.notes.ignoreChanges,
+      this.declaration.args,
+      this.state?.args,
+    );
   }
 }

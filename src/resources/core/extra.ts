@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { isObject, type Json, type JsonObject, member, type Path, type Value } from "../../diff";
+import { isObject, type Json, type JsonObject, member, type Path, UNKNOWN, type Value } from "../../diff";
 import { fieldsOf, partOf } from "./shapes";
 import { fromWire, type Spelling } from "./wire";
 
@@ -48,4 +48,45 @@ export function foldPath(schema: z.core.$ZodType | undefined, path: Path, isInEx
   if (step === "extra" && rest.length > 0 && fieldsOf(schema)?.extra) return foldPath(schema, rest, true);
   const [name = step] = isInExtra ? Object.keys(fromWire(schema, { [step]: null })) : [];
   return [name, ...foldPath(partOf(schema, name), rest, isInExtra)];
+}
+
+/** One `extra` among the arguments. */
+export interface ExtraBlock {
+  /** The path of the object that holds it, with the entries of lists by position. */
+  readonly holder: Path;
+  /**
+   * Where its values lie below the holder once it is folded in. A typed field may fill other parts of a block or map that
+   * the schema knows, so those are named part by part. It is `undefined` if the whole `extra` is not known yet.
+   */
+  readonly paths: readonly Path[] | undefined;
+}
+
+/** Every `extra` that the arguments hold. */
+export function extraBlocks(
+  schema: z.core.$ZodType | undefined,
+  spelling: Spelling,
+  value: Value,
+  holder: Path = [],
+): ExtraBlock[] {
+  if (schema === undefined || typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]: [string, Value]): ExtraBlock[] => {
+    if (key !== "extra" || !fieldsOf(schema)?.extra)
+      return extraBlocks(partOf(schema, key), spelling, item, [...holder, key]);
+    if (!isObject(item)) return item === UNKNOWN ? [{ holder, paths: undefined }] : [];
+    return [{ holder, paths: valuePaths(schema, spelling === "snake_case" ? fromWire(schema, item) : item) }];
+  });
+}
+
+function valuePaths(schema: z.core.$ZodType | undefined, value: Value): Path[] {
+  if (schema === undefined || !isObject(value)) return [[]];
+  return Object.entries(value).flatMap(([key, item]) =>
+    valuePaths(partOf(schema, key), item).map((path) => [key, ...path]),
+  );
+}
+
+/** The position of the step at which a path into the arguments enters an `extra`, or -1. A map's key is no such step. */
+export function extraStepIn(schema: z.core.$ZodType | undefined, path: Path): number {
+  return path.findIndex(
+    (step, depth) => step === "extra" && fieldsOf(path.slice(0, depth).reduce(partOf, schema))?.extra,
+  );
 }
