@@ -3,9 +3,23 @@ import escapeRegExp from "lodash/escapeRegExp";
 import get from "lodash/get";
 import takeWhile from "lodash/takeWhile";
 import uniqBy from "lodash/uniqBy";
-import { formatPath, isWithin, type Json, type JsonObject, type Path, UNKNOWN } from "../../diff";
-import { type Definition, foldPath } from "../../resources/core";
+import { z } from "zod";
+import {
+  formatPath,
+  isObject,
+  isWithin,
+  type Json,
+  type JsonObject,
+  member,
+  type Path,
+  UNKNOWN,
+  type Value,
+} from "../../diff";
+import { type Definition, foldPath, partOf, unwrapped } from "../../resources/core";
+import { extraStepIn } from "../../resources/core/extra";
 import type { Declaration, State } from "./state";
+
+type Schema = Definition<unknown>["schema"];
 
 /** How the engine's protocol marks a secret value. */
 const SECRET_MARK = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270" };
@@ -20,10 +34,11 @@ export class Secrets {
   private readonly pattern: RegExp | undefined;
 
   /** The first declaration is the newest. */
-  constructor(schema: Definition<unknown>["schema"], declarations: readonly (Declaration & Partial<State>)[]) {
-    const [present = [], ...earlier] = declarations.map(({ notes }) =>
-      (notes.secrets ?? []).map((path) => foldPath(schema, path)),
-    );
+  constructor(
+    private readonly schema: Schema,
+    declarations: readonly (Declaration & Partial<State>)[],
+  ) {
+    const [present = [], ...earlier] = declarations.map((declaration) => secretPathsOf(schema, declaration));
     const carried = declarations.flatMap(({ formerSecrets = [] }) => formerSecrets);
     this.former = differenceBy(uniqBy([...earlier.flat(), ...carried], formatPath), present, formatPath);
     this.paths = [...present, ...this.former];
@@ -64,13 +79,38 @@ export class Secrets {
 
   /** Marks as secret the named outputs, and those that echo a secret. */
   seal(stored: JsonObject, outputs: readonly string[], always: readonly string[]): JsonObject {
+    const mayEchoUnknown = this.hasUnknownLiveText(stored.drift);
     const sealed = outputs.flatMap((key): [string, Json][] => {
       const value = stored[key];
-      const isSecret = always.includes(key) || leaves(value).some((leaf) => this.scrub(leaf) !== leaf);
+      const isSecret =
+        always.includes(key) ||
+        (mayEchoUnknown && isObject(value)) ||
+        leaves(value).some((leaf) => this.scrub(leaf) !== leaf);
       return value !== undefined && isSecret ? [[key, { ...SECRET_MARK, value }]] : [];
     });
     return { ...stored, ...Object.fromEntries(sealed) };
   }
+
+  /**
+   * Whether a secret argument that is a text, such as a name, differs from what the object holds. State keeps only the new
+   * value, so the old one cannot be recognised where a map of the service repeats it, as a cluster's default tags do.
+   */
+  private hasUnknownLiveText(drift: Value): boolean {
+    const differing = Array.isArray(drift) ? drift.map((entry) => member(entry, "path")) : [];
+    return this.paths.some(
+      ([field = "", ...below]) =>
+        below.length === 0 && differing.includes(field) && unwrapped(partOf(this.schema, field)) instanceof z.ZodString,
+    );
+  }
+}
+
+/** Where a declaration holds secrets, as the diff sees it. An `extra` that is secret whole stands for each of its fields. */
+export function secretPathsOf(schema: Schema, { args, notes }: Declaration): Path[] {
+  return (notes.secrets ?? []).flatMap((path) => {
+    const value = extraStepIn(schema, path) === path.length - 1 ? (get(args, path) as Value) : undefined;
+    const keys = isObject(value) ? Object.keys(value) : [];
+    return keys.length > 0 ? keys.map((key) => foldPath(schema, [...path, key])) : [foldPath(schema, path)];
+  });
 }
 
 function leaves(value: unknown): string[] {
