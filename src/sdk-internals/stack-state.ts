@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
-import { ResourceInvokeRequest } from "@pulumi/pulumi/proto/resource_pb";
 
 /** What a backend without organisations calls its only one. */
 const NO_ORGANIZATION = "organization";
@@ -11,7 +10,7 @@ interface Struct {
 }
 
 interface Monitor {
-  invoke(request: ResourceInvokeRequest, reply: (error: Error | null, response: { getReturn(): Struct }) => void): void;
+  invoke(request: object, reply: (error: Error | null, response: { getReturn(): Struct }) => void): void;
 }
 
 type StoredStack = Record<string, { readonly type: string; readonly outputs: Record<string, unknown> }>;
@@ -24,6 +23,7 @@ type StoredStack = Record<string, { readonly type: string; readonly outputs: Rec
  */
 export async function readStackState(): Promise<StoredStack> {
   const fromSdk = createRequire(require.resolve("@pulumi/pulumi"));
+  const { ResourceInvokeRequest } = fromSdk("./proto/resource_pb") as typeof import("@pulumi/pulumi/proto/resource_pb");
   const { Struct } = fromSdk("google-protobuf/google/protobuf/struct_pb") as {
     Struct: { fromJavaScript(value: object): never };
   };

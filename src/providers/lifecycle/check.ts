@@ -8,6 +8,7 @@ import type { AnyHandler } from "../handler";
 import type { Deployment } from "./deployment";
 import { Operation } from "./operation";
 import { register } from "./registration";
+import { warnOfSecretIds } from "./secret-ids";
 import { type Declaration, readInputs } from "./state";
 import { parseTimeout } from "./timeouts";
 
@@ -46,6 +47,7 @@ export async function check(
 
   const { withheld = [] } = definition;
   const op = new Operation(deployment, handler, { args, notes: checked });
+  warnOfSecretIds(op);
   register(op, old && olds, { context, defaults, withheld: pick(args, withheld) });
   return { inputs: { ...omit(args, withheld), [NOTES]: checked as unknown as JsonObject } };
 }

@@ -28,6 +28,7 @@ const another = replace("the new principal is entitled, and the old one no longe
 export const entitlementsDefinition: Definition<EntitlementsDeclaration> = {
   type: "Entitlements",
   schema,
+  shownInId: ["userId", "groupId", "servicePrincipalId"],
   rules: {
     workspace: workspaceRule,
     userId: another,

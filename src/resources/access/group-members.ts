@@ -24,6 +24,7 @@ export const membersOf = (groupId: string): string => `members of group ${groupI
 export const groupMembersDefinition: Definition<GroupMembersDeclaration> = {
   type: "GroupMembers",
   schema,
+  shownInId: ["groupId"],
   rules: {
     ...levelRules,
     groupId: replace("the members join the new group, and then leave the old one"),

@@ -85,6 +85,7 @@ const OFFICIAL_FIELDS: Readonly<Record<string, ObjectType>> = {
 export const permissionsDefinition: Definition<PermissionsDeclaration> = {
   type: "Permissions",
   schema,
+  shownInId: ["clusterId", "jobId", "instancePoolId", "clusterPolicyId", "authorization", "objectType", "objectId"],
   rules: {
     workspace: workspaceRule,
     accessControls: inPlace({ as: keyedBy((entry) => principalKey(entry as Principal)) }),

@@ -24,6 +24,7 @@ export const aclsOf = (scope: string): string => `ACLs of secret scope ${scope.t
 export const secretAclDefinition: Definition<SecretAclDeclaration> = {
   type: "SecretAcl",
   schema,
+  shownInId: ["scope"],
   rules: { workspace: workspaceRule, scope: another, principal: another, permission: inPlace() },
   references: {
     scope: { as: "secretScope", to: { SecretScope: "id" }, holds: true },

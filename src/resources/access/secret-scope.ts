@@ -38,6 +38,7 @@ const FIXED = "a scope cannot be edited, and its secrets and ACLs go with it";
 export const secretScopeDefinition: Definition<SecretScopeDeclaration> = {
   type: "SecretScope",
   schema,
+  shownInId: ["name"],
   rules: {
     workspace: workspaceRule,
     name: replace(FIXED, { as: ignoringCase }),

@@ -26,6 +26,7 @@ export type SecretDeclaration = z.infer<typeof schema>;
 export const secretDefinition: Definition<SecretDeclaration> = {
   type: "Secret",
   schema,
+  shownInId: ["scope", "key"],
   rules: {
     workspace: workspaceRule,
     scope: replace("a secret cannot move", { as: ignoringCase }),

@@ -48,6 +48,7 @@ function isPrefixed(declared: Json, live: Json): boolean {
 export const awsWorkspaceDefinition: Definition<AwsWorkspaceDeclaration> = {
   type: "AwsWorkspace",
   schema,
+  shownInId: ["account.accountId", "deploymentName"],
   rules: {
     ...accountWorkspaceRules,
     awsRegion: replace("a workspace stays in its region"),

@@ -44,6 +44,7 @@ export type GcpWorkspaceDeclaration = z.infer<typeof schema>;
 export const gcpWorkspaceDefinition: Definition<GcpWorkspaceDeclaration> = {
   type: "GcpWorkspace",
   schema,
+  shownInId: ["account.accountId"],
   rules: {
     ...accountWorkspaceRules,
     location: replace("a workspace stays in its region"),

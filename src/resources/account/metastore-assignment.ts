@@ -21,6 +21,7 @@ export type MetastoreAssignmentDeclaration = z.infer<typeof schema>;
 export const metastoreAssignmentDefinition: Definition<MetastoreAssignmentDeclaration> = {
   type: "MetastoreAssignment",
   schema,
+  shownInId: ["workspaceId"],
   rules: {
     ...assignmentRules,
     metastoreId: inPlace({ as: ignoringCase, reason: "the workspace loses the catalogs of the old metastore" }),

@@ -23,6 +23,7 @@ export function highestOf(permissions: Value): "ADMIN" | "USER" {
 export const workspaceAssignmentDefinition: Definition<WorkspaceAssignmentDeclaration> = {
   type: "WorkspaceAssignment",
   schema,
+  shownInId: ["workspaceId", "principalId"],
   rules: {
     ...assignmentRules,
     principalId: replace("an assignment belongs to its principal", { as: numberOrText }),

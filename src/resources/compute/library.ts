@@ -23,6 +23,7 @@ const another = replace("the new library is installed, and the old one goes at t
 export const libraryDefinition: Definition<LibraryDeclaration> = {
   type: "Library",
   schema,
+  shownInId: ["clusterId"],
   rules: {
     workspace: workspaceRule,
     clusterId: replace("a library belongs to its cluster"),

@@ -57,6 +57,8 @@ export interface Definition<Args> {
   readonly identity?: readonly (keyof Args & string)[];
   /** Arguments that become part of the id. Pulumi never encrypts an id, so a secret in one of them is refused. */
   readonly inId?: readonly (keyof Args & string)[];
+  /** Paths of arguments that become part of the id, and in which a secret is accepted with a warning. */
+  readonly shownInId?: readonly string[];
   /** What the provider returns beside the arguments. None shares a name with an argument. */
   readonly outputs?: readonly string[];
   /**

@@ -25,6 +25,7 @@ export type DirectoryDeclaration = z.infer<typeof schema>;
 export const directoryDefinition: Definition<DirectoryDeclaration> = {
   type: "Directory",
   schema,
+  shownInId: ["path"],
   rules: {
     workspace: workspaceRule,
     path: pathRule("a directory cannot be moved, and what it holds does not follow"),

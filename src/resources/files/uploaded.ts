@@ -54,6 +54,7 @@ export const uploadedDefinition = {
   computed: { contentHash: ["source", "content"] },
   withheld: ["content"],
   identity: ["path"],
+  shownInId: ["path"],
   outputs: ["objectId", "upload"],
   claims: pathClaims,
   holds: { contents: "the grants on it", staysWhileNamed: true },
