@@ -91,6 +91,8 @@ export interface Step<Args, Api> {
   readonly tasks: Set<string>;
   /** Whether a field is declared, was declared, or has drift. If not, a read can spare the call that fetches it. */
   concerns(field: keyof Args & string): boolean;
+  /** Whether `ignoreChanges` covers the whole of a field, or of a computed input. */
+  ignores(field: string): boolean;
   /** The entries of a field, or `""` for the field itself, whose change a failure left undone. A delete removes them too. */
   owedIn(field: keyof Args & string): string[];
   /** Whether a resource of the stack declares the item. */
@@ -101,6 +103,8 @@ export interface Step<Args, Api> {
   claim(parent: string, items: readonly string[]): void;
   /** Waits within the step's timeout, with a live status on the resource's row. */
   wait<T>(look: () => Promise<Look<T>>, options?: Pick<WaitOptions, "slowerBy" | "isPaced">): Promise<T>;
+  /** Names the fields of some changes for a message, without the keys of a secret. */
+  fields(changes: readonly { readonly path: Path }[]): string;
   /** Messages read on from the resource's name, and are scrubbed of secrets. */
   warn(message: string): void;
   tell(message: string): void;
@@ -128,7 +132,7 @@ export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {
   /** Live with those edits made, for an API that takes the whole object. */
   readonly target: JsonObject;
   /** These edits have landed, and a failure further on must not repeat them. It matters where reads cannot show that. */
-  landed(edits: readonly Edit[]): void;
+  landed(edits: readonly Pick<Edit, "path">[]): void;
 }
 
 /**

@@ -64,7 +64,13 @@ export function nameDrift(op: Operation, drift: readonly (Drift | PlannedChange)
 export function advise(op: Operation, changes: readonly PlannedChange[]): void {
   const { advice = [] } = op.handler.definition;
   if (advice.length === 0) return;
-  const outlook = { args: guarded(op.wanted), applied: op.applied, changes, fields: op.fields.bind(op) };
+  const outlook = {
+    args: guarded(op.wanted),
+    applied: op.applied,
+    changes,
+    fields: op.fields.bind(op),
+    ignores: op.ignores.bind(op),
+  };
   for (const adviser of advice) {
     const warning = whenKnown(() => adviser(outlook));
     if (warning !== undefined) op.warn(warning);

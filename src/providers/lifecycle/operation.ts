@@ -146,6 +146,7 @@ export class Operation {
         (member(wanted, field) ??
           member(applied, field) ??
           state?.drift.find(({ path }) => parsePath(path)[0] === field)) !== undefined,
+      ignores: (field) => this.ignores(field),
       owedIn: (field) => this.owed().flatMap(([first, entry = ""]) => (first === field ? [entry] : [])),
       isClaimed: (parent, item) => this.ownership.isClaimed(parent, item),
       claimedByOthers: (parent, item) => this.ownership.others(parent, item, self).map((holding) => holding.item),
@@ -156,6 +157,7 @@ export class Operation {
             ? new WaitTimeout(`${error.message} Deploy again, or raise customTimeouts.`)
             : error;
         }),
+      fields: (changes) => this.fields(changes),
       warn: (message) => this.warn(message),
       tell: (message) => this.say("info", `${this.subject} ${message}`),
     };
@@ -164,6 +166,10 @@ export class Operation {
   /** `--diff` output has no rows, so every warning names its resource. */
   warn(message: string): void {
     this.say("warning", `${this.subject} ${message}`);
+  }
+
+  ignores(field: string): boolean {
+    return this.ignored().some((pattern) => isWithin([field], pattern));
   }
 
   /** Names the fields of changes, edits or drift. */

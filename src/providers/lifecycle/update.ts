@@ -120,7 +120,8 @@ class Convergence {
     const sorted = triage(op, this.plan, free, live.isIdle ?? false);
     const { edits, carried } = op.reconcile(live.value);
     const target = assign(op.rules, live.value, [...carried, ...sorted.now]);
-    const landed = (edits: readonly Edit[]): void => edits.forEach(({ path }) => this.landed.add(formatPath(path)));
+    const landed = (edits: readonly Pick<Edit, "path">[]): void =>
+      edits.forEach(({ path }) => this.landed.add(formatPath(path)));
 
     const found = alreadyLive(this.plan, edits).filter(({ path }) => !this.landed.has(formatPath(path)));
 

@@ -24,6 +24,8 @@ export interface Outlook<Args> {
   readonly changes: readonly PlannedChange[];
   /** Names the fields of some changes, for a message. */
   readonly fields: (changes: readonly PlannedChange[]) => string;
+  /** Whether `ignoreChanges` covers the whole of a field, or of a computed input. */
+  readonly ignores: (field: string) => boolean;
 }
 
 /** Gives a warning for preview, which reads on from the resource's name. Like a check, it ends at an unknown value. */
