@@ -31,6 +31,8 @@ export function driftOf({ path, effect, hash, cause }: Edit): Drift {
 
 export interface PlannedChange extends Omit<Change, "kind"> {
   readonly kind: Change["kind"] | "drifted" | "owed";
+  /** The effect that the change would have had, if a refresh had not shown that live holds the new value. */
+  readonly spared?: Effect;
 }
 
 export interface Plan {
@@ -56,6 +58,7 @@ export function plan(rules: Rules, input: PlanInput): Plan {
   const { applied, wanted, drift = [], fixed = {}, ignored = [], replaceOn = [] } = input;
   const liveHashes = new Map<string, string | undefined>(Object.entries(fixed));
   for (const { path, hash } of drift) liveHashes.set(path, hash);
+  const unwritten = new Set(drift.filter(({ owed }) => owed).map(({ path }) => path));
 
   const replacing = replaceOn.map((pattern) => withKeys(rules, wanted, pattern));
   const meetsDiffering = overlapsAny(replacing.flatMap((pattern) => differingPaths(rules, applied, wanted, pattern)));
@@ -71,7 +74,8 @@ export function plan(rules: Rules, input: PlanInput): Plan {
     if (isNamed(change)) {
       changes.push({ ...change, effect: "replace", reason: "replaceOnChanges names it", refusal: undefined });
     } else if (change.hash !== undefined && liveHashes.get(text) === change.hash) {
-      changes.push({ ...change, effect: "none" });
+      // Undoing a change that was never written leaves nothing to finish.
+      changes.push({ ...change, effect: "none", ...(!unwritten.has(text) && { spared: change.effect }) });
     } else if (change.kind === "removed" && change.effect === "replace") {
       changes.push({ ...change, effect: "none" });
       left.push(change);
@@ -101,12 +105,13 @@ export function announcedBy({ changes }: Plan): (edit: Edit) => boolean {
 }
 
 /**
- * The declared changes of a plan that need none of these edits, as live already holds them. A deploy that was cut off may
- * have written them, and left undone the roll or the wait that goes with them.
+ * The changes of a plan that need none of these edits, as live already holds them. A deploy that was cut off may
+ * have written them, and left undone the roll or the wait that goes with them. Those that a refresh has seen are among
+ * them, with the effect `none`: preview told of no restart or roll for them, so what is unfinished can only be reported.
  */
 export function alreadyLive({ changes }: Plan, edits: readonly Edit[]): PlannedChange[] {
   const isEdited = overlapsAny(edits.map(({ path }) => path));
-  return changes.filter(({ path, kind, effect }) => effect !== "none" && kind !== "drifted" && !isEdited(path));
+  return changes.filter(({ path, effect, spared = effect }) => spared !== "none" && !isEdited(path));
 }
 
 /** The `fixed` of a later plan: with it, declaring what a server filled in, rewrote or left out replaces nothing. */
