@@ -8,10 +8,13 @@ import type { SpotClient } from "./client";
 const Group = z.looseObject({
   id: z.string(),
   name: z.string().nullish(),
+  updatedAt: z.string().nullish(),
   capacity: z.looseObject({ minimum: z.number(), target: z.number(), maximum: z.number() }),
 });
 
 export type Group = z.infer<typeof Group>;
+
+const Instance = z.object({ createdAt: z.string().nullish() });
 
 const LogEntry = z.object({ message: z.string(), severity: z.string() });
 
@@ -70,6 +73,12 @@ export class Groups {
     return (
       (await this.client.items({ method: "GET", path: path`/aws/ec2/group/${id}/status` }, z.unknown())).length > 0
     );
+  }
+
+  /** Whether every instance is known to have been launched after a time. */
+  async areAllLaunchedAfter(id: string, time: number): Promise<boolean> {
+    const instances = await this.client.items({ method: "GET", path: path`/aws/ec2/group/${id}/status` }, Instance);
+    return instances.every(({ createdAt }) => Date.parse(createdAt ?? "") > time);
   }
 
   /** The warnings and errors in the group's log since a time. */

@@ -16,11 +16,11 @@ export function startingCapacity(step: GroupStep): Partial<Capacity> {
   return step.args.capacity?.target === undefined ? (dueNow(step) ?? {}) : {};
 }
 
-/** Whether the edits touch the tasks of `capacitySchedule`, as it was or as it is. */
-export function changesSchedule({ args, applied, edits }: GroupUpdate): boolean {
+/** Whether the changes touch the tasks of `capacitySchedule`, as it was or as it is. */
+export function changesSchedule({ args, applied, edits, alreadyLive }: GroupUpdate): boolean {
   if (!args.scheduleTasks?.length) return false;
   const slots = [...args.scheduleTasks, ...(applied?.scheduleTasks ?? [])].map((task) => slotOf(task));
-  return edits.some(
+  return [...edits, ...alreadyLive.filter(({ effect }) => effect !== "none")].some(
     ({ path: [field, , key = ""] }) => field === "scheduling" && slots.includes(key.replace(/ \(\d+\)$/, "")),
   );
 }

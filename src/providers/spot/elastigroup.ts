@@ -13,6 +13,7 @@ import { capacityToSend, changesSchedule, DUE, startingCapacity } from "./capaci
 import { changesToSend, groupToCreate, valueOf } from "./group-wire";
 import { clearTheWay, ROLL, rollInstances, startedRollOf } from "./rolling";
 import { type GroupUpdate, type SpotApi, spotScope } from "./scope";
+import { reportUnrolled, takeUpRoll } from "./unfinished-roll";
 
 export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
   definition: elastigroupDefinition,
@@ -46,6 +47,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
   async update(step) {
     const { args, edits, live, target, tasks } = step;
     if (changesSchedule(step)) tasks.add(DUE);
+    await takeUpRoll(step);
     const capacity = capacityToSend(step);
     const others = edits.filter(({ path }) => path[0] !== "capacity");
     const changes = { ...changesToSend(others, live.value, target), ...(!isEmpty(capacity) && { capacity }) };
@@ -62,6 +64,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
     const isEmptied = (capacity.target ?? live.raw.capacity.target) === 0;
     if (args.roll === undefined || live.isIdle || isEmptied) tasks.delete(ROLL);
     if (tasks.has(ROLL)) await rollInstances(step, before);
+    else await reportUnrolled(step);
     if (tasks.has(DUE)) throw new Stale("Its schedule moved on during a roll. Deploy again to set what is due.");
     return {};
   },

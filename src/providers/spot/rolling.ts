@@ -15,7 +15,7 @@ const LOSSES_BORNE = 3;
 const REASONS_SHOWN = 3;
 
 /** The task that stands for a roll that a deploy started, and has not seen finish. */
-const taskOf = ({ id }: Roll): string => `${ROLL} ${id}`;
+export const taskOf = ({ id }: Pick<Roll, "id">): string => `${ROLL} ${id}`;
 
 export function startedRollOf({ tasks }: GroupUpdate): string | undefined {
   return [...tasks].find((task) => task.startsWith(`${ROLL} `))?.slice(ROLL.length + 1);
@@ -49,10 +49,14 @@ export async function clearTheWay(step: GroupUpdate, { willRoll }: { willRoll: b
 
 /** Replaces the instances, and waits for the end of it. `before` is the latest roll that is not this one. */
 export async function rollInstances(step: GroupUpdate, before: Roll | undefined): Promise<void> {
-  const { api, id, tasks } = step;
   const roll = await start(step, before);
-  tasks.delete(ROLL);
-  if (!roll) return;
+  step.tasks.delete(ROLL);
+  if (roll) await seeThrough(step, roll);
+}
+
+/** Waits for the end of a roll, and throws unless it finishes. Until then it stays a task. */
+export async function seeThrough(step: GroupUpdate, roll: Roll): Promise<void> {
+  const { api, id, tasks } = step;
   tasks.add(taskOf(roll));
 
   const ended = await follow(step, roll);
