@@ -35,6 +35,8 @@ export type ClusterDetails = z.infer<typeof Details>;
 
 const Page = z.object({ clusters: z.array(Details).default([]), next_page_token: z.string().optional() });
 
+const Events = z.object({ events: z.array(z.object({ type: z.string() })).default([]) });
+
 /** The service says so with status 400, and in other words once it has purged a long-stopped cluster. */
 export function isClusterGone(error: unknown): boolean {
   const gone = /^Cluster \S+ does not exist|^Cannot access cluster \S+ that was terminated or unpinned/;
@@ -89,6 +91,13 @@ export class Clusters {
 
   async isPinned(id: string, step: { readonly phase: string }): Promise<boolean> {
     return (await this.pinned.read("", step))?.ids.includes(id) ?? false;
+  }
+
+  /** The types of the cluster's latest events among these, newest first. */
+  async latestEvents(id: string, types: readonly string[]): Promise<string[]> {
+    const body = { cluster_id: id, event_types: types, order: "DESC", page_size: PAGE_SIZE };
+    const { events } = await this.http.json({ method: "POST", path: `${BASE}/events`, body }, Events);
+    return events.map(({ type }) => type);
   }
 
   async create(spec: object): Promise<string> {

@@ -19,15 +19,20 @@ export function settle(step: Waiter, id: string): Promise<ClusterDetails> {
 
 /** Why a cluster that should have come up did not. Being stopped by someone is no failure. */
 export function failureOf(cluster: ClusterDetails): Error | undefined {
-  const { code, type, parameters = {} } = cluster.termination_reason ?? {};
-  if (cluster.state === "RUNNING" || (isStopped(cluster) && type === "SUCCESS")) return undefined;
+  if (cluster.state === "RUNNING" || (isStopped(cluster) && cluster.termination_reason?.type === "SUCCESS"))
+    return undefined;
+  return new Error(
+    `The cluster ${cluster.cluster_id} did not come up, and is ${cluster.state} (${reasonOf(cluster)}). Mend that and deploy again.`,
+  );
+}
+
+/** All that the service says of why a cluster is in its state. */
+export function reasonOf(cluster: ClusterDetails): string {
+  const { code, parameters = {} } = cluster.termination_reason ?? {};
   const details = Object.entries(parameters)
     .filter(([, value]) => value !== cluster.state_message)
     .map(([name, value]) => `${name}: ${String(value)}`);
-  const reason = [code, cluster.state_message, ...details].filter(Boolean).join("; ");
-  return new Error(
-    `The cluster ${cluster.cluster_id} did not come up, and is ${cluster.state} (${reason}). Mend that and deploy again.`,
-  );
+  return [code, cluster.state_message, ...details].filter(Boolean).join("; ");
 }
 
 /** Autoscaling changes the state unprompted, so any write can lose a race with it. Then the update starts over. */

@@ -8,25 +8,17 @@ import {
   isWrongState,
 } from "../../api/compute/clusters";
 import { unlessMissing } from "../../api/missing";
-import { WaitTimeout } from "../../api/wait";
 import type { Edit } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { claimOnLibraries } from "../../resources/compute/library-claims";
 import { type Handler, type Outcome, Stale } from "../handler";
 import { type ClusterStep, outputsOf, type RawCluster, readCluster } from "./cluster-read";
 import { failureOf, settle, staleIfWrongState } from "./cluster-states";
+import { AWAIT_LIBRARIES, AWAIT_START, noteUnfinished, reportFailedRestart, START, STOP } from "./cluster-tasks";
 import { chooseWrite, type ClusterUpdate, requestOf, sendWrite } from "./cluster-write";
-import { awaitLibraries, hasFailed, install, keyOfStatus } from "./library-states";
+import { awaitLibraries, hasFailed, install, InstallFailure, keyOfStatus } from "./library-states";
 import { type ComputeApi, computeScope } from "./scope";
 import { specToSend } from "./spec-request";
-
-/** The cluster was meant to come up, and has not been seen to. */
-const START = "start";
-/** `stopAfterCreate` is still to be honoured. */
-const STOP = "stop";
-/** A wait ran out, so nobody has seen how it ended. */
-const AWAIT_START = "wait for the start";
-const AWAIT_LIBRARIES = "wait for the libraries";
 
 export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
   definition: clusterDefinition,
@@ -45,6 +37,7 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
     const id = await step.once(() => api.clusters.create(requestOf(spec)));
     api.clusters.catalogue.expect(id);
     api.libraries.catalogue.expect(id);
+    if (!args.noWait) step.tasks.add(AWAIT_START);
     if (args.stopAfterCreate) step.tasks.add(STOP);
     step.made(id, { state: "PENDING", defaultTags: {} });
 
@@ -56,11 +49,13 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
   async update(step) {
     const { api, id, live, tasks } = step;
     const { details, statuses } = live.raw;
+    noteUnfinished(step);
     if (details.state === "TERMINATING") {
       await settle(step, id);
       throw new Stale(`The cluster ${id} keeps changing its state. Deploy again.`);
     }
     const write = await chooseWrite(step);
+    await reportFailedRestart(step, { willEdit: write !== undefined });
     const libraries = editsOf(step, "libraries");
     const removed = libraries.flatMap(({ value, live: listed }) => (value === undefined ? [listed as object] : []));
     const added = libraries.flatMap(({ value }) => (value === undefined ? [] : [value as object]));
@@ -68,6 +63,7 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
     // A removal must be marked before the restart to take effect in it, and a new version must come after the old has gone.
     await api.libraries.send("uninstall", id, removed);
     if (write) await sendWrite(step, write);
+    if (write?.restarts && !step.args.noWait) tasks.add(AWAIT_START);
     step.landed(editsOf(step, "restartOn"));
     await install(step, id, added, write?.restarts ? [] : statuses);
     for (const { value } of editsOf(step, "isPinned")) await api.clusters.send(value ? "pin" : "unpin", id);
@@ -117,13 +113,8 @@ async function conclude(
   const look = async (): Promise<ClusterDetails | undefined> =>
     args.noWait ? api.clusters.catalogue.fresh(id) : settle(step, id);
 
-  const resumable = <T>(task: string, waiting: Promise<T>): Promise<T> =>
-    waiting.catch((error: unknown) => {
-      if (error instanceof WaitTimeout) tasks.add(task);
-      throw error;
-    });
-
-  let details = await resumable(isStarting ? AWAIT_START : AWAIT_LIBRARIES, look());
+  if (!args.noWait) tasks.add(isStarting ? AWAIT_START : AWAIT_LIBRARIES);
+  let details = await look();
   tasks.delete(AWAIT_START);
   tasks.delete(AWAIT_LIBRARIES);
   const failure = details && isStarting && !args.noWait ? failureOf(details) : undefined;
@@ -132,7 +123,12 @@ async function conclude(
     throw failure;
   }
   tasks.delete(START);
-  if (isUp(details) && !args.noWait) await resumable(AWAIT_LIBRARIES, awaitLibraries(step, id, libraries));
+  if (isUp(details) && !args.noWait) {
+    await awaitLibraries(step, id, libraries).catch((error: unknown) => {
+      if (!(error instanceof InstallFailure)) tasks.add(AWAIT_LIBRARIES);
+      throw error;
+    });
+  }
 
   if (tasks.has(STOP) && args.stopAfterCreate) {
     await api.clusters.send("delete", id);

@@ -17,6 +17,13 @@ export function keyOfStatus({ library }: LibraryStatus): string {
   return libraryKey(library as JsonObject);
 }
 
+/** The service has given up on a library, so there is nothing more to wait for. */
+export class InstallFailure extends Error {}
+
+export function isUnsettled({ status }: LibraryStatus): boolean {
+  return UNSETTLED.includes(status);
+}
+
 export function isLeaving({ status }: LibraryStatus): boolean {
   return status === "UNINSTALL_ON_RESTART";
 }
@@ -74,7 +81,7 @@ export async function awaitLibraries(
     async () => {
       const listing = await step.api.libraries.catalogue.poll(clusterId);
       const mine = listing?.library_statuses.filter((status) => keys.has(keyOfStatus(status))) ?? [];
-      const unsettled = mine.filter(({ status }) => UNSETTLED.includes(status));
+      const unsettled = mine.filter(isUnsettled);
       // On a cluster that has stopped meanwhile, a library stays pending until the next start.
       if (unsettled[0] === undefined || (await hasStopped())) return { done: mine };
       return { status: `${unsettled[0].status}: ${unsettled.length} of ${keys.size} libraries to go` };
@@ -91,5 +98,5 @@ export async function awaitLibraries(
     step.warn(`gets ${names(waiting)} at the cluster's next restart, as another version is loaded.`);
   warnOfLeaving(step, statuses);
   const failed = statuses.filter(hasFailed);
-  if (failed.length > 0) throw new Error(`Could not install ${failed.map(explained).join("; ")}`);
+  if (failed.length > 0) throw new InstallFailure(`Could not install ${failed.map(explained).join("; ")}`);
 }

@@ -43,10 +43,10 @@ export const killEngine: Interruption = ({ engine, provider }) => {
 const sockets: Socket[] = [];
 afterAll(() => sockets.forEach((socket) => socket.destroy()));
 
-/** Runs an operation, and interrupts it when the service has carried out the write to `path` and not yet answered. */
+/** Runs an operation, and interrupts it when the service has carried out the write that `at` names and not yet answered. */
 export async function interrupted<T>(
   service: Emulator,
-  path: string,
+  at: string | { readonly method: string; readonly path: string },
   interruption: Interruption,
   operate: (options: OperationOptions) => Promise<T>,
 ): Promise<T> {
@@ -61,7 +61,7 @@ export async function interrupted<T>(
   let engine: ChildProcess;
   let struck: Promise<unknown> | undefined;
   const after = () => (struck = announced.then((provider) => interruption({ engine, provider })));
-  service.inject({ path, fault: { after } });
+  service.inject({ ...(typeof at === "string" ? { path: at } : at), fault: { after } });
   try {
     const result = await operate({
       env: {
