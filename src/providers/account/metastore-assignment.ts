@@ -25,7 +25,7 @@ export const metastoreAssignment: Handler<
 
   async read(step, workspaceId) {
     const found = await step.api.metastoreAssignments.of(workspaceId);
-    if (!found && !(step.phase === "update" && step.tasks.has(ATTACH))) return undefined;
+    if (!found && !isBetweenMetastores(step)) return undefined;
     const value = { workspaceId, metastoreId: found?.metastore_id, defaultCatalogName: found?.default_catalog_name };
     return { value, raw: found };
   },
@@ -66,6 +66,13 @@ export const metastoreAssignment: Handler<
       await api.metastoreAssignments.remove(workspaceId, args.metastoreId);
   },
 };
+
+/** Whether a move may have broken off after the detachment. A deploy that was killed there has left no task. */
+function isBetweenMetastores(step: AssignmentStep): boolean {
+  const { phase, tasks, applied, args } = step;
+  const isMoving = !isSame(applied?.metastoreId, args.metastoreId) || step.owedIn("metastoreId").length > 0;
+  return phase === "update" && (tasks.has(ATTACH) || isMoving);
+}
 
 /** Whether the service replaces an assignment or refuses a second is not documented. Only a refusal leads to a detachment. */
 async function attach(step: AssignmentStep, wanted: MetastoreAssignmentDetails): Promise<void> {

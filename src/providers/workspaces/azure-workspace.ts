@@ -17,6 +17,8 @@ import { isSuccessor } from "./azure-vanished";
 import { bodyOf, followsDiskKey, undoesCompliance, valueOf } from "./azure-workspace-body";
 
 const STORAGE_KEY = "the key in parameters.encryption";
+/** A write of tags failed, and reads show them all the same. */
+const COPY_TAGS = "copy the tags to the managed resource group";
 
 export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
   definition: azureWorkspaceDefinition,
@@ -70,14 +72,17 @@ export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
     const [patched, put] = partition(edits, ({ path }) => path[0] === "tags" && !followsDiskKey(target));
 
     let workspace = live.raw;
-    if (needsRepair(step, workspace) || put.length > 0) {
+    const isBroken = needsRepair(step, workspace);
+    if (isBroken && step.alreadyLive.some(({ path }) => path[0] === "tags")) step.tasks.add(COPY_TAGS);
+    if (isBroken || put.length > 0) {
       const body = bodyOf(assign(rules, live.value, put), live.value);
       workspace = await reprovision(step, armId, () => api.put(armId, body));
     }
-    if (patched.length > 0) {
+    if (patched.length > 0 || (step.tasks.has(COPY_TAGS) && !followsDiskKey(target))) {
       const { tags = {} } = assign(rules, valueOf(workspace), patched);
       workspace = await reprovision(step, armId, () => api.setTags(armId, tags as JsonObject));
     }
+    step.tasks.delete(COPY_TAGS);
     step.tasks.delete(STORAGE_KEY);
     return liveOf(workspace);
   },
