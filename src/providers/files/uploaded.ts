@@ -1,5 +1,5 @@
 import { objectsOf, type ObjectStatus, type WorkspaceObjects } from "../../api/files/objects";
-import { holdsUnknown, type JsonObject, UNKNOWN } from "../../diff";
+import { type Edit, holdsUnknown, type JsonObject, UNKNOWN, type Value } from "../../diff";
 import { type Definition, documentOf } from "../../resources/core";
 import { plainPath } from "../../resources/files/path";
 import type { UploadedDeclaration } from "../../resources/files/uploaded";
@@ -57,7 +57,7 @@ export function uploaded<Args extends UploadedDeclaration>(
       const seen = await look(kind, step, status);
       const upload = await uploadThatGave(kind, step, seen);
       return {
-        value: { path: id, language: status.language, contentHash: upload?.hash ?? seen },
+        value: { path: id, language: languageOf(step, status), contentHash: upload?.hash ?? seen },
         outputs: { objectId: status.object_id, ...(upload && { upload }) },
         raw: status,
       };
@@ -71,7 +71,10 @@ export function uploaded<Args extends UploadedDeclaration>(
     },
 
     async update(step) {
-      if (step.edits.length === 0) return {};
+      // With the content ignored, only a new language is worth an upload. A format is just the way that content is sent.
+      const isNeeded = ({ path, value }: Edit): boolean =>
+        !step.ignores("contentHash") || (path[0] === "language" && value !== undefined);
+      if (!step.edits.some(isNeeded)) return {};
       await send(kind, step, plainPath(step.id), { overwrite: true });
       return readBack(kind, step, step.id);
     },
@@ -81,6 +84,16 @@ export function uploaded<Args extends UploadedDeclaration>(
       if (status && !(await isDeclaredByAnother(step, id, status))) await step.api.remove(plainPath(id));
     },
   };
+}
+
+/**
+ * Putting back a language takes an upload. So where the content is left to its users, the language that they choose is
+ * no drift, and only a changed declaration is compared with it.
+ */
+function languageOf(step: UploadStep<UploadedDeclaration & { language?: string }>, status: ObjectStatus): Value {
+  const { args, applied = args } = step;
+  const isChanged = applied.language !== args.language || step.owedIn("language").length > 0;
+  return step.ignores("contentHash") && !isChanged ? args.language : status.language;
 }
 
 async function send<Args>(

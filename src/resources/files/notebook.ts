@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import type * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import { compact, inPlace, type JsonObject, UNKNOWN, writeOnly } from "../../diff";
-import { type Definition, type Inputs, oneOf, type Outputs } from "../core";
+import { type Advice, type Definition, type Inputs, oneOf, type Outputs } from "../core";
 import { Uploaded, uploadedDefinition, uploadedSchema } from "./uploaded";
 
 const schema = uploadedSchema.extend({
@@ -24,12 +24,23 @@ function formOf({ source, format: given, language }: JsonObject): JsonObject {
   return { format, language: format === "JUPYTER" ? undefined : (language ?? LANGUAGES[extension]) };
 }
 
+/** An export marks its cells with comments of the old language, so the edited text cannot be sent back under a new one. */
+const losesEdits: Advice<NotebookDeclaration> = ({ changes, ignores }) =>
+  ignores("contentHash") &&
+  changes.some(
+    ({ path, kind, effect }) => path[0] === "language" && effect !== "none" && !["removed", "drifted"].includes(kind),
+  )
+    ? "is uploaded again, in spite of ignoreChanges, unless it already has the new language. Its edits in the workspace are " +
+      "lost then. To keep them, change the language in the workspace first."
+    : undefined;
+
 export const notebookDefinition: Definition<NotebookDeclaration> = {
   ...uploadedDefinition,
   type: "Notebook",
   schema,
   rules: { ...uploadedDefinition.rules, language: inPlace(), format: inPlace({ as: writeOnly }) },
   expand: (args) => compact({ ...args, ...formOf(args) }),
+  advice: [losesEdits],
   checks: [
     ...uploadedDefinition.checks,
     (args, report) => {
