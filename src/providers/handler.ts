@@ -1,6 +1,6 @@
 import type { Runtime } from "../api/runtime";
 import type { Look, WaitOptions } from "../api/wait";
-import type { Edit, JsonObject, PlannedChange, Rules, Value } from "../diff";
+import type { Edit, JsonObject, Path, PlannedChange, Rules, Value } from "../diff";
 import type { Definition } from "../resources/core";
 
 /** A resource's API calls. Everything else is the shared lifecycle's. Values are spelt as arguments are. */
