@@ -26,6 +26,8 @@ const COMBINATIONS = [
   ["tarball", "npm", "TypeScript", 24],
 ] as const;
 
+const [CREATE_SCOPE, CREATE_CLUSTER] = ["POST /api/2.0/secrets/scopes/create", "POST /api/2.1/clusters/create"];
+
 const service = emulated({ clock: "real" });
 
 // An install from git fetches the compiler and builds.
@@ -55,7 +57,7 @@ test.each(COMBINATIONS)("from the %s with %s, a program in %s deploys on Node.js
   const stack = await newStack(service, { project: "user", folder: project.folder, env: project.env });
   const { writes, outputs } = await stack.up();
 
-  expect(writes).toEqual(["POST /api/2.1/clusters/create"]);
+  expect(writes).toEqual([CREATE_SCOPE, CREATE_CLUSTER]);
   expect(outputs).toEqual({ clusterId: service.cluster("etl").id, node: expect.stringMatching(`^${major}\\.`) });
   await stack.expectQuiet();
 
@@ -69,6 +71,14 @@ test.each(COMBINATIONS)("from the %s with %s, a program in %s deploys on Node.js
       message: expect.stringContaining("has drifted: autoterminationMinutes"),
     }),
   );
+
+  // So do telling --replace from a create, and deleting first only where a name is unique.
+  expect((await stack.up(undefined, { replace: ["app", "etl"] })).writes).toEqual([
+    "POST /api/2.0/secrets/scopes/delete",
+    CREATE_SCOPE,
+    CREATE_CLUSTER,
+    "POST /api/2.1/clusters/permanent-delete",
+  ]);
 });
 
 /** With no `skipLibCheck`, the compiler also checks the package's declarations, and finds the types that they need. */

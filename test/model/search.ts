@@ -2,40 +2,70 @@ import fc from "fast-check";
 import _ from "lodash";
 import { type Emulator, startEmulator } from "../../src/emulator/index.js";
 import type { Subject } from "../contract/subject.js";
+import type { Result } from "../direct/index.js";
 import { play, Violation } from "./play.js";
+import type { Theme } from "./programs/edits.js";
+import { play as playProgram } from "./programs/play.js";
+import { type Sequence as ProgramSequence, sequencesOf as programSequences } from "./programs/sequence.js";
 import { labelOf, Reference } from "./reference.js";
 import { type Sequence, sequencesOf } from "./sequence.js";
 
-export interface Failure {
+export interface Failure<S = Sequence> {
   readonly law: string;
-  readonly sequence: Sequence;
+  readonly sequence: S;
   /** The shrunk sequence call by call, and the command that replays it. */
   readonly report: string;
 }
 
 const lawOf = (error: unknown) => (error instanceof Violation ? error.law : "the model runs");
 
-/** Tries sequences on one subject. A seed stands for one sequence. */
-export class Search {
+/** Something to try random sequences on. */
+interface Game<S> {
+  readonly label: string;
+  readonly sequences: fc.Arbitrary<S>;
+  readonly services: readonly Emulator[];
+  play(sequence: S): Promise<Result[]>;
+  setting(sequence: S): string;
+}
+
+export const labelOfTheme = (theme: Theme): string => `Programs of ${theme}`;
+
+/** Tries sequences on one subject, or on programs of one theme. A seed stands for one sequence. */
+export class Search<S = Sequence> {
   readonly tally = { sequences: 0, operations: 0, failedOperations: 0, requests: 0 };
 
-  private constructor(
-    private readonly reference: Reference,
-    private readonly services: readonly [Emulator, Emulator],
-  ) {}
+  private constructor(private readonly game: Game<S>) {}
 
   static async start(subject: Subject, all: readonly Subject[]): Promise<Search> {
     const start = () => startEmulator({ clock: "manual", cloud: subject.cloud });
     const services = [await start(), await start()] as const;
-    return new Search(await Reference.of(subject, services[1], all), services);
+    const reference = await Reference.of(subject, services[1], all);
+    return new Search({
+      label: labelOf(subject),
+      sequences: sequencesOf(subject),
+      services,
+      play: (sequence) => play(reference, services[0], sequence),
+      setting: ({ switches }) => `with these switches on: ${switches.join(", ") || "none"}`,
+    });
   }
 
-  async try(seed: number): Promise<Failure | undefined> {
-    const { subject } = this.reference;
+  static async ofPrograms(theme: Theme): Promise<Search<ProgramSequence>> {
+    const service = await startEmulator({ clock: "manual" });
+    return new Search({
+      label: labelOfTheme(theme),
+      sequences: programSequences(theme),
+      services: [service],
+      play: (sequence) => playProgram(service, sequence),
+      setting: ({ ignoresCase }) => `in a workspace that ${ignoresCase ? "ignores" : "minds"} the case of paths`,
+    });
+  }
+
+  async try(seed: number): Promise<Failure<S> | undefined> {
+    const { game } = this;
     let law: string | undefined;
-    const property = fc.asyncProperty(sequencesOf(subject), async (sequence) => {
+    const property = fc.asyncProperty(game.sequences, async (sequence) => {
       try {
-        const results = await play(this.reference, this.services[0], sequence);
+        const results = await game.play(sequence);
         if (law !== undefined) return;
         this.tally.sequences++;
         this.tally.operations += results.length;
@@ -51,14 +81,14 @@ export class Search {
 
     const [sequence] = counterexample;
     const report = [
-      `${labelOf(subject)}, with these switches on: ${sequence.switches.join(", ") || "none"}`,
+      `${game.label}, ${game.setting(sequence)}`,
       error instanceof Violation ? error.message : (error as Error).stack,
-      `Replay: npm run soak -- --only "${labelOf(subject)}" --seed ${seed} --count 1`,
+      `Replay: npm run soak -- --only "${game.label}" --seed ${seed} --count 1`,
     ].join("\n");
     return { law: lawOf(error), sequence, report };
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.services.map((service) => service.close()));
+    await Promise.all(this.game.services.map((service) => service.close()));
   }
 }

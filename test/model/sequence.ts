@@ -23,8 +23,9 @@ export interface Sequence {
   readonly refresh: boolean;
 }
 
-const plain = <T>(model: { [K in keyof T]: fc.Arbitrary<T[K]> }) => fc.record<T>(model, { noNullPrototype: true });
-const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
+export const plain = <T>(model: { [K in keyof T]: fc.Arbitrary<T[K]> }) =>
+  fc.record<T>(model, { noNullPrototype: true });
+export const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
   fc.oneof({ withCrossShrink: true }, ...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
 
 const strikeOf = (faults: readonly FaultName[], times: fc.Arbitrary<Strike["times"]>) =>

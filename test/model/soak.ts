@@ -3,13 +3,15 @@ import { InvalidArgumentError, program } from "commander";
 import { expect } from "expect";
 import _ from "lodash";
 import { allSubjects } from "../contract/subjects.js";
+import { type Theme, THEMES } from "./programs/edits.js";
 import { labelOf } from "./reference.js";
-import { Search } from "./search.js";
+import { labelOfTheme, Search } from "./search.js";
 
 interface Options {
   readonly seed: number;
   readonly count: number;
   readonly only?: string[];
+  readonly programs?: boolean;
 }
 
 const PROGRESS_EVERY = 500;
@@ -19,19 +21,25 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
 }
 
-async function soak({ seed, count, only }: Options): Promise<void> {
+async function soak({ seed, count, only, programs }: Options): Promise<void> {
   const all = await allSubjects();
-  const labels = all.map(labelOf);
+  const subjects = all.map((subject) => ({ label: labelOf(subject), start: () => Search.start(subject, all) }));
+  const themes = (Object.keys(THEMES) as Theme[]).map((theme) => ({
+    label: labelOfTheme(theme),
+    start: () => Search.ofPrograms(theme),
+  }));
+  const labels = _.map([...subjects, ...themes], "label");
   const [unknown] = _.difference(only, labels);
   if (unknown !== undefined) program.error(`There is no subject "${unknown}". Pick from:\n${labels.join("\n")}`);
-  const subjects = all.filter((subject) => only?.includes(labelOf(subject)) ?? true);
+  const usual = programs ? themes : subjects;
+  const chosen = only ? [...subjects, ...themes].filter(({ label }) => only.includes(label)) : usual;
+  console.log(`${count} sequences over ${chosen.length} subjects, from seed ${seed}`);
 
-  console.log(`${count} sequences over ${subjects.length} subjects, from seed ${seed}`);
-  const searches: Search[] = [];
-  const failed = new Set<Search>();
-  for (const subject of subjects) searches.push(await Search.start(subject, all));
+  const searches: Search<unknown>[] = [];
+  const failed = new Set<Search<unknown>>();
+  for (const { start } of chosen) searches.push(await start());
   for (let index = 0; index < count; index++) {
-    const search = searches[index % searches.length] as Search;
+    const search = searches[index % searches.length] as Search<unknown>;
     const failure = failed.has(search) ? undefined : await search.try(seed + index);
     if (failure) {
       failed.add(search);
@@ -58,5 +66,6 @@ void program
   .option("--seed <number>", "the seed of the first sequence", wholeNumber, randomInt(1, 1e9))
   .option("--count <number>", "how many sequences", wholeNumber, 10_000)
   .option("--only <subjects...>", 'such as Cluster or "User, in the account"')
+  .option("--programs", "plays small programs of related resources, and not one resource at a time")
   .action(soak)
   .parseAsync();

@@ -8,7 +8,7 @@ import { backOff } from "../../api/http";
 import { inquire } from "../../api/insist";
 import { compact, fixedValues, type JsonObject } from "../../diff";
 import { Stale, type Step } from "../handler";
-import { CREATE, FINISH, PartialFailure, Refusal } from "./failure";
+import { CREATE, FINISH, messageOf, PartialFailure, Refusal } from "./failure";
 import { awaitHolders, mayBeLost, newHolder, publish, standingStamp } from "./holding";
 import { look, LOOKS_AFTER_CREATE } from "./look";
 import { chooseAmong, holdName, nameKey } from "./namesakes";
@@ -87,13 +87,22 @@ async function findOrMake(op: Operation): Promise<Created> {
       try {
         return await make(op, step, found, releaseName);
       } catch (error) {
-        if (!(error instanceof Stale) || attempt === CREATE_ATTEMPTS) throw error;
+        if (!(error instanceof Stale) || attempt === CREATE_ATTEMPTS) throw withCause(op, found, error);
         await step.runtime.clock.sleep(backOff(step.runtime, attempt));
       }
     }
   } finally {
     releaseName();
   }
+}
+
+/** A built-in object, or the user who deploys, outlives its delete, and then holds the name. */
+function withCause({ registration }: Operation, namesakes: readonly string[], error: unknown): unknown {
+  const { cause, clashes } = registration?.replacement ?? {};
+  if (cause !== "forced" || !clashes || namesakes.length === 0 || error instanceof PartialFailure) return error;
+  const advice =
+    "If the old object is one that cannot be deleted, deploy without forcing the replacement, which keeps it.";
+  return new Error(`${messageOf(error)} ${advice}`, { cause: error });
 }
 
 /** The engine deletes a replaced object only at the end of a deploy that succeeds, so a later one may still meet it. */

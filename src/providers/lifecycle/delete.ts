@@ -11,9 +11,10 @@ export async function remove(op: Operation, id: string): Promise<void> {
   ownership.releaseStored();
   const successor = waitingSuccessor(op, id);
   try {
+    if (!successor) refuseBeforeHandover(op, id);
     if (isDeclared(op, id, successor?.urn)) return;
-    if (!successor) refuseWhileNeeded(op, id);
-    refuseWhileInDoubt(op, successor?.urn);
+    if (!successor) refuseWhileHolding(op);
+    refuseWhileInDoubt(op);
     const removal = deleteObject(op, id, successor?.urn);
     const share = ownership.share();
     await (share ? deployment.claims.whileRemoving(share.parent, removal) : removal);
@@ -54,12 +55,14 @@ function isDeclared(op: Operation, id: string, except: string | undefined): bool
     );
   }
   const others = holdings.flatMap((holding) => (holding && holding.key !== op.urn ? holding.subject : []));
-  if (isIrreversible && others.length > 0) op.warn(`stays with all that it holds, as ${listed(others)} needs it.`);
+  // An object that can be adopted has simply changed hands.
+  if (isIrreversible && !op.handler.find && others.length > 0)
+    op.warn(`stays with all that it holds, as ${listed(others)} needs it.`);
   return true;
 }
 
 /** Under `--continue-on-error` the engine deletes what is no longer declared even if what was to take it over has failed. */
-function refuseWhileNeeded(op: Operation, id: string): void {
+function refuseBeforeHandover(op: Operation, id: string): void {
   const { deployment, handler, ownership } = op;
   const { definition } = handler;
   const name = handler.find && nameOf(definition, op.wanted);
@@ -72,8 +75,11 @@ function refuseWhileNeeded(op: Operation, id: string): void {
         `Fix what stopped that resource, and deploy again. If this is a forced replacement, make it in a deploy of its own.`,
     );
   }
+}
 
-  const child = definition.holds?.staysWhileNamed && deployment.holders.childOf(op.place, storedAddresses(op));
+function refuseWhileHolding(op: Operation): void {
+  const child =
+    op.handler.definition.holds?.staysWhileNamed && op.deployment.holders.childOf(op.place, storedAddresses(op));
   if (child) {
     throw new Refusal(
       `was not deleted, as ${child} still names it and would be lost with it. Remove or change that resource too, ` +
@@ -87,17 +93,17 @@ function isSameId({ ownership }: Operation, id: string, imported: string): boole
   return ownership.keyOf(id) === ownership.keyOf(imported) || id.split(/[=&#]/).includes(imported);
 }
 
-function refuseWhileInDoubt(op: Operation, except: string | undefined): void {
+/** An item that is claimed is kept, or else made again by the resource's own replacement. */
+function refuseWhileInDoubt(op: Operation): void {
   const { ownership } = op;
   const share = ownership.share();
-  const owed = share?.at ? op.owed().flatMap((path) => ownership.itemAt(share, path) ?? []) : [];
-  for (const item of share ? [...share.items, ...owed] : []) {
-    const isKept = ownership.others(share?.parent ?? "", item, share?.at ? undefined : except).length > 0;
-    const doubter = share && !isKept ? ownership.doubter(share, item) : undefined;
+  if (!share) return;
+  for (const item of [...share.items, ...op.owed().flatMap((path) => ownership.itemAt(share, path) ?? [])]) {
+    const doubter = ownership.isClaimed(share.parent, item) ? undefined : ownership.doubter(share, item);
     if (!doubter) continue;
     throw new Refusal(
       `removed nothing, as that cannot be undone and ${doubter.subject} may declare the same, which is not known ` +
-        `until the engine reaches it. Deploy again with that resource included.`,
+        `until the engine reaches it. Deploy again with that resource included, and without deleteBeforeReplace.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { Value } from "../../diff";
+import { isObject, UNKNOWN, type Value } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
 
 /** An object that holds other resources' objects, as far as this deploy knows it. */
@@ -19,6 +19,11 @@ export class Holders {
     return this.holders.get(address)?.findLast((entry) => isSamePlace(place, entry.place))?.holder;
   }
 
+  /** Also the principal of an account, whose grants in a workspace go with it. */
+  holdersOf(place: Value, address: string): Holder[] {
+    return this.holders.get(address)?.flatMap((entry) => (reaches(entry.place, place) ? entry.holder : [])) ?? [];
+  }
+
   put(place: Value, addresses: readonly string[], holder: Holder): void {
     for (const address of addresses) {
       const others = this.holders.get(address)?.filter((entry) => !isSamePlace(place, entry.place)) ?? [];
@@ -32,8 +37,12 @@ export class Holders {
 
   /** A resource that the engine has reached, and that names one of these addresses. */
   childOf(place: Value, addresses: readonly string[]): string | undefined {
-    return addresses
-      .flatMap((address) => this.children.get(address) ?? [])
-      .find((entry) => isSamePlace(place, entry.place))?.subject;
+    return addresses.flatMap((address) => this.children.get(address) ?? []).find((entry) => reaches(place, entry.place))
+      ?.subject;
   }
+}
+
+/** The place of an account is its id, and a connection need not say which account its workspace is in. */
+function reaches(holder: Value, child: Value): boolean {
+  return isSamePlace(holder, child) || (typeof holder === "string" && holder !== UNKNOWN && isObject(child));
 }

@@ -56,8 +56,9 @@ export function remadeHolders(op: Operation): Holder[] {
   const seen = new Set(state?.holders);
   return uniq(
     holdersIn(handler.definition.references, applied ?? {}).flatMap(({ reference, address = "" }) => {
-      const holder = kept.has(address) || kept.has(reference) ? op.deployment.holders.at(op.place, address) : undefined;
-      return holder?.stamp !== undefined && !seen.has(holder.stamp) ? holder : [];
+      const isNamed = kept.has(address) || kept.has(reference);
+      const holders = isNamed ? op.deployment.holders.holdersOf(op.place, address) : [];
+      return holders.filter(({ stamp }) => stamp !== undefined && !seen.has(stamp));
     }),
   );
 }
@@ -86,7 +87,7 @@ export async function awaitHolders(op: Operation): Promise<void> {
 }
 
 function holdersOf(op: Operation, args: JsonObject): Holder[] {
-  return holdersIn(op.handler.definition.references, args).flatMap(
-    ({ address = "" }) => op.deployment.holders.at(op.place, address) ?? [],
+  return holdersIn(op.handler.definition.references, args).flatMap(({ address = "" }) =>
+    op.deployment.holders.holdersOf(op.place, address),
   );
 }

@@ -26,11 +26,15 @@ export async function chooseAmong(op: Operation, found: readonly string[]): Prom
   }
 
   // A list may still show what was deleted a moment ago.
-  const wasDeleted = op.deployment.deleted.has(replacement.state.notes.urn);
-  for (const id of wasDeleted ? [] : own) {
-    if (await look(op, op.step("adopt"), id)) return survivor(op, replacement, id);
+  const gone = op.deployment.deleted.has(replacement.state.notes.urn) ? [...own] : [];
+  for (const id of difference(own, gone)) {
+    const live = await look(op, op.step("adopt"), id);
+    const mark = op.handler.incarnation?.stored(replacement.state.outputs);
+    if (!live) gone.push(id);
+    else if (mark === undefined || mark === op.handler.incarnation?.live(live.raw))
+      return survivor(op, replacement, id);
   }
-  return toAdopt(op, difference(found, own, allowsNamesakes(op.handler.definition) ? earlier : []));
+  return toAdopt(op, difference(found, gone, allowsNamesakes(op.handler.definition) ? earlier : []));
 }
 
 /** Without its id, the old object is known by its name. That only lets a create go ahead, and never picks what is deleted. */
@@ -52,7 +56,7 @@ async function undoneReplacement(
 ): Promise<string | undefined> {
   const { incarnation } = op.handler;
   for (const id of earlier) {
-    const live = op.ownership.manager(id) ? undefined : await look(op, op.step("adopt"), id);
+    const live = op.ownership.managerInStack(id) ? undefined : await look(op, op.step("adopt"), id);
     if (!live || op.reconcile(live.value).edits.some(({ effect }) => effect !== "inPlace")) continue;
     // Where the id is only a name, someone else may have used it since.
     const mark = member(state.incarnations, id);
@@ -64,11 +68,13 @@ async function undoneReplacement(
 /** The old object holds the name, as the engine did not delete it. Undoing the change takes it back. */
 function survivor(op: Operation, { cause }: Replacement, id: string): string {
   if (cause === "resumed" || (cause === "changed" && op.wanted.ifExists === "adopt")) return id;
-  const undo = cause === "forced" ? "Deploy without forcing the replacement" : "Undo the change and deploy";
+  const wayOut =
+    cause === "forced"
+      ? "Deploy without forcing the replacement, which keeps it."
+      : 'Undo the change and deploy, which keeps it. If a deploy that was cut off made it anew, set ifExists: "adopt".';
   throw new Refusal(
-    `was not replaced, as the old object (${id}) is still there and the two cannot both exist. Pulumi does not delete it ` +
-      `first under retainOnDelete, deletedWith or deleteBeforeReplace: false. ${undo}, which keeps it. If a deploy ` +
-      `that was cut off made this object, set ifExists: "adopt".`,
+    `was not replaced, as its object (${id}) is still there and the two cannot both exist. Pulumi does not delete it ` +
+      `first under retainOnDelete, deletedWith or deleteBeforeReplace: false. ${wayOut}`,
   );
 }
 

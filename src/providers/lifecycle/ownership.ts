@@ -1,3 +1,4 @@
+import { plainAccountId } from "../../api/sign-in/address";
 import { type Edit, holdsUnknown, isWithin, type JsonObject, type Path, UNKNOWN, type Value } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
 import { type Claim, claimOf, type Context, type OtherClaim, subjectOf } from "../../resources/core";
@@ -86,7 +87,7 @@ export class Ownership {
       (other) =>
         !registrations.has(other.urn) &&
         !claims.isReleased(storedClaimant(other.storedUrn, other.id)) &&
-        // Only a workspace is sure to be spelt there as the scope spells it.
+        // The class names no place for what is in Azure or Spot.
         (other.place === undefined || isSamePlace(other.place, op.place)) &&
         (other.id === undefined || this.keyOf(other.id) === this.keyOf(id)),
     );
@@ -115,6 +116,7 @@ export class Ownership {
   private placeOf({ by, place }: OtherClaim): Value {
     const { scope } = this.op.handler;
     if (!("serial" in by) || holdsUnknown(place)) return place;
+    if (typeof place === "string") return plainAccountId(place);
     const args = { workspace: place, ...scope.defaults?.({ workspace: place }, this.op.deployment.runtime) };
     return scope.place(scope.normalise?.(args) ?? args);
   }

@@ -44,7 +44,7 @@ export function beginReplacement(op: Operation, cause: Replacement["cause"]): vo
     deployment.claims.add({ key: storedClaimant(state.notes.urn, id), subject: op.subject }, op.storedPlace, share);
   }
   const { holds } = op.handler.definition;
-  if (cause === "forced" && holds && deletesFirst) {
+  if (cause !== "resumed" && holds && deletesFirst) {
     op.warn(
       `will be deleted and made again, and ${holds.contents} go with it. Those that the program declares are put ` +
         `back, or under --target by the next deploy that reaches them.`,

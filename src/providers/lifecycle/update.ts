@@ -46,7 +46,7 @@ export async function adopt(op: Operation, id: string): Promise<JsonObject> {
   if (manager !== undefined) {
     throw new Refusal(
       `cannot adopt ${id}, which another resource of this stack manages: ${manager}. Declare it once. If that one is ` +
-        `giving up the name, list it in dependsOn.`,
+        `giving up the name, list it in dependsOn, or let it do so in a deploy of its own.`,
     );
   }
   const convergence = new Convergence(op, op.step("adopt"), id, { changes: [], left: [] });

@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { armId, compact, ignoringCase, option, replace, UNKNOWN } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
-import { type Definition, ifExistsField, type Inputs, oneOf, type Outputs, Resource, text } from "../core";
+import { type Definition, ifExistsField, type Inputs, oneOf, type Outputs, Resource, text, whenKnown } from "../core";
 
 /** The name of a scope, or a key in one. */
 export const secretName = z
@@ -52,6 +52,12 @@ export const secretScopeDefinition: Definition<SecretScopeDeclaration> = {
   expand: (args) =>
     compact({ ...args, backendType: args.keyvaultMetadata === UNKNOWN ? UNKNOWN : backendOf(args.keyvaultMetadata) }),
   nameField: "name",
+  claims: {
+    SecretScope: (args: SecretScopeDeclaration) => {
+      const items = whenKnown(() => [(args.name ?? "").toLowerCase()]);
+      return { parent: "secret scopes", items: items ?? [], isPartial: !items, isIrreversible: true };
+    },
+  },
   holds: { contents: "its secrets and ACLs", staysWhileNamed: true },
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
   checks: [

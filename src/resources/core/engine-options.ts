@@ -49,7 +49,9 @@ export function optionsContext(definition: Shape, opts: Options, args: JsonObjec
 function guardOf({ schema }: Shape, opts: Options, args: JsonObject, claim: Claim | undefined): string | undefined {
   if (opts.import !== undefined) return "it has the import option";
   if (fieldsOf(schema)?.allowReplace && args.allowReplace !== true) return "allowReplace is not plainly true";
-  return claim?.isIrreversible ? "what it would remove cannot be put back" : undefined;
+  // An object that has a name to itself takes nothing along that another resource could not put back.
+  const isShared = claim?.isIrreversible && !fieldsOf(schema)?.ifExists;
+  return isShared ? "it could remove for good what others declare" : undefined;
 }
 
 /** `replaceWith` also orders the resource after the others, and that still holds. */

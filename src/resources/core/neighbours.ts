@@ -1,13 +1,16 @@
 import difference from "lodash/difference";
+import isEmpty from "lodash/isEmpty";
 import pick from "lodash/pick";
 import uniq from "lodash/uniq";
+import uniqBy from "lodash/uniqBy";
 import { holdsUnknown, isObject, type JsonObject, member, stableText, UNKNOWN } from "../../diff";
 import { holdersIn } from "./addresses";
-import { claimOf, placeIn } from "./claims";
+import { type Claim, claimOf, placeIn } from "./claims";
 import type { Context, OtherClaim } from "./context";
 import type { Shape } from "./definition";
 import { foldExtra } from "./extra";
 import { clashes, nameIn, type Naming } from "./identity";
+import { NOTES } from "./notes";
 import type { Declared, Program } from "./program";
 import { narrowed, type Stored, type StoredStack } from "./stored-stack";
 
@@ -31,37 +34,21 @@ export class Neighbours {
 
   /** The claims of others on what this deploy may make the resource remove. An unchanged one mostly has none. */
   claims(): OtherClaim[] {
-    const { definition, declared, own, stack } = this;
-    const { claims: family, type } = definition;
-    if (!family) return [];
-    const before = own && claimOf(family, type, own.outputs, own.id);
+    const { definition, declared, own } = this;
+    const before = own && claimOf(definition.claims, definition.type, own.outputs, own.id);
     const after = declared.claim;
-    const found: OtherClaim[] = [];
-
-    if (before) {
-      const isUnknown = before.parent.includes(UNKNOWN);
-      // Without its id, the new claim cannot name the resource's own object as its parent.
-      const isSameParent = after?.parent === before.parent || after?.parent.includes(UNKNOWN);
-      const isInPlace = isSameParent && !before.isIrreversible && !this.hasMoved();
-      const atRisk = isInPlace ? difference(before.items, after?.items ?? []) : before.items;
-      found.push(...stack.claimsOn(family, isUnknown ? undefined : before.parent, atRisk));
-    }
     // What others added, and what an earlier deploy left to remove, are in no declaration.
-    const mayRemoveAny = this.args.exclusive === true || (Array.isArray(own?.outputs.drift) && own.outputs.drift[0]);
-    const parents = uniq([before, after].flatMap((claim) => (claim?.at ? claim.parent : [])));
-    if (mayRemoveAny) found.push(...parents.flatMap((parent) => stack.claimsOn(family, parent)));
+    const mayRemoveAny = this.args.exclusive === true || !isEmpty(own?.outputs.drift);
+    const shares = mayRemoveAny ? [before, after].filter((claim) => claim?.at) : [];
+    const all = uniqBy(shares, "parent").flatMap((claim) => (claim ? this.claimsBeside(claim) : []));
+    if (!before) return all;
 
-    const stored = found.filter(({ by }) => !("urn" in by) || by.urn !== own?.urn);
-    const irreversible = [before, after].find((claim) => claim?.isIrreversible);
-    if (!irreversible) return stored;
-    const items = irreversible.at ? undefined : new Set(irreversible.items.map((item) => item.toLowerCase()));
-    const inProgram = this.program.beside(declared).flatMap((other): OtherClaim[] => {
-      const claim = other.claim?.parent === irreversible.parent ? narrowed(other.claim, items) : undefined;
-      if (!claim?.isPartial && !claim?.items.length) return [];
-      const subject = `${other.type} "${other.name}"`;
-      return [{ subject, by: { serial: other.serial }, place: placeIn(other.args), claim }];
-    });
-    return [...stored, ...inProgram];
+    // Without its id, the new claim cannot name the resource's own object as its parent.
+    const isSameParent = after?.parent === before.parent || after?.parent.includes(UNKNOWN);
+    // No argument shows a forced replacement, so what cannot be undone is always taken to be at risk.
+    const isInPlace = isSameParent && !before.isIrreversible && !this.hasMoved();
+    const atRisk = isInPlace ? difference(before.items, after?.items ?? []) : before.items;
+    return atRisk.length > 0 ? [...all, ...this.claimsBeside(before, atRisk)] : all;
   }
 
   holders(): Context["holders"] {
@@ -71,7 +58,8 @@ export class Neighbours {
 
   /** A stored resource of the same Pulumi name may be this very one under another parent, and is left out. */
   managers(imported: string | undefined): Context["managers"] {
-    if (imported === undefined && this.args.ifExists !== "adopt") return [];
+    const mayGoBack = member(this.own?.outputs[NOTES], "predecessors") !== undefined;
+    if (imported === undefined && this.args.ifExists !== "adopt" && !mayGoBack) return [];
     return this.stack
       .namesakes(this.definition as Shape & Naming<unknown>, this.args, imported)
       .filter(({ type, urn }) => nameIn(urn) !== this.declared.name && this.program.has(type, nameIn(urn)))
@@ -82,6 +70,23 @@ export class Neighbours {
   clashes(): boolean {
     const { own, definition, args } = this;
     return !!own && !this.hasMoved() && clashes(definition as Naming<unknown>, this.folded(own.outputs), args);
+  }
+
+  /** What the stack's state and the program claim in the same parent, of these items or of all. */
+  private claimsBeside({ parent, isIrreversible }: Claim, items?: readonly string[]): OtherClaim[] {
+    const { definition, declared, own, stack, program } = this;
+    const wanted = items && new Set(items.map((item) => item.toLowerCase()));
+    // State of format 1 has no id, so a cluster's claim there names no parent, and claims in any may bear on it.
+    const known = parent.includes(UNKNOWN) ? undefined : parent;
+    const stored = stack.claimsOn(definition.claims ?? {}, known, wanted).filter(({ by }) => by.urn !== own?.urn);
+    const inProgram = program.beside(declared).flatMap((other): OtherClaim[] => {
+      const claim = other.claim?.parent === parent ? narrowed(other.claim, wanted) : undefined;
+      if (!claim || (claim.items.length === 0 && !(claim.isPartial && isIrreversible))) return [];
+      return [
+        { subject: `${other.type} "${other.name}"`, by: { serial: other.serial }, place: placeIn(other.args), claim },
+      ];
+    });
+    return [...stored, ...inProgram];
   }
 
   /** Whether the workspace or the account is another, or may be. A stored host is an origin, and a given one any address. */

@@ -5,6 +5,7 @@ import { compact, type JsonObject } from "../../diff";
 import { currentRun, isMocked } from "../../sdk-internals/monitor";
 import { readStackState } from "../../sdk-internals/stack-state";
 import { type Claim, claimOf, type ClaimsByType } from "./claims";
+import type { Shape } from "./definition";
 import { literalValue, resolvedValue } from "./plain-values";
 import { type StackState, StoredStack } from "./stored-stack";
 
@@ -17,9 +18,8 @@ export class Declared {
 
   constructor(
     readonly serial: number,
-    readonly type: string,
+    private readonly definition: Shape,
     readonly name: string,
-    readonly family: ClaimsByType | undefined,
     inputs: Record<string, unknown>,
   ) {
     this.known = mapValues(inputs, literalValue);
@@ -35,13 +35,23 @@ export class Declared {
     });
   }
 
+  get type(): string {
+    return this.definition.type;
+  }
+
+  get family(): ClaimsByType | undefined {
+    return this.definition.claims;
+  }
+
   get args(): JsonObject {
     return compact(this.known);
   }
 
   get claim(): Claim | undefined {
+    if (this.cache) return this.cache.claim;
+    const { nameField = "" } = this.definition;
     // The arguments are not validated yet. Faulty ones claim nothing, and `check` stops the deploy at them.
-    const claim = this.cache ? this.cache.claim : attempt(() => claimOf(this.family, this.type, this.args));
+    const claim = attempt(() => claimOf(this.family, this.type, { [nameField]: this.name, ...this.args }));
     this.cache = { claim: isError(claim) ? undefined : claim };
     return this.cache.claim;
   }
@@ -61,8 +71,9 @@ export class Program {
     );
   }
 
-  add(type: string, name: string, family: ClaimsByType | undefined, inputs: Record<string, unknown>): Declared {
-    const declared = new Declared(++this.count, type, name, family, inputs);
+  add(definition: Shape, name: string, inputs: Record<string, unknown>): Declared {
+    const declared = new Declared(++this.count, definition, name, inputs);
+    const { type, family } = declared;
     this.names.add(`${type} ${name}`);
     if (family && !this.families.get(family)?.push(declared)) this.families.set(family, [declared]);
     return declared;

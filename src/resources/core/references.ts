@@ -93,6 +93,8 @@ function withValue(subject: string, block: unknown, reference: Reference & { fie
     const gives = to[type ?? ""] ?? "id";
     return gives === "id" ? serviceIdOf(value) : Reflect.get(value, gives);
   };
+  // A resource that is given plainly is judged at once, so that the error comes from the line that gave it.
+  if (pulumi.CustomResource.isInstance(given)) return { ...rest, [field]: valueOf(given) };
   return {
     ...rest,
     [field]: opaque(given).apply((value) => (Array.isArray(value) ? value.map(valueOf) : valueOf(value))),

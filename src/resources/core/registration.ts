@@ -41,7 +41,7 @@ export function registrationOf(request: Request, program: Program | undefined): 
 
   const inputs = withSecretsMarked(definition, { ...args, ...standInsOf(definition, args) });
   const secrets = secretPathsIn(inputs);
-  const declared = program?.add(definition.type, name, definition.claims, args);
+  const declared = program?.add(definition, name, args);
   const known = declared ? optionsContext(definition, opts, declared.args, declared.claim) : {};
   const lateOptions: pulumi.CustomResourceOptions = {};
 

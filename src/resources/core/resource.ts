@@ -5,7 +5,7 @@ import { aliasUrnsOf, transformLast, withLateOptions } from "../../sdk-internals
 import type { Shape } from "./definition";
 import { TYPE_PREFIX } from "./notes";
 import { currentProgram } from "./program";
-import { recordHome, resolveReferences } from "./references";
+import { recordHome, refusal, resolveReferences } from "./references";
 import { registrationOf } from "./registration";
 import { fieldsOf } from "./shapes";
 import { pauseStackTraces } from "./stack-traces";
@@ -14,6 +14,7 @@ import { refuseTooDeep } from "./validation";
 const CONNECTIONS = ["workspace", "account"] as const;
 
 const definitions = new Map<string, Shape>();
+const completed = new WeakSet<pulumi.Resource>();
 
 /** What every resource of this library is: a dynamic resource whose provider is the installed package. */
 export abstract class Resource extends pulumi.CustomResource {
@@ -42,6 +43,10 @@ export abstract class Resource extends pulumi.CustomResource {
       throw error;
     }
     resumeStackTraces();
+    if (!completed.has(this))
+      throw refusal(
+        `${subject}: this version of @pulumi/pulumi is too new for pulumi-plumbline. Upgrade that package.`,
+      );
     recordHome(this, definition.type, inputs);
   }
 }
@@ -50,6 +55,7 @@ export abstract class Resource extends pulumi.CustomResource {
 transformLast(Resource.prototype, ({ resource, type, name, props, opts }) => {
   const definition = resource instanceof Resource ? definitions.get(type) : undefined;
   if (!definition) return undefined;
+  completed.add(resource);
   // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
   const urn = settled(pulumi.createUrn(name, type, opts.parent));
   const urns = Promise.all([urn, aliasUrnsOf(resource)]).then((found) => found.flat());

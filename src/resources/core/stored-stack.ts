@@ -14,6 +14,8 @@ export interface Stored extends StoredResource {
   readonly defaulted: readonly string[];
 }
 
+type StoredClaim = OtherClaim & { readonly by: StoredResource };
+
 /** The type token and the outputs of each resource in a stack's state, by URN. */
 export type StackState = Readonly<Record<string, { readonly type: string; readonly outputs: object }>>;
 
@@ -35,10 +37,9 @@ export class StoredStack {
     return this.byUrn.get(urn);
   }
 
-  /** The claims that stored resources have in a parent, or with no parent in any, on these items or on all. */
-  claimsOn(family: ClaimsByType, parent: string | undefined, items?: readonly string[]): OtherClaim[] {
+  /** The claims that stored resources have in a parent, or with no parent in any, on these items in lower case or on all. */
+  claimsOn(family: ClaimsByType, parent: string | undefined, wanted?: ReadonlySet<string>): StoredClaim[] {
     const index = this.claimIndex(family);
-    const wanted = items && new Set(items.map((item) => item.toLowerCase()));
     const keys = wanted ? [...wanted].map((item) => JSON.stringify([parent, item])) : [JSON.stringify([parent])];
     return [...new Set(keys.flatMap((key) => index.get(key) ?? []))].map((other) => ({
       ...other,
@@ -56,8 +57,8 @@ export class StoredStack {
     return (id === undefined ? index.byName[nameOf(definition, args)] : index.byId[`id ${id.toLowerCase()}`]) ?? [];
   }
 
-  private readonly claimIndex = memoize((family: ClaimsByType): Map<string, OtherClaim[]> => {
-    const index = new Map<string, OtherClaim[]>();
+  private readonly claimIndex = memoize((family: ClaimsByType): Map<string, StoredClaim[]> => {
+    const index = new Map<string, StoredClaim[]>();
     for (const { type, outputs, urn, storedUrn, id } of this.byUrn.values()) {
       const claim = claimOf(family, type, outputs, id);
       if (!claim) continue;

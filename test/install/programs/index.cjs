@@ -1,11 +1,16 @@
-const { Cluster, getNodeTypeOutput, getSparkVersionOutput } = require("pulumi-plumbline");
+const { Cluster, getNodeTypeOutput, getSparkVersionOutput, SecretScope } = require("pulumi-plumbline");
 
-const etl = new Cluster("etl", {
-  sparkVersion: getSparkVersionOutput({ longTermSupport: true }).id,
-  nodeTypeId: getNodeTypeOutput({ localDisk: true }).id,
-  numWorkers: 1,
-  autoterminationMinutes: 20,
-});
+const scope = new SecretScope("app");
+const etl = new Cluster(
+  "etl",
+  {
+    sparkVersion: getSparkVersionOutput({ longTermSupport: true }).id,
+    nodeTypeId: getNodeTypeOutput({ localDisk: true }).id,
+    numWorkers: 1,
+    autoterminationMinutes: 20,
+  },
+  { dependsOn: scope },
+);
 
 exports.clusterId = etl.clusterId;
 exports.node = process.versions.node;

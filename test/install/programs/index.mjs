@@ -1,9 +1,13 @@
-import { Cluster, getNodeTypeOutput, getSparkVersionOutput } from "pulumi-plumbline";
+import { Cluster, getNodeTypeOutput, getSparkVersionOutput, SecretScope } from "pulumi-plumbline";
 
-export const { clusterId } = new Cluster("etl", {
-  sparkVersion: getSparkVersionOutput({ longTermSupport: true }).id,
-  nodeTypeId: getNodeTypeOutput({ localDisk: true }).id,
-  numWorkers: 1,
-  autoterminationMinutes: 20,
-});
+export const { clusterId } = new Cluster(
+  "etl",
+  {
+    sparkVersion: getSparkVersionOutput({ longTermSupport: true }).id,
+    nodeTypeId: getNodeTypeOutput({ localDisk: true }).id,
+    numWorkers: 1,
+    autoterminationMinutes: 20,
+  },
+  { dependsOn: scope },
+);
 export const { node } = process.versions;

@@ -1,8 +1,18 @@
 import * as pulumi from "@pulumi/pulumi";
-import { Cluster, getSparkVersionOutput, Library } from "../../../src/index.js";
+import {
+  AccessConnector,
+  AzureWorkspace,
+  Cluster,
+  ClusterPolicy,
+  Elastigroup,
+  getSparkVersionOutput,
+  Library,
+} from "../../../src/index.js";
 import { loaderOf } from "../../../src/resources/core/index.js";
 import { settled } from "../../../src/sdk-internals/outputs.js";
+import { GROUP } from "../../providers/spot/groups.js";
 
+const IN_AZURE = { resourceGroupName: "data", location: "westeurope" };
 const workspace = { host: "https://example.cloud.databricks.com", workspaceId: "42" };
 const registered = new Map<string, pulumi.runtime.MockResourceArgs>();
 
@@ -45,6 +55,29 @@ test("a resource that would get an official provider's host by mistake is refuse
   for (const options of [{ provider }, { parent }])
     expect(() => new Cluster("astray", {}, options)).toThrow(/would go to the wrong one. Pass workspace/);
   expect(() => new Cluster("placed", { workspace }, { parent })).not.toThrow();
+});
+
+test.each([
+  ["spotinst", "accountId", (args, options) => new Elastigroup("workers", { ...GROUP, ...args }, options)],
+  ["azure", "subscriptionId", (args, options) => new AccessConnector("access", { ...IN_AZURE, ...args }, options)],
+  ["azure-native", "subscriptionId", (args, options) => new AzureWorkspace("main", { ...IN_AZURE, ...args }, options)],
+])("a resource that would get the account of a provider of %s by mistake is refused", (name, field, make) => {
+  class Foreign extends pulumi.ProviderResource {}
+  const provider = new Foreign(name, name);
+  const parent = new pulumi.ComponentResource("test:index:Team", name, {}, { providers: [provider] });
+
+  for (const options of [{ provider }, { parent }])
+    expect(() => make({}, options)).toThrow(new RegExp(`@pulumi/${name}, .* Pass ${field} instead`));
+  // With its place given, the resource goes to the dynamic provider, and not to that plugin.
+  expect(make({ [field]: "1" }, { provider }).getProvider(`${name}:index:Resource`)).toBeUndefined();
+});
+
+test("a resource of the wrong type is refused in place of an id", () => {
+  const policy = new ClusterPolicy("small", { workspace, definition: {} });
+
+  expect(() => new Cluster("pooled", { instancePool: policy as never })).toThrow(
+    'Cluster "pooled": instancePool takes InstancePool, and is given ClusterPolicy.',
+  );
 });
 
 test("a resource and its id cannot both be given", () => {

@@ -1,0 +1,214 @@
+import _ from "lodash";
+import * as state from "../../direct/state.js";
+import { type Declare, DirectStack, emulated, type Program } from "../../direct/index.js";
+import { deployed, one, together } from "../access/setting.js";
+import { etl } from "../compute/setting.js";
+
+const service = emulated();
+
+afterEach(() => jest.restoreAllMocks());
+
+const using = (groups: unknown[], more = {}) => ({
+  authorization: "tokens",
+  accessControls: groups.map((groupName) => ({ groupName, permissionLevel: "CAN_USE" })),
+  ...more,
+});
+const tokenUsers = () => _.without(Object.keys(service.grantsOn("authorization", "tokens").levels), "admins");
+const JOB = { tasks: [{ taskKey: "a", notebookTask: { notebookPath: "/a" } }] };
+
+describe("token use", () => {
+  beforeEach(() => ["data", "ops"].forEach((name) => service.addGroup(name)));
+
+  test("that a protected resource drops waits while another's principals are not known, and dependsOn ends the wait", async () => {
+    const protect = true;
+    const stack = await deployed(service, one("Permissions", "first", using(["data"]), { protect }));
+
+    const { warnings } = await stack.up((declare) => {
+      const first = declare("Permissions", "first", using([]), { protect });
+      return declare("Permissions", "second", using([first.then(() => "ops")]));
+    });
+    expect(warnings).toContainEqual(expect.stringMatching(/keeps .*data.* for now: .*"second" may declare it/));
+    expect(tokenUsers()).toEqual(["data", "ops"]);
+
+    await stack.up((declare) => {
+      const dependsOn = [declare("Permissions", "second", using(["ops"]))];
+      return declare("Permissions", "first", using([]), { protect, dependsOn });
+    });
+    expect(tokenUsers()).toEqual(["ops"]);
+  });
+
+  test("is not revoked under --target while a resource that is left out has a principal that is not known", async () => {
+    const stack = await deployed(service, one("Permissions", "first", using(["data"])));
+    const program: Program = (declare) => {
+      const first = declare("Permissions", "first", using([]));
+      return declare("Permissions", "second", using([first.then(() => "ops")]));
+    };
+
+    expect(await stack.failing.up(program, { target: "first" })).toMatchObject({
+      errors: [expect.stringContaining('Permissions "second" may declare the same')],
+      writes: [],
+    });
+    await stack.up(program);
+    expect(tokenUsers()).toEqual(["ops"]);
+  });
+
+  test("of a resource that is reached later is not taken for someone else's by an exclusive one", async () => {
+    service.grantsOn("authorization", "tokens").grant("ops", "CAN_USE");
+
+    const { writes } = await new DirectStack(service).up((declare) => {
+      const dependsOn = [declare("Permissions", "first", using(["data"], { exclusive: true }))];
+      return declare("Permissions", "second", using(["ops"]), { dependsOn });
+    });
+
+    expect(writes).toEqual(["PATCH /api/2.0/permissions/authorization/tokens"]);
+  });
+
+  test("of another workspace does not hold up a removal", async () => {
+    const other = service.addWorkspace();
+    other.addGroup("data");
+    const at = (workspaceId: string) => ({ workspace: { host: service.url, workspaceId } });
+    const program = (groups: string[]) =>
+      together(
+        one("Permissions", "here", using(groups, at(service.workspaceId))),
+        one("Permissions", "there", using(["data"], at(other.workspaceId))),
+      );
+    const stack = await deployed(service, program(["data"]), { env: service.accountEnv });
+
+    await stack.up(program([]), { target: "here" });
+
+    expect(tokenUsers()).toEqual([]);
+  });
+});
+
+describe("a secret that names its scope as plain text", () => {
+  const scope = (declare: Declare, options = {}) => declare("SecretScope", "app", {}, options);
+  const secret = (declare: Declare, options = {}) =>
+    declare("Secret", "key", { scope: "app", stringValue: "swordfish" }, options);
+  const inTurn: Program = async (declare) => (await scope(declare), secret(declare));
+
+  test("stops the scope's replacement if the engine has passed it", async () => {
+    const stack = await deployed(service, inTurn);
+
+    expect(
+      await stack.failing.up(async (declare) => (await secret(declare), scope(declare)), { replace: "app" }),
+    ).toMatchObject({
+      errors: [expect.stringMatching(/Secret "key" would be lost with it.*dependsOn/)],
+      writes: [],
+    });
+  });
+
+  test("waits for a replacement that is under way", async () => {
+    const stack = await deployed(service, inTurn);
+    let started = _.noop;
+    const reachedAfter = new Promise((resolve) => (started = resolve));
+    service.inject({ path: /scopes\/delete/, fault: { before: () => started() } });
+
+    await stack.up((declare) => Promise.all([scope(declare), secret(declare, { reachedAfter })]), { replace: "app" });
+
+    expect(service.secretScope("app").secrets).toEqual({ key: "swordfish" });
+  });
+
+  test("is put back even if it is reached before the scope", async () => {
+    const stack = await deployed(service, inTurn);
+    await stack.up(inTurn, { replace: "app", target: "app" });
+
+    await stack.up(async (declare) => (await secret(declare), scope(declare)));
+
+    expect(service.secretScope("app").secrets).toEqual({ key: "swordfish" });
+  });
+
+  test("keeps the scope from being deleted", async () => {
+    const stack = await deployed(service, inTurn);
+
+    expect(await stack.failing.up(secret)).toMatchObject({
+      errors: [expect.stringContaining('Secret "key" still names it')],
+      writes: [],
+    });
+  });
+});
+
+test("a grant in a workspace is put back when the account's group is made again", async () => {
+  const account = { accountId: service.accountId, host: service.url };
+  const workspace = { host: service.url, workspaceId: service.workspaceId };
+  service.addDirectory("/team");
+  const metastoreId = service.provisioning.addMetastore();
+  const program: Program = async (declare) => {
+    await declare("MetastoreAssignment", "unity", { account, workspaceId: service.workspaceId, metastoreId });
+    const { id } = await declare("Group", "data", { account });
+    await declare("WorkspaceAssignment", "data-here", { account, workspaceId: service.workspaceId, principalId: id });
+    const accessControls = [{ groupName: "data", permissionLevel: "CAN_READ" }];
+    await declare("Permissions", "readers", { workspace, directoryPath: "/team", accessControls });
+  };
+  const stack = await deployed(service, program, { env: service.accountEnv });
+
+  await stack.up(program, { replace: "data" });
+
+  expect(service.grantsAt("/team").levels).toEqual({ data: "CAN_READ" });
+  await stack.expectQuiet(program);
+});
+
+test("a namesake gets the advice of another name first, and a warning that another stack may manage it", async () => {
+  await deployed(service, one("Job", "etl", JOB));
+
+  const [error = ""] = (await new DirectStack(service).failing.up(one("Job", "etl", JOB))).errors;
+
+  expect(error).toMatch(/exists \(\d+\)\. Give it another name, such as one that holds pulumi\.getStack\(\)/);
+  expect(error).toMatch(/Another stack may manage that object.*If it is yours, set ifExists: "adopt"/);
+});
+
+test("someone else's namesake does not pass for an object that a refresh has found gone", async () => {
+  const stack = await deployed(service, one("Job", "etl", JOB));
+  const { settings } = service.job("etl");
+  service.job("etl").delete();
+  service.addJob(settings);
+
+  expect(await stack.failing.up(one("Job", "etl", JOB), { refresh: true })).toMatchObject({
+    errors: [expect.stringContaining("an object with its name exists")],
+    writes: [],
+  });
+});
+
+test("someone else's file at a path that the resource once had is not taken back", async () => {
+  const at = (path: string) => one("WorkspaceFile", "wheel", { path, content: "ours" });
+  const stack = await deployed(service, at("/a.whl"));
+  await stack.up(at("/b.whl"));
+  service.addFile("/a.whl", "theirs");
+
+  expect(await stack.failing.up(at("/a.whl"))).toMatchObject({
+    errors: [expect.stringContaining("exists")],
+    writes: [],
+  });
+});
+
+test("a forced replacement of a built-in group fails, and names that as the cause", async () => {
+  const program = one("Group", "users", { ifExists: "adopt" });
+  const stack = await deployed(service, program);
+
+  expect((await stack.failing.up(program, { replace: "users" })).errors).toEqual([
+    expect.stringContaining("without forcing"),
+  ]);
+  expect((await stack.up(program)).writes).toEqual([]);
+});
+
+describe("if the stack's state cannot be read", () => {
+  const blind = () => jest.spyOn(state, "shownToProgram").mockReturnValue(Promise.reject(new Error("denied")) as never);
+
+  test("a deploy says so and goes on", async () => {
+    blind();
+    expect((await new DirectStack(service).up(etl())).warnings).toEqual([expect.stringContaining("(denied)")]);
+  });
+
+  test.each([
+    ["adopts", { ifExists: "adopt" }, () => ({})],
+    ["is imported and deleted first", {}, (id: string) => ({ import: id, deleteBeforeReplace: true })],
+  ])("--replace of a job that %s fails, and deletes nothing", async (_case, args, optionsFor) => {
+    const stack = await deployed(service, one("Job", "etl", JOB));
+    const program = one("Job", "etl", { ...JOB, ...args }, optionsFor(stack.resource("etl").id));
+    blind();
+
+    expect(await stack.failing.up(program, { replace: "etl" })).toMatchObject({
+      errors: [expect.stringContaining("forced replacement")],
+      writes: [],
+    });
+  });
+});
