@@ -71,7 +71,7 @@ test("an inline Automation API program deploys a cluster", async () => {
 test("a deploy from a shell stays quiet when the library and the SDK are upgraded, and the new code takes over", async () => {
   const stack = await newStack(service, { project: "user", folder: project.folder });
   const first = await stack.up();
-  expect(first.writes).toEqual([CREATE]);
+  expect(first.writes).toEqual(["POST /api/2.0/secrets/scopes/create", CREATE]);
   expect(first.outputs.clusterId).toBe(service.cluster("etl").id);
   expect(callers(first)).toEqual([manifest.version]);
   const stored = _.pick(stack.resource("etl"), "id", "inputs", "outputs");
@@ -88,6 +88,6 @@ test("a deploy from a shell stays quiet when the library and the SDK are upgrade
   expect(_.pick(stack.resource("etl"), "id", "inputs", "outputs")).toEqual(stored);
 
   const destroyed = await stack.destroy();
-  expect(destroyed.writes).toEqual(["POST /api/2.1/clusters/permanent-delete"]);
+  expect(destroyed.writes).toEqual(["POST /api/2.1/clusters/permanent-delete", "POST /api/2.0/secrets/scopes/delete"]);
   expect(callers(destroyed)).toEqual([NEXT_VERSION]);
 });
