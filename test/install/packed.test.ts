@@ -11,7 +11,7 @@ import { Project } from "./project.js";
 const OLDEST_SDK = manifest.peerDependencies["@pulumi/pulumi"].replace("^", "");
 const NEWER_SDK = manifest.devDependencies["@pulumi/pulumi"];
 const NEXT_VERSION = "99.0.0";
-const CREATE = "POST /api/2.1/clusters/create";
+const CREATES = ["POST /api/2.0/secrets/scopes/create", "POST /api/2.1/clusters/create"];
 
 const service = emulated({ clock: "real" });
 let project: Project;
@@ -64,14 +64,14 @@ test("an inline Automation API program deploys a cluster", async () => {
     PULUMI_CONFIG_PASSPHRASE: "test",
   });
 
-  expect(service.writes()).toEqual([CREATE]);
+  expect(service.writes()).toEqual(CREATES);
   expect(clusterId).toBe(service.cluster("etl").id);
 });
 
 test("a deploy from a shell stays quiet when the library and the SDK are upgraded, and the new code takes over", async () => {
   const stack = await newStack(service, { project: "user", folder: project.folder });
   const first = await stack.up();
-  expect(first.writes).toEqual(["POST /api/2.0/secrets/scopes/create", CREATE]);
+  expect(first.writes).toEqual(CREATES);
   expect(first.outputs.clusterId).toBe(service.cluster("etl").id);
   expect(callers(first)).toEqual([manifest.version]);
   const stored = _.pick(stack.resource("etl"), "id", "inputs", "outputs");

@@ -6,6 +6,7 @@ import { currentRun, isMocked } from "../../sdk-internals/monitor";
 import { readStackState } from "../../sdk-internals/stack-state";
 import { type Claim, claimOf, type ClaimsByType } from "./claims";
 import type { Shape } from "./definition";
+import { TYPE_PREFIX } from "./notes";
 import { literalValue, resolvedValue } from "./plain-values";
 import { type StackState, StoredStack } from "./stored-stack";
 
@@ -95,6 +96,6 @@ const programs = new WeakMap<object, Program>();
 export function currentProgram(): Program | undefined {
   const run = currentRun();
   if (!run || isMocked()) return undefined;
-  if (!programs.has(run)) programs.set(run, new Program(readStackState()));
+  if (!programs.has(run)) programs.set(run, new Program(readStackState(TYPE_PREFIX)));
   return programs.get(run);
 }

@@ -16,7 +16,7 @@ export interface Stored extends StoredResource {
 
 type StoredClaim = OtherClaim & { readonly by: StoredResource };
 
-/** The type token and the outputs of each resource in a stack's state, by URN. */
+/** The type token and the outputs of each of this library's resources in a stack's state, by URN. */
 export type StackState = Readonly<Record<string, { readonly type: string; readonly outputs: object }>>;
 
 /** This library's resources as the stack stored them before the run. Each index is built when it is first needed. */
@@ -26,7 +26,7 @@ export class StoredStack {
   constructor(state: StackState) {
     for (const [urn, { type, outputs }] of Object.entries(state)) {
       const notes = (outputs as JsonObject)[NOTES] as (Partial<Stored> & { urn: string }) | undefined;
-      if (!type.startsWith(TYPE_PREFIX) || !notes) continue;
+      if (!notes) continue;
       const { id, stamp, defaulted = [] } = notes;
       const facts = { urn, storedUrn: notes.urn, id, stamp, defaulted };
       this.byUrn.set(urn, { ...facts, type: type.slice(TYPE_PREFIX.length), outputs: outputs as JsonObject });

@@ -52,7 +52,7 @@ test("a create whose answer is lost makes one cluster, and --replace puts anothe
   expect(service.clusters()).toMatchObject([{ id: first }]);
 
   const { writes } = await stack.up(program, { replace: "etl" });
-  expect(writes).toEqual(["POST /api/2.1/clusters/permanent-delete", "POST /api/2.1/clusters/create"]);
+  expect(writes).toEqual(["POST /api/2.1/clusters/create", "POST /api/2.1/clusters/permanent-delete"]);
   expect(stack.resource("etl").id).not.toBe(first);
   expect(service.clusters()).toMatchObject([{ id: stack.resource("etl").id }]);
 });

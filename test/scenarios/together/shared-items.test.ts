@@ -7,8 +7,11 @@ import { cluster, pypi } from "../compute/setting.js";
 const service = emulated({ clock: "real" });
 
 test("a library that leaves a cluster's list stays installed for the Library that also declares it", async () => {
-  const program = (libraries: object[]) => () =>
-    void new Library("polars", { cluster: cluster("etl", { libraries }), ...pypi("polars") });
+  // State holds the name encrypted, and it must be known there all the same.
+  const program = (libraries: object[]) => () => {
+    const etl = cluster("etl", { libraries });
+    etl.id.apply(() => void new Library("polars", { cluster: etl, pypi: { package: pulumi.secret("polars") } }));
+  };
   const stack = await newStack(service);
   await stack.up(program([pypi("polars")]));
 
