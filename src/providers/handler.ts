@@ -32,7 +32,7 @@ export interface Handler<Args, Api, Raw = unknown> {
 }
 
 /** The lifecycle treats every type alike, and only hands a handler's own values back to it. */
-export type AnyHandler = Handler<unknown, unknown>;
+export type AnyHandler = Handler<JsonObject, unknown>;
 
 export function untyped<Args, Api, Raw>(handler: Handler<Args, Api, Raw>): AnyHandler {
   return handler as unknown as AnyHandler;

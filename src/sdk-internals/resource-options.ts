@@ -30,7 +30,7 @@ export function withLateOptions(
   late: pulumi.CustomResourceOptions,
 ): pulumi.CustomResourceOptions {
   const own = Object.entries(options).filter(([, value]) => value !== undefined);
-  return Object.fromEntries([...own, ["__proto__", late]]) as pulumi.CustomResourceOptions;
+  return Object.fromEntries([...own, ["__proto__", late]]);
 }
 
 /** Whether a resource has `protect`, which its children inherit. */

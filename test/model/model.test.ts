@@ -14,16 +14,8 @@ afterEach(() => jest.restoreAllMocks());
 
 async function firstFailure(subject: Subject, seeds: number[], prepare = _.noop): Promise<Failure | undefined> {
   const search = await Search.start(subject, subjects);
-  try {
-    prepare();
-    for (const seed of seeds) {
-      const failure = await search.try(seed);
-      if (failure) return failure;
-    }
-    return undefined;
-  } finally {
-    await search.close();
-  }
+  prepare();
+  return search.firstFailure(seeds);
 }
 
 test("after any sequence of edits and faults, one clean deploy converges", async () => {

@@ -10,18 +10,7 @@ const SEQUENCES_EACH = 8;
 
 afterEach(() => jest.restoreAllMocks());
 
-async function firstFailure(theme: Theme, seeds: number[]) {
-  const search = await Search.ofPrograms(theme);
-  try {
-    for (const seed of seeds) {
-      const failure = await search.try(seed);
-      if (failure) return failure;
-    }
-    return undefined;
-  } finally {
-    await search.close();
-  }
-}
+const firstFailure = async (theme: Theme, seeds: number[]) => (await Search.ofPrograms(theme)).firstFailure(seeds);
 
 test.each(Object.keys(THEMES) as Theme[])("programs of %s keep the laws in any order", async (theme) => {
   expect((await firstFailure(theme, _.range(1, 1 + SEQUENCES_EACH)))?.report ?? "").toBe("");

@@ -88,6 +88,19 @@ export class Search<S = Sequence> {
     return { law: lawOf(error), sequence, report };
   }
 
+  /** Tries the seeds in turn, and then closes the search. */
+  async firstFailure(seeds: readonly number[]): Promise<Failure<S> | undefined> {
+    try {
+      for (const seed of seeds) {
+        const failure = await this.try(seed);
+        if (failure) return failure;
+      }
+      return undefined;
+    } finally {
+      await this.close();
+    }
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.game.services.map((service) => service.close()));
   }

@@ -63,7 +63,7 @@ function defaultsOf(
   recorded: JsonObject,
 ): JsonObject {
   const declared = documentOf({ ...definition, expand: undefined }, args);
-  const { nameField, overName }: { nameField?: string; overName?: string } = definition;
+  const { nameField, overName } = definition;
   const name: JsonObject = nameField && !(overName && declared[overName]) ? { [nameField]: nameIn(notes.urn) } : {};
   // What can be in a workspace or in an account leaves the recorded workspace once it is given an account.
   const kept = declared.account === undefined ? recorded : omit(recorded, "workspace");

@@ -133,7 +133,7 @@ async function takeOver(op: Operation, given: string): Promise<Created> {
 
 async function make(
   op: Operation,
-  step: Step<unknown, unknown>,
+  step: Step<JsonObject, unknown>,
   namesakes: readonly string[],
   releaseName: () => void,
 ): Promise<Created> {
@@ -189,7 +189,7 @@ function stampOfSurvivor(op: Operation): string | undefined {
 
 async function sendOnce(
   op: Operation,
-  step: Step<unknown, unknown>,
+  step: Step<JsonObject, unknown>,
   namesakes: readonly string[],
   send: () => Promise<string>,
 ): Promise<string> {

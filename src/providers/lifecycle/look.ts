@@ -1,4 +1,5 @@
 import { backOff } from "../../api/http";
+import type { JsonObject } from "../../diff";
 import type { Live, Step } from "../handler";
 import { FINISH } from "./failure";
 import type { Operation } from "./operation";
@@ -9,7 +10,7 @@ export const LOOKS_AFTER_CREATE = 3;
 /** Reads the object. One that a failed deploy left may have been made a moment ago, and is not given up at once. */
 export async function look(
   op: Operation,
-  step: Step<unknown, unknown>,
+  step: Step<JsonObject, unknown>,
   id: string,
 ): Promise<Live<unknown> | undefined> {
   for (let attempt = 1; ; attempt++) {

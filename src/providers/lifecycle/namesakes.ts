@@ -39,10 +39,11 @@ export async function chooseAmong(op: Operation, found: readonly string[]): Prom
 
 /** Without its id, the old object is known by its name. That only lets a create go ahead, and never picks what is deleted. */
 function isPredecessor(op: Operation, { id: known, state }: Replacement, id: string): boolean {
-  const { definition, idKey = (given: string): string => given } = op.handler;
+  const { definition } = op.handler;
   if (known === undefined) return nameOf(definition, state.args) === nameOf(definition, op.declaration.args);
   // An Azure workspace is found by its ARM id, with which its stored id ends.
-  return idKey(known) === idKey(id) || idKey(known).endsWith(`#${idKey(id)}`);
+  const [stored, found] = [op.ownership.keyOf(known), op.ownership.keyOf(id)];
+  return stored === found || stored.endsWith(`#${found}`);
 }
 
 /**

@@ -123,7 +123,7 @@ export class Operation {
   }
 
   /** `self` is the URN whose claims are not those of another resource. */
-  step(phase: Step<unknown, unknown>["phase"], self = this.urn): Step<unknown, unknown> {
+  step(phase: Step<JsonObject, unknown>["phase"], self = this.urn): Step<JsonObject, unknown> {
     const { handler, declaration, wanted, applied, state, rules } = this;
     const { runtime } = this.deployment;
     handler.scope.confirm?.(wanted, declaration.notes.defaulted ?? [], runtime);

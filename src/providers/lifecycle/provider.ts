@@ -24,7 +24,7 @@ export interface ResourceType {
 
 /** Gives a handler the shared lifecycle. */
 export function resourceType<Args, Api, Raw>(handler: Handler<Args, Api, Raw>): ResourceType {
-  const { definition } = untyped(handler);
+  const definition = handler.definition as unknown as Definition<unknown>;
   return { type: definition.type, definition, serve: (deployment) => providerOf(deployment, untyped(handler)) };
 }
 

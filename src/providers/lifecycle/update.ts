@@ -62,7 +62,7 @@ export async function adopt(op: Operation, id: string): Promise<JsonObject> {
 }
 
 /** Brings an object that was just made to what is declared. */
-export async function complete(op: Operation, step: Step<unknown, unknown>, id: string): Promise<JsonObject> {
+export async function complete(op: Operation, step: Step<JsonObject, unknown>, id: string): Promise<JsonObject> {
   const convergence = new Convergence(op, step, id, { changes: [], left: [] });
   return convergence.run(await convergence.look());
 }
@@ -75,7 +75,7 @@ class Convergence {
 
   constructor(
     private readonly op: Operation,
-    private readonly step: Step<unknown, unknown>,
+    private readonly step: Step<JsonObject, unknown>,
     private readonly id: string,
     private readonly plan: Plan,
   ) {}

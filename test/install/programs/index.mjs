@@ -1,5 +1,6 @@
 import { Cluster, getNodeTypeOutput, getSparkVersionOutput, SecretScope } from "pulumi-plumbline";
 
+const scope = new SecretScope("app");
 export const { clusterId } = new Cluster(
   "etl",
   {
