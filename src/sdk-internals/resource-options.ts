@@ -4,6 +4,9 @@ import { settled } from "./outputs";
 interface ResourceInternals {
   readonly __protect?: boolean;
   readonly __aliases?: readonly pulumi.Input<string>[];
+  readonly __parentResource?: pulumi.Resource;
+  readonly __name?: string;
+  readonly __pulumiType?: string;
 }
 
 /**
@@ -38,11 +41,34 @@ export function isProtected(resource: pulumi.Resource | undefined): boolean {
   return (resource as ResourceInternals | undefined)?.__protect === true;
 }
 
-/** The URNs that a resource's `aliases` stand for, once its base constructor has returned. */
-export async function aliasUrnsOf(resource: pulumi.Resource): Promise<string[]> {
-  await Promise.resolve();
-  const { __aliases: aliases = [] } = resource as ResourceInternals;
-  return aliases.length === 0 ? [] : ((await settled(pulumi.all([...aliases]))) ?? []);
+const earlierUrns = new WeakMap<pulumi.Resource, Promise<string[]>>();
+
+/** The URNs that a resource may have had: by its own `aliases`, and by those of its ancestors. */
+export function aliasUrnsOf(resource: pulumi.Resource): Promise<string[]> {
+  // The fields are set by the time that the base constructor has returned.
+  const urns = earlierUrns.get(resource) ?? Promise.resolve(resource as ResourceInternals).then(findAliasUrns);
+  earlierUrns.set(resource, urns);
+  return urns;
+}
+
+async function findAliasUrns(resource: ResourceInternals): Promise<string[]> {
+  const { __aliases: aliases = [], __parentResource: parent, __name: name = "", __pulumiType: type = "" } = resource;
+  const own = aliases.length === 0 ? [] : ((await settled(pulumi.all([...aliases]))) ?? []);
+  const { __name: parentName = "" } = (parent ?? {}) as ResourceInternals;
+  const identities = [[type, name], ...own.map((urn) => [partsOf(urn).types.split("$").at(-1), partsOf(urn).name])];
+  const inherited = (parent ? await aliasUrnsOf(parent) : []).map(partsOf).flatMap((was) =>
+    identities.map(([oldType = "", oldName = ""]) => {
+      // The engine takes a child whose name starts with its parent's to have been renamed along with it.
+      const renamed = oldName.startsWith(parentName) ? was.name + oldName.slice(parentName.length) : oldName;
+      return `${was.stack}::${was.types}$${oldType}::${renamed}`;
+    }),
+  );
+  return [...own, ...inherited];
+}
+
+function partsOf(urn: string): { stack: string; types: string; name: string } {
+  const [stack, project, types = "", ...name] = urn.split("::");
+  return { stack: [stack, project].join("::"), types, name: name.join("::") };
 }
 
 export function packageOf(provider: pulumi.ProviderResource | undefined): string | undefined {

@@ -25,13 +25,20 @@ export interface ResourceOptions extends Pick<
 }
 
 /** What the engine is sent for a resource, from the code that the class runs. Arguments may hold promises. */
-export async function registered(program: Program, type: string, name: string, args: object, given: ResourceOptions) {
+export async function registered(
+  program: Program,
+  type: string,
+  name: string,
+  args: object,
+  given: ResourceOptions,
+  id: Promise<string | undefined>,
+) {
   const { aliases = [], dependsOn: _dependsOn, ...opts } = given;
   const resumeStackTraces = pauseStackTraces();
   const { inputs, options, lateOptions } = (() => {
     try {
       const urns = Promise.resolve([name, ...aliases].map((each) => urnOf(type, each)));
-      const request = { definition: resourceTypeOf(type).definition, name, urns, args: withOutputs(args), opts };
+      const request = { definition: resourceTypeOf(type).definition, name, urns, id, args: withOutputs(args), opts };
       return registrationOf(request as never, program);
     } finally {
       resumeStackTraces();

@@ -60,7 +60,11 @@ export class Run {
   }
 
   readonly declare: Declare = (type, name, args = {}, options = {}) => {
-    const declared = this.register(type, name, args, options);
+    const id = Promise.resolve()
+      .then(async () => (await declared).id)
+      .then((given) => (given === UNKNOWN ? undefined : given));
+    id.catch(_.noop);
+    const declared: Promise<Declared> = this.register(type, name, args, options, id);
     this.names.set(declared, name);
     this.underWay.push(declared);
     declared.catch(_.noop);
@@ -110,10 +114,16 @@ export class Run {
     }
   }
 
-  private async register(type: string, name: string, args: object, given: ResourceOptions): Promise<Declared> {
+  private async register(
+    type: string,
+    name: string,
+    args: object,
+    given: ResourceOptions,
+    id: Promise<string | undefined>,
+  ): Promise<Declared> {
     const { dependsOn = [], reachedAfter, aliases = [] } = given;
     const [{ goal, options }] = await Promise.all([
-      registered(this.program, type, name, args, given),
+      registered(this.program, type, name, args, given, id),
       reachedAfter,
       ...dependsOn,
     ]);

@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import { join } from "node:path";
 import { type ClusterArgs, Notebook, SecretScope, WorkspaceFile } from "../../src/index.js";
 import { emulated } from "../direct/index.js";
 import { newStack } from "../engine/index.js";
@@ -69,4 +70,38 @@ test("resources that move into a component show no change, and are still refresh
   expect(warnings).toContainEqual(expect.stringContaining('Notebook "team-report" has drifted'));
   await stack.destroy();
   expect([service.secretScopes(), service.paths()]).toEqual([[], []]);
+});
+
+test("a child of a renamed component is known by the alias that it inherits", async () => {
+  const program = (name: string) => () => {
+    const outer = new pulumi.ComponentResource(
+      "test:index:Team",
+      name,
+      {},
+      { aliases: name === "old" ? [] : [{ name: "old" }] },
+    );
+    const parent = new pulumi.ComponentResource("test:index:App", `${name}-app`, {}, { parent: outer });
+    new SecretScope(`${name}-app-scope`, { name: "app", ifExists: "adopt" }, { parent, replacementTrigger: name });
+  };
+  const stack = await newStack(service);
+  await stack.up(program("old"));
+
+  expect((await stack.up(program("new"))).writes).toEqual([
+    "POST /api/2.0/secrets/scopes/delete",
+    "POST /api/2.0/secrets/scopes/create",
+  ]);
+});
+
+test("a saved plan holds where a path is not known in its preview", async () => {
+  const program = (content: string) => () => {
+    const setup = new WorkspaceFile("setup", { path: "/setup.sh", content });
+    new Notebook("report", { path: setup.objectId.apply(() => "/report"), content: "", language: "SQL" });
+  };
+  const [stack, env] = [await newStack(service), { PULUMI_EXPERIMENTAL: "true" }];
+  await stack.up(program("first"));
+  const plan = join(stack.home, "plan.json");
+
+  await stack.preview(program("second"), { env, args: [`--save-plan=${plan}`] });
+
+  expect((await stack.up(program("second"), { env, args: [`--plan=${plan}`] })).changes).toEqual({ setup: "update" });
 });

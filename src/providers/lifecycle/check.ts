@@ -6,6 +6,7 @@ import { compact, type JsonObject, member } from "../../diff";
 import { type Context, documentOf, faultsIn, nameIn, NOTES, type Notes } from "../../resources/core";
 import type { AnyHandler } from "../handler";
 import type { Deployment } from "./deployment";
+import { deletionNote } from "./last-removals";
 import { Operation } from "./operation";
 import { register } from "./registration";
 import { warnOfSecretIds } from "./secret-ids";
@@ -42,7 +43,11 @@ export async function check(
   const completed = { ...given, ...defaults };
   const args = compact({ ...(scope.normalise?.(completed) ?? completed), ...(await handler.computed?.(completed)) });
   const defaulted = Object.keys(defaults).sort();
-  const checked: Notes = { ...notes, ...(defaulted.length > 0 && { defaulted }) };
+  const checked: Notes = {
+    ...notes,
+    ...(defaulted.length > 0 && { defaulted }),
+    ...deletionNote(definition, args, context),
+  };
   scope.confirm?.(args, defaulted, deployment.runtime);
 
   const { withheld = [] } = definition;

@@ -19,6 +19,10 @@ export function storedClaimant(storedUrn: string, id = ""): string {
   return `stored ${storedUrn} ${id}`;
 }
 
+export function isStored({ key }: Claimant): boolean {
+  return key.startsWith("stored ");
+}
+
 /** The key of a resource that the program has made, and that the engine is yet to reach. */
 export function programClaimant(serial: number): string {
   return `program ${serial}`;

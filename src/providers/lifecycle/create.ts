@@ -11,7 +11,7 @@ import { Stale, type Step } from "../handler";
 import { CREATE, FINISH, messageOf, PartialFailure, Refusal } from "./failure";
 import { awaitHolders, mayBeLost, newHolder, publish, standingStamp } from "./holding";
 import { look, LOOKS_AFTER_CREATE } from "./look";
-import { chooseAmong, holdName, nameKey } from "./namesakes";
+import { chooseAmong, holdName, nameKey, noteGivenUp } from "./namesakes";
 import type { Operation } from "./operation";
 import { adopt, complete, update } from "./update";
 
@@ -34,6 +34,7 @@ export async function create(op: Operation): Promise<Created> {
   const replacement = registration?.replacement;
   const settle = (): void => {
     deployment.toCreate.delete(op.urn);
+    if (replacement) noteGivenUp(op, replacement);
     if (replacement && !op.ownership.share(replacement.state.args)?.at)
       deployment.claims.releaseStored(replacement.state.notes.urn, replacement.id);
   };
@@ -108,7 +109,8 @@ function withCause({ registration }: Operation, namesakes: readonly string[], er
 /** The engine deletes a replaced object only at the end of a deploy that succeeds, so a later one may still meet it. */
 function rememberPredecessors(op: Operation, namesakes: readonly string[], taken: string | undefined): void {
   const { handler, deployment, registration } = op;
-  if (!registration?.replacement || registration.replacement.moves || !handler.find) return;
+  if (!registration?.replacement || registration.replacement.moves || !(handler.find ?? handler.definition.holds))
+    return;
   const { state, id } = registration.replacement;
   const isLeft = !deployment.deleted.has(state.notes.urn);
   const latest = id === undefined ? namesakes : [id];

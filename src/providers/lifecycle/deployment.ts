@@ -19,6 +19,8 @@ export interface Registration {
   /** What it was before this deploy: from `diff`, or else as far as its old inputs show. */
   before?: { readonly state: State; readonly id?: string };
   wasDiffed?: boolean;
+  /** What its old inputs say: see `Notes`. */
+  wasDeletable?: boolean;
   replacement?: Replacement;
   /** Its object was there before, and was taken over. */
   hasAdopted?: boolean;

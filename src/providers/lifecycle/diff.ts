@@ -3,8 +3,8 @@ import isEqual from "lodash/isEqual";
 import omit from "lodash/omit";
 import { holdsUnknown, type Plan, type PlannedChange, replacements } from "../../diff";
 import { listed } from "../../resources/core";
-import type { Registration } from "./deployment";
 import { mayBeLost, publish, remadeHolders } from "./holding";
+import { removalsToMakeLast } from "./last-removals";
 import { announce } from "./notices";
 import type { Operation } from "./operation";
 import { beginReplacement, mustDeleteFirst } from "./replacement";
@@ -27,7 +27,7 @@ export function diff(op: Operation, id: string): dynamic.DiffResult {
   announce(op, plan);
   const remade = remadeHolders(op).map(({ subject }) => subject);
   if (remade.length > 0) op.warn(`is put back, as ${listed(remade)} ${remade.length > 1 ? "are" : "is"} made again.`);
-  const lastRemovals = removalsToMakeLast(op, registration, plan);
+  const lastRemovals = removalsToMakeLast(op, plan);
   if (lastRemovals.length > 0) {
     beginReplacement(op, "changed");
     return answer(op, plan, lastRemovals);
@@ -50,24 +50,4 @@ function answer(op: Operation, plan: Plan, replacing: readonly PlannedChange[]):
   // An alias changes the URN, which is worth no update of its own.
   const areNotesNew = !isEqual(omit(lastingNotes(op.declaration.notes), "urn"), omit(op.state?.notes, "urn"));
   return { changes: plan.changes.length > 0 || op.tasks.size > 0 || areNotesNew };
-}
-
-/**
- * The removals that cannot be undone, and that a resource which the engine reaches later could make needless. A provider
- * gets no call at the end of a deploy but the delete of what was replaced, so they are made by replacing the resource.
- */
-function removalsToMakeLast(op: Operation, { context }: Registration, { changes }: Plan): PlannedChange[] {
-  const share = op.ownership.share();
-  if (!share?.isIrreversible || share.isPartial || !context.canDeleteLast) return [];
-  const removals = changes.filter(({ path, kind }) => {
-    const item = kind === "removed" || kind === "owed" ? op.ownership.itemAt(share, path) : undefined;
-    return item !== undefined && !op.ownership.isClaimed(share.parent, item);
-  });
-  if (removals.length > 0 && context.hasParent) {
-    op.warn(
-      `is replaced, so that ${op.fields(removals)} goes at the end of the deploy. If it inherits retainOnDelete, that ` +
-        `never happens: set retainOnDelete on the resource itself, and it is updated instead.`,
-    );
-  }
-  return removals;
 }

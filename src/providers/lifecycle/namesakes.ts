@@ -1,5 +1,6 @@
 import difference from "lodash/difference";
 import intersection from "lodash/intersection";
+import partition from "lodash/partition";
 import { member, stableText } from "../../diff";
 import { allowsNamesakes, identityOf, listed, nameOf } from "../../resources/core";
 import type { Replacement } from "./deployment";
@@ -79,8 +80,21 @@ function survivor(op: Operation, { cause }: Replacement, id: string): string {
   );
 }
 
-function toAdopt(op: Operation, namesakes: readonly string[]): string | undefined {
+const givenUpOf = ({ handler }: Operation): string => `replaced ${handler.definition.type}`;
+
+/** A replaced object keeps its name until the end of the deploy, and a resource that now declares that name takes it over. */
+export function noteGivenUp(op: Operation, { id, state, moves }: Replacement): void {
+  const isKept = op.registration?.context.isRetained ?? op.deployment.deleted.has(state.notes.urn);
+  if (id !== undefined && id !== op.id && !moves && !isKept)
+    op.ownership.add({ parent: givenUpOf(op), items: [op.ownership.keyOf(id)] });
+}
+
+function toAdopt(op: Operation, found: readonly string[]): string | undefined {
   const { definition } = op.handler;
+  const [givenUp, namesakes] = partition(found, (each) =>
+    op.ownership.isClaimed(givenUpOf(op), op.ownership.keyOf(each)),
+  );
+  if (givenUp[0] !== undefined && (!allowsNamesakes(definition) || op.wanted.ifExists === "adopt")) return givenUp[0];
   const { ifExists = "fail" } = op.wanted;
   const [id] = namesakes;
   if (id === undefined || ifExists === "createAnother") return undefined;
@@ -96,7 +110,7 @@ function toAdopt(op: Operation, namesakes: readonly string[]): string | undefine
   throw new Refusal(
     `was not created, because an object with its ${identity} exists (${namesakes.join(", ")}). ` +
       `Give it another name, such as one that holds pulumi.getStack().${another} Another stack may manage that object, ` +
-      `and adopting it would let this one rewrite and delete it. If it is yours, set ifExists: "adopt", or the option ` +
+      `and adopting it would let this one rewrite and delete it. If it is yours, or a resource of this stack has given up the name, set ifExists: "adopt", or the option ` +
       `import: ${JSON.stringify(id)}; if a resource of another provider manages it, set retainOnDelete on that resource ` +
       `first. If you renamed this resource, give its old name in aliases, and force no replacement in that deploy.`,
   );

@@ -22,6 +22,7 @@ import type { AnyHandler, Step } from "../handler";
 import type { Deployment, Message, Registration } from "./deployment";
 import type { Holder } from "./holders";
 import { stampsOfHolders } from "./holding";
+import { removalsInDoubt } from "./last-removals";
 import { optionPaths } from "./option-paths";
 import { Ownership } from "./ownership";
 import { Secrets } from "./secrets";
@@ -182,7 +183,8 @@ export class Operation {
 
   /** The outputs to store for an object that was just brought to what is declared, and so is in its present holders. */
   storeWritten(learnt: Learnt): JsonObject {
-    return this.store({ ...learnt, holders: stampsOfHolders(this) });
+    const drift = [...(learnt.drift ?? this.state?.drift ?? []), ...removalsInDoubt(this)];
+    return this.store({ ...learnt, drift, holders: stampsOfHolders(this) });
   }
 
   /** The outputs to store: what is declared now, with whatever was learnt. */

@@ -30,7 +30,9 @@ export class Ownership {
   }
 
   add(claim: Claim, place: Value = this.op.place): void {
-    this.op.deployment.claims.add({ key: this.op.urn, subject: this.op.subject }, place, claim);
+    const { urn: key, subject, deployment } = this.op;
+    for (const parent of [claim.parent, claim.alias ?? []].flat())
+      deployment.claims.add({ key, subject }, place, { ...claim, parent });
   }
 
   /** Takes in the claims of resources that the engine may not have reached, and ends the one that stood in for this. */

@@ -11,7 +11,7 @@ import type { Registration } from "./deployment";
 import { advise } from "./notices";
 import { Operation } from "./operation";
 import { beginReplacement } from "./replacement";
-import { readState } from "./state";
+import { readInputs, readState } from "./state";
 
 /** Records a resource that has passed `check`, and applies the guards of a replacement that skips `diff`. */
 export function register(
@@ -31,6 +31,7 @@ export function register(
     if (address !== undefined) deployment.holders.addChild(op.place, address, op.subject);
   }
   if (olds) {
+    registration.wasDeletable = readInputs(olds).notes.isDeletable;
     registration.before = storedBefore(op, registration.context) ?? { state: readState(handler.definition, olds) };
     return;
   }

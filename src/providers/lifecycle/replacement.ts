@@ -43,6 +43,10 @@ export function beginReplacement(op: Operation, cause: Replacement["cause"]): vo
     // What only the old resource declares is left to its delete, also where the new one is exclusive.
     deployment.claims.add({ key: storedClaimant(state.notes.urn, id), subject: op.subject }, op.storedPlace, share);
   }
+  if (cause === "forced" && share && !op.handler.find && replacing.length === 0 && (share.at ?? !deletesFirst)) {
+    const advice = share.at ? "" : " Set deleteBeforeReplace: true to have it removed first.";
+    op.warn(`takes over what is there, so its forced replacement makes nothing again.${advice}`);
+  }
   const { holds } = op.handler.definition;
   if (cause !== "resumed" && holds && deletesFirst) {
     op.warn(
@@ -71,7 +75,9 @@ function guardAgainst(op: Operation, { cause, clashes: isNameTaken, id }: Replac
       `well, or first deploy without retainOnDelete.`
     );
   }
-  return whenKnown(() => definition.obstacle?.(op.applied, guarded(op.wanted)));
+  if (isNameTaken && cause === "forced" && op.registration?.context.deletesFirst === false)
+    return `The two cannot both exist. ${Undo}, or set the option deleteBeforeReplace: true.`;
+  return whenKnown(() => definition.obstacle?.(op.applied ?? {}, guarded(op.wanted)));
 }
 
 /** A resource that the engine is already done with cannot put its object back in this deploy. */

@@ -84,6 +84,6 @@ export function writeState({ args, notes, outputs, drift, tasks, ...learnt }: St
 }
 
 /** The notes that `read` and `delete` need. A change in them is an update with no write. */
-export function lastingNotes({ import: _id, replaceOnChanges: _paths, ...lasting }: Notes): Notes {
+export function lastingNotes({ import: _id, replaceOnChanges: _paths, isDeletable: _flag, ...lasting }: Notes): Notes {
   return lasting;
 }

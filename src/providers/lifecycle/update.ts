@@ -54,7 +54,7 @@ export async function adopt(op: Operation, id: string): Promise<JsonObject> {
   const fixed = convergence.editsFor(live).filter(({ effect }) => effect === "replace");
   if (fixed.length > 0) {
     throw new Refusal(
-      `cannot adopt ${id}, which differs in ${op.fields(fixed)}${reasonsOf(fixed)}. Declare what it has.`,
+      `cannot adopt ${id}, which differs in ${op.fields(fixed)}${reasonsOf(fixed)}. Declare what it has, or another name.`,
     );
   }
   op.ownership.claim();

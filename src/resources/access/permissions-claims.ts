@@ -10,7 +10,7 @@ export function grantsOn(type: string, idOrPath: string): string {
 const TOKEN_USE = grantsOn("authorization", "tokens");
 
 /** As much as is known: a principal that is plain counts even while those beside it are still outputs. */
-function claimOnGrants(args: Naming & { readonly accessControls: AccessControl[] }): Claim | undefined {
+function claimOnGrants(args: Naming & { readonly accessControls: AccessControl[] }, id: string): Claim | undefined {
   const target = whenKnown(() => targetOf(args));
   const mayBeTokens = (whenKnown(() => typeOf(args)) ?? "authorization") === "authorization";
   if (!target && !mayBeTokens) return undefined;
@@ -19,9 +19,19 @@ function claimOnGrants(args: Naming & { readonly accessControls: AccessControl[]
   const keys = Array.from({ length: entries?.length ?? 0 }, (_entry, index) =>
     whenKnown(() => principalKey(entries?.[index] as AccessControl)),
   );
+  // The id starts with that of the object, by which another resource may name what this one has by its path.
+  const objectId = target?.isPath ? id.split("/")[2] : undefined;
+  const alias = target && objectId !== undefined ? grantsOn(target.type, objectId) : undefined;
   const isIrreversible = parent === TOKEN_USE;
   const isPartial = !entries || keys.includes(undefined);
-  return { parent, items: keys.filter((key) => key !== undefined), at: ["accessControls"], isIrreversible, isPartial };
+  return {
+    parent,
+    alias,
+    items: keys.filter((key) => key !== undefined),
+    at: ["accessControls"],
+    isIrreversible,
+    isPartial,
+  };
 }
 
 export const grantClaims: ClaimsByType = { Permissions: claimOnGrants };

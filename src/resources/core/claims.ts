@@ -5,6 +5,8 @@ import { guarded, whenKnown } from "./known";
 export interface Claim {
   /** Such as `libraries of cluster 0903-…`. Resources of different types meet where they spell it alike. */
   readonly parent: string;
+  /** Another name of that parent, by which other resources may know it. */
+  readonly alias?: string;
   readonly items: readonly string[];
   /** Items that the resource needs and never removes, such as the directories above a file. */
   readonly needs?: readonly string[];

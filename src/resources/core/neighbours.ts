@@ -1,5 +1,6 @@
 import difference from "lodash/difference";
 import isEmpty from "lodash/isEmpty";
+import mapValues from "lodash/mapValues";
 import pick from "lodash/pick";
 import uniq from "lodash/uniq";
 import uniqBy from "lodash/uniqBy";
@@ -37,17 +38,17 @@ export class Neighbours {
     const { definition, declared, own } = this;
     const before = own && claimOf(definition.claims, definition.type, own.outputs, own.id);
     const after = declared.claim;
-    // What others added, and what an earlier deploy left to remove, are in no declaration.
-    const mayRemoveAny = this.args.exclusive === true || !isEmpty(own?.outputs.drift);
-    const shares = mayRemoveAny ? [before, after].filter((claim) => claim?.at) : [];
-    const all = uniqBy(shares, "parent").flatMap((claim) => (claim ? this.claimsBeside(claim) : []));
-    if (!before) return all;
+    const shares = [before, after].filter((claim) => claim !== undefined).filter((claim) => this.mayRemoveAny(claim));
+    const all = uniqBy(shares, "parent").flatMap((claim) => this.claimsBeside(claim));
+    if (!before || shares.includes(before)) return all;
 
     // Without its id, the new claim cannot name the resource's own object as its parent.
     const isSameParent = after?.parent === before.parent || after?.parent.includes(UNKNOWN);
     // No argument shows a forced replacement, so what cannot be undone is always taken to be at risk.
     const isInPlace = isSameParent && !before.isIrreversible && !this.hasMoved();
-    const atRisk = isInPlace ? difference(before.items, after?.items ?? []) : before.items;
+    const dropped = isInPlace ? difference(before.items, after?.items ?? []) : before.items;
+    // The id of a scope or a path is its item, and one that was replaced may still be waiting to be deleted.
+    const atRisk = before.at ? dropped : [...dropped, ...this.predecessors()];
     return atRisk.length > 0 ? [...all, ...this.claimsBeside(before, atRisk)] : all;
   }
 
@@ -58,7 +59,7 @@ export class Neighbours {
 
   /** A stored resource of the same Pulumi name may be this very one under another parent, and is left out. */
   managers(imported: string | undefined): Context["managers"] {
-    const mayGoBack = member(this.own?.outputs[NOTES], "predecessors") !== undefined;
+    const mayGoBack = this.predecessors().length > 0;
     if (imported === undefined && this.args.ifExists !== "adopt" && !mayGoBack) return [];
     return this.stack
       .namesakes(this.definition as Shape & Naming<unknown>, this.args, imported)
@@ -68,8 +69,22 @@ export class Neighbours {
 
   /** Whether a replacement could not stand beside the stored object. */
   clashes(): boolean {
-    const { own, definition, args } = this;
-    return !!own && !this.hasMoved() && clashes(definition as Naming<unknown>, this.folded(own.outputs), args);
+    const { own, definition } = this;
+    if (!own) return false;
+    const stored = this.folded(own.outputs);
+    // A saved plan holds the answer, so a preview takes what it does not know to stay as it is.
+    const args = mapValues(this.args, (value, field) => (holdsUnknown(value) ? stored[field] : value));
+    return !this.hasMoved(args) && clashes(definition as Naming<unknown>, stored, args);
+  }
+
+  /** What others added, what an earlier deploy left to remove, and what a replaced resource declared are in no declaration. */
+  private mayRemoveAny({ at, parent, isIrreversible }: Claim): boolean {
+    if (!at || parent.includes(UNKNOWN)) return false;
+    return isIrreversible === true || this.args.exclusive === true || !isEmpty(this.own?.outputs.drift);
+  }
+
+  private predecessors(): string[] {
+    return (member(this.own?.outputs[NOTES], "predecessors") ?? []) as string[];
   }
 
   /** What the stack's state and the program claim in the same parent, of these items or of all. */
@@ -80,7 +95,7 @@ export class Neighbours {
     const known = parent.includes(UNKNOWN) ? undefined : parent;
     const stored = stack.claimsOn(definition.claims ?? {}, known, wanted).filter(({ by }) => by.urn !== own?.urn);
     const inProgram = program.beside(declared).flatMap((other): OtherClaim[] => {
-      const claim = other.claim?.parent === parent ? narrowed(other.claim, wanted) : undefined;
+      const claim = known !== undefined && other.claim?.parent === known ? narrowed(other.claim, wanted) : undefined;
       if (!claim || (claim.items.length === 0 && !(claim.isPartial && isIrreversible))) return [];
       return [
         { subject: `${other.type} "${other.name}"`, by: { serial: other.serial }, place: placeIn(other.args), claim },
@@ -90,8 +105,8 @@ export class Neighbours {
   }
 
   /** Whether the workspace or the account is another, or may be. A stored host is an origin, and a given one any address. */
-  private hasMoved(): boolean {
-    const [from, to] = [placeIn(this.own?.outputs ?? {}), placeIn(this.args)];
+  private hasMoved(args: JsonObject = this.args): boolean {
+    const [from, to] = [placeIn(this.own?.outputs ?? {}), placeIn(args)];
     if (holdsUnknown(to)) return true;
     if (!isObject(from) || !isObject(to)) return stableText(from).toLowerCase() !== stableText(to).toLowerCase();
     const [was, now] = [from, to].map((place) => member(place, "workspaceId"));

@@ -16,6 +16,11 @@ export interface Notes {
   readonly timeouts?: { readonly create?: string; readonly update?: string; readonly delete?: string };
   /** The program failed to work an argument out, and `check` is to stop the deploy. Never stored. */
   readonly hasFailedInput?: boolean;
+  /**
+   * Whether the engine will call `delete` for the resource as these inputs are stored, where that is known and matters.
+   * It goes by the options that it stored with them, and a provider is shown only the new ones.
+   */
+  readonly isDeletable?: boolean;
   /** The id to adopt. */
   readonly import?: string;
   /** The arguments that the program left out, and whose defaults are now on record. */

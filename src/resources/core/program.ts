@@ -1,6 +1,7 @@
 import attempt from "lodash/attempt";
 import isError from "lodash/isError";
 import mapValues from "lodash/mapValues";
+import noop from "lodash/noop";
 import { compact, type JsonObject } from "../../diff";
 import { currentRun, isMocked } from "../../sdk-internals/monitor";
 import { readStackState } from "../../sdk-internals/stack-state";
@@ -15,6 +16,7 @@ export class Declared {
   /** Resolves with the last of the arguments, and never if one fails. */
   readonly resolved: Promise<void>;
   private known: JsonObject;
+  private id: string | undefined;
   private cache: { readonly claim?: Claim } | undefined;
 
   constructor(
@@ -22,17 +24,20 @@ export class Declared {
     private readonly definition: Shape,
     readonly name: string,
     inputs: Record<string, unknown>,
+    id: Promise<string | undefined>,
   ) {
+    // The engine gives the id even of a resource that `--target` leaves out.
+    id.then((given) => {
+      this.id = given;
+      this.cache = undefined;
+    }, noop);
     this.known = mapValues(inputs, literalValue);
     const fields = Object.entries(inputs).map(async ([field, input]) => {
       this.known[field] = await resolvedValue(input);
       this.cache = undefined;
     });
     this.resolved = new Promise((resolve) => {
-      Promise.all(fields).then(
-        () => resolve(),
-        () => undefined,
-      );
+      Promise.all(fields).then(() => resolve(), noop);
     });
   }
 
@@ -52,7 +57,7 @@ export class Declared {
     if (this.cache) return this.cache.claim;
     const { nameField = "" } = this.definition;
     // The arguments are not validated yet. Faulty ones claim nothing, and `check` stops the deploy at them.
-    const claim = attempt(() => claimOf(this.family, this.type, { [nameField]: this.name, ...this.args }));
+    const claim = attempt(() => claimOf(this.family, this.type, { [nameField]: this.name, ...this.args }, this.id));
     this.cache = { claim: isError(claim) ? undefined : claim };
     return this.cache.claim;
   }
@@ -72,8 +77,8 @@ export class Program {
     );
   }
 
-  add(definition: Shape, name: string, inputs: Record<string, unknown>): Declared {
-    const declared = new Declared(++this.count, definition, name, inputs);
+  add(definition: Shape, name: string, inputs: Record<string, unknown>, id: Promise<string | undefined>): Declared {
+    const declared = new Declared(++this.count, definition, name, inputs, id);
     const { type, family } = declared;
     this.names.add(`${type} ${name}`);
     if (family && !this.families.get(family)?.push(declared)) this.families.set(family, [declared]);

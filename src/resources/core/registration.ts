@@ -21,6 +21,8 @@ export interface Request {
   readonly name: string;
   /** Its URN, and then those of its aliases. */
   readonly urns: Promise<readonly (string | undefined)[]>;
+  /** Resolves once the engine has answered. */
+  readonly id: Promise<string | undefined>;
   readonly args: Record<string, unknown>;
   readonly opts: pulumi.CustomResourceOptions;
 }
@@ -41,7 +43,7 @@ export function registrationOf(request: Request, program: Program | undefined): 
 
   const inputs = withSecretsMarked(definition, { ...args, ...standInsOf(definition, args) });
   const secrets = secretPathsIn(inputs);
-  const declared = program?.add(definition, name, args);
+  const declared = program?.add(definition, name, args, request.id);
   const known = declared ? optionsContext(definition, opts, declared.args, declared.claim) : {};
   const lateOptions: pulumi.CustomResourceOptions = {};
 

@@ -59,7 +59,10 @@ transformLast(Resource.prototype, ({ resource, type, name, props, opts }) => {
   // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
   const urn = settled(pulumi.createUrn(name, type, opts.parent));
   const urns = Promise.all([urn, aliasUrnsOf(resource)]).then((found) => found.flat());
-  const request = { definition, name, urns, args: props, opts };
+  const id = Promise.resolve(resource as Resource)
+    .then((made) => settled(made.id))
+    .catch(() => undefined);
+  const request = { definition, name, urns, id, args: props, opts };
   const { inputs, options, lateOptions } = registrationOf(request, currentProgram());
   return { props: { ...outputsOf(definition), ...inputs }, opts: withLateOptions(options, lateOptions) };
 });

@@ -1,6 +1,6 @@
 import groupBy from "lodash/groupBy";
 import memoize from "lodash/memoize";
-import type { JsonObject } from "../../diff";
+import { type JsonObject, UNKNOWN } from "../../diff";
 import { addressesOf } from "./addresses";
 import { type Claim, claimOf, type ClaimsByType, keptBy, placeIn } from "./claims";
 import type { OtherClaim, StoredHolder, StoredResource } from "./context";
@@ -61,7 +61,7 @@ export class StoredStack {
     const index = new Map<string, StoredClaim[]>();
     for (const { type, outputs, urn, storedUrn, id } of this.byUrn.values()) {
       const claim = claimOf(family, type, outputs, id);
-      if (!claim) continue;
+      if (!claim || claim.parent.includes(UNKNOWN)) continue;
       const other = { subject: subjectOf(type, urn), by: { urn, storedUrn, id }, place: placeIn(outputs), claim };
       const items = keptBy(claim).map((item) => item.toLowerCase());
       const keys = [[claim.parent], ...items.flatMap((item) => [claim.parent, undefined].map((at) => [at, item]))];

@@ -54,6 +54,9 @@ export const uploadedDefinition = {
   computed: { contentHash: ["source", "content"] },
   withheld: ["content"],
   identity: ["path"],
+  // A path below the old one needs a directory in its place.
+  clashes: (applied, wanted) =>
+    `${plainPath(wanted.path)}/`.toLowerCase().startsWith(`${plainPath(applied.path)}/`.toLowerCase()),
   shownInId: ["path"],
   outputs: ["objectId", "upload"],
   claims: pathClaims,

@@ -63,6 +63,40 @@ describe("token use", () => {
     expect(writes).toEqual(["PATCH /api/2.0/permissions/authorization/tokens"]);
   });
 
+  test("is revoked by the deploy that also drops retainOnDelete", async () => {
+    const stack = await deployed(service, one("Permissions", "first", using(["data"]), { retainOnDelete: true }));
+
+    await stack.up(one("Permissions", "first", using([])));
+
+    expect(tokenUsers()).toEqual([]);
+  });
+
+  test("that two resources drop is kept for a third that is made later", async () => {
+    const program = (groups: string[]) =>
+      together(...["a", "b"].map((name) => one("Permissions", name, using(groups))));
+    const stack = await deployed(service, program(["data"]));
+
+    const { writes } = await stack.up(async (declare) => {
+      await program([])(declare);
+      await declare("Permissions", "c", using(["data"]));
+    });
+
+    expect(writes).toEqual([]);
+  });
+
+  test("stays when --target finishes the delete that a failed deploy left", async () => {
+    const stack = await deployed(service, one("Permissions", "first", using(["data", "ops"])));
+    const moved: Program = async (declare) => {
+      await declare("Permissions", "first", using([]));
+      await declare("Permissions", "second", using(["ops"]));
+    };
+    await stack.failing.up((declare) => moved(declare).then(() => Promise.reject(new Error("failed"))));
+
+    await stack.up(moved, { target: "first" });
+
+    expect(tokenUsers()).toEqual(["ops"]);
+  });
+
   test("of another workspace does not hold up a removal", async () => {
     const other = service.addWorkspace();
     other.addGroup("data");
@@ -153,7 +187,7 @@ test("a namesake gets the advice of another name first, and a warning that anoth
   const [error = ""] = (await new DirectStack(service).failing.up(one("Job", "etl", JOB))).errors;
 
   expect(error).toMatch(/exists \(\d+\)\. Give it another name, such as one that holds pulumi\.getStack\(\)/);
-  expect(error).toMatch(/Another stack may manage that object.*If it is yours, set ifExists: "adopt"/);
+  expect(error).toMatch(/Another stack may manage that object.*If it is yours, .* set ifExists: "adopt"/);
 });
 
 test("someone else's namesake does not pass for an object that a refresh has found gone", async () => {
@@ -210,5 +244,73 @@ describe("if the stack's state cannot be read", () => {
       errors: [expect.stringContaining("forced replacement")],
       writes: [],
     });
+  });
+});
+
+const notebook = (path: string) => ({ path, content: "SELECT 1", language: "SQL" });
+
+test("a directory that a failed deploy replaced keeps a declared notebook when --target deletes it", async () => {
+  const program =
+    (path: string): Program =>
+    async (declare) => {
+      await declare("Directory", "team", { path, deleteRecursive: true });
+      await declare("Notebook", "report", notebook("/old/report"));
+    };
+  const stack = await deployed(service, program("/old"));
+  await stack.failing.up((declare) => program("/new")(declare).then(() => Promise.reject(new Error("failed"))));
+
+  await stack.up(program("/new"), { target: "team" });
+
+  expect(service.paths()).toEqual(["/new", "/old", "/old/report"]);
+});
+
+test("a path that a replacement frees can be taken by a later resource, or become a directory", async () => {
+  const stack = await deployed(service, one("Notebook", "a", notebook("/report")));
+  const program =
+    (path: string): Program =>
+    async (declare) => {
+      await declare("Notebook", "a", notebook("/legacy"));
+      await declare("Notebook", "b", notebook(path));
+    };
+
+  await stack.up(program("/report"));
+  expect(service.paths()).toEqual(["/legacy", "/report"]);
+  await stack.up(program("/report/main"));
+  expect(service.paths()).toEqual(["/legacy", "/report", "/report/main"]);
+});
+
+test("a grant that is declared by path stays when one by id is removed", async () => {
+  const { id: objectId } = service.addNotebook("/report");
+  const accessControls = [{ groupName: "users", permissionLevel: "CAN_READ" }];
+  const byPath = one("Permissions", "path", { notebookPath: "/report", accessControls });
+  const byId = one("Permissions", "id", { objectType: "notebooks", objectId, accessControls });
+  const stack = await deployed(service, together(byPath, byId));
+
+  expect((await stack.up(byPath)).writes).toEqual([]);
+});
+
+test("a cluster whose state has no id keeps its library when --target replaces a Library", async () => {
+  const pypi = (name: string) => ({ pypi: { package: name } });
+  const program =
+    (name: string): Program =>
+    async (declare) => {
+      const { id: clusterId } = (await etl({ libraries: [pypi("polars")] })(declare)) as { id: string };
+      await declare("Library", "extra", { clusterId, ...pypi(name) });
+    };
+  const stack = await deployed(service, program("polars"));
+  for (const { outputs } of stack.state) _.unset(outputs, "__plumbline.id");
+
+  await stack.up(program("pandas"), { target: "extra" });
+
+  expect(service.cluster("etl").libraries.sort()).toEqual(["pandas", "polars"]);
+});
+
+test("a forced replacement that makes nothing again says so", async () => {
+  const program = one("Directory", "team", { path: "/team" });
+  const stack = await deployed(service, program);
+
+  expect(await stack.up(program, { replace: "team" })).toMatchObject({
+    warnings: [expect.stringContaining("makes nothing again")],
+    writes: [],
   });
 });

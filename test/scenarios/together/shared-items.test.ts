@@ -63,6 +63,21 @@ describe("token use", () => {
     expect(tokens()).toEqual(["data"]);
   });
 
+  test("is revoked by the next deploy if an inherited retainOnDelete skips the delete", async () => {
+    team("old");
+    const program = (groups: string[]) => () => {
+      const parent = new pulumi.ComponentResource("test:index:Team", "team", {}, { retainOnDelete: true });
+      tokenUse("first", groups, { parent });
+    };
+    const stack = await newStack(service);
+    await stack.up(program(["old"]));
+
+    await stack.up(program([]));
+    await stack.up(program([]));
+
+    expect(service.grantsOn("authorization", "tokens").levels).not.toHaveProperty("old");
+  });
+
   test("stays while a resource that depends on a failure may declare it", async () => {
     const logIn = team("data");
     const stack = await newStack(service);
