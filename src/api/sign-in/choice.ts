@@ -1,16 +1,21 @@
+import partition from "lodash/partition";
+import pick from "lodash/pick";
+import sortBy from "lodash/sortBy";
 import union from "lodash/union";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
 import {
   identityIn,
+  keyOfOtherIdentity,
   type ProviderConfig,
   providerConfigs,
+  providerOfSubscription,
   withConfiguredCloud,
   withConfiguredIdentity,
   withConfiguredTenant,
 } from "./azure/provider-config";
-import { type Candidate, type Search, search } from "./search";
-import type { Source } from "./settings";
+import { type Candidate, describe, type Search, search } from "./search";
+import type { Settings, Source } from "./settings";
 
 export { type Candidate, describe } from "./search";
 
@@ -21,49 +26,105 @@ export interface Choice {
   readonly passedOver: readonly string[];
   /** What the user must be told even if the sign-in succeeds. */
   readonly warnings?: readonly string[];
+  /** Who the last candidate signs in as, if that is the identity of an Azure provider's config. */
+  readonly fallback?: string;
 }
+
+type SearchWith = (adjust: (sources: Source[]) => Source[]) => Search;
 
 /**
- * Works out how to sign in, from settings alone. For Resource Manager the config of Pulumi's Azure providers comes before
- * the environment, as it does for them. For Databricks it comes last, after the tools too: it was set for another provider,
- * and must not displace the identity that owns what is in a workspace.
+ * Works out how to sign in, from settings alone. The config of Pulumi's Azure providers was set for those providers, so it
+ * never displaces credentials that another source gives.
  */
 export function choose(runtime: Runtime, target: Target): Choice {
-  const isArm = target.kind === "arm";
-  const searchWith = (adjust: (sources: Source[]) => Source[]): Search =>
+  const searchWith: SearchWith = (adjust) =>
     search(runtime, target, (sources) => adjust(withConfiguredCloud(runtime, sources, target.kind)));
   const usual = searchWith((sources) => sources);
-  const configs = providerConfigs(runtime);
-  const isSettled = isArm ? usual.askedFrom === "beforeEnvironment" : usual.askedFrom || usual.isFileFaulty;
-  if (isSettled || configs.length === 0) return usual;
-
-  const { found, passedOver, unused } = searchConfigs(configs, (config) => {
-    const identity = identityIn(runtime, config);
-    return identity && searchWith((sources) => withConfiguredIdentity(sources, config, identity));
-  });
-  const warnings = [...configs.flatMap(({ unsupported }) => unsupported.map(notSupported)), ...unused.map(notUsed)];
-  if (!isArm) {
-    const candidates = [...usual.candidates, ...(found?.candidates ?? [])];
-    return { candidates, passedOver: union(usual.passedOver, passedOver, warnings) };
-  }
-  const chosen = found ?? searchWith((sources) => configs.reduce(withConfiguredTenant, sources));
-  return { candidates: chosen.candidates, passedOver: union(passedOver, chosen.passedOver), warnings };
+  return (target.kind === "arm" ? chooseForArm : chooseForDatabricks)(runtime, target, usual, searchWith);
 }
 
-/** The first config that gives a way to sign in, and the keys of credentials in those that were passed over. */
-function searchConfigs(
-  configs: readonly ProviderConfig[],
-  searchIn: (config: ProviderConfig) => Search | undefined,
-): { found?: Search; passedOver: string[]; unused: string[] } {
-  const passedOver: string[] = [];
-  const unused: string[] = [];
-  for (const config of configs) {
-    const result = searchIn(config);
-    if (result?.askedFrom && result.askedFrom !== "afterEnvironment") return { found: result, passedOver, unused };
-    passedOver.push(...(result?.passedOver ?? []));
-    unused.push(...config.credentials);
+/** For Resource Manager that config comes before `az login`, as it does for the Azure providers. */
+function chooseForArm(runtime: Runtime, { auth = {} }: Target, usual: Search, searchWith: SearchWith): Choice {
+  const owner = auth.clientId ? undefined : providerOfSubscription(runtime);
+  const [configs, others] = partition(providerConfigs(runtime), ({ provider }) => provider === (owner ?? provider));
+  if (usual.askedFrom) {
+    const isChosen = auth.clientId ?? auth.profile ?? auth.type;
+    return { ...usual, warnings: isChosen ? [] : configs.flatMap((config) => disagreements(config, usual)) };
   }
-  return { passedOver, unused };
+  if (usual.namedBy && !auth.clientId) return usual;
+
+  const { found, passedOver, warnings } = searchConfigs(runtime, configs, searchWith);
+  const chosen = found ?? searchWith((sources) => configs.reduce(withConfiguredTenant, sources));
+  const foreign = others.flatMap(({ credentials }) =>
+    credentials.map((key) => `${key} is not used, as the subscription is that of ${owner}:subscriptionId`),
+  );
+  return { candidates: chosen.candidates, passedOver: union(passedOver, chosen.passedOver, foreign), warnings };
+}
+
+/** For Databricks it comes after the tools too, as it must not displace the identity that owns what is in a workspace. */
+function chooseForDatabricks(runtime: Runtime, target: Target, usual: Search, searchWith: SearchWith): Choice {
+  if (usual.askedFrom || usual.isFileFaulty) return usual;
+  const owner = providerOfSubscription(runtime);
+  const configs = sortBy(providerConfigs(runtime), ({ provider }) => provider !== owner);
+  // A connection that names a client gets no other, so the config can only supply the credentials of that one.
+  if (usual.namedBy && !target.auth?.clientId) {
+    const barred = configs
+      .filter((config) => identityIn(runtime, config))
+      .map(
+        ({ provider }) =>
+          `the config of ${provider} is not used, as ${usual.namedBy} is set. To use its client, name that in auth.clientId`,
+      );
+    return { ...usual, passedOver: [...usual.passedOver, ...barred] };
+  }
+
+  const { found, provider, passedOver, warnings } = searchConfigs(runtime, configs, searchWith);
+  return {
+    candidates: [...usual.candidates, ...(found?.candidates ?? [])],
+    passedOver: union(usual.passedOver, passedOver, warnings),
+    fallback: found && `${identityOf(found)} from the config of ${provider}`,
+  };
+}
+
+/** The first config that gives a way to sign in, and warnings of the settings that were passed over. */
+function searchConfigs(
+  runtime: Runtime,
+  configs: readonly ProviderConfig[],
+  searchWith: SearchWith,
+): { found?: Search; provider?: string; passedOver: string[]; warnings: string[] } {
+  const passedOver: string[] = [];
+  const warnings = configs.flatMap(({ unsupported }) => unsupported.map(notSupported));
+  for (const config of configs) {
+    const identity = identityIn(runtime, config);
+    const result = identity && searchWith((sources) => withConfiguredIdentity(sources, config, identity));
+    if (result?.askedFrom && result.askedFrom !== "afterEnvironment")
+      return { found: result, provider: config.provider, passedOver, warnings };
+    passedOver.push(...(result?.passedOver ?? []));
+    warnings.push(...config.credentials.map(notUsed));
+  }
+  return { passedOver, warnings };
+}
+
+/** Warns that a config means, or may mean, another identity than the one that a source asks for. */
+function disagreements(config: ProviderConfig, used: Search): string[] {
+  const [candidate] = used.candidates;
+  if (!candidate) return [];
+  const key = keyOfOtherIdentity(config, candidate.type, settingsOf(used));
+  if (!key) return config.values.azureClientId ? [] : config.unsupported.map(notSupported);
+  return [
+    `pulumi-plumbline signs in to Azure Resource Manager as ${identityOf(used)} (${describe(candidate)}), though ${key} ` +
+      "is for another identity. To choose, name a client in auth.clientId, or remove the settings of one of the two.",
+  ];
+}
+
+/** The Azure CLI signs in as whoever ran `az login`, whatever client the settings name. */
+function settingsOf({ candidates, settings = {} }: Search): Settings {
+  return candidates[0]?.type === "azure-cli" ? pick(settings, "azureTenantId") : settings;
+}
+
+function identityOf(found: Search): string {
+  const { azureClientId, azureTenantId } = settingsOf(found);
+  if (azureClientId) return `client ${azureClientId}${azureTenantId ? ` of tenant ${azureTenantId}` : ""}`;
+  return found.candidates[0]?.type === "azure-msi" ? "the machine's identity" : "the user of `az login`";
 }
 
 function notSupported(key: string): string {

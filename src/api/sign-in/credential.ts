@@ -41,21 +41,24 @@ export class TargetCredential implements Credential {
   }
 
   private async find(): Promise<Candidate> {
-    const { candidates, passedOver, warnings = [] } = choose(this.runtime, this.target);
+    const { candidates, passedOver, warnings = [], fallback } = choose(this.runtime, this.target);
     for (const warning of warnings) this.runtime.warn(warning);
 
-    const reasons = [...passedOver];
+    const failures: string[] = [];
     for (const candidate of candidates) {
-      if (candidate.from !== undefined) return candidate;
+      if (candidate.from !== undefined) {
+        if (fallback && failures.length > 0) this.runtime.warn(fellBack(this.target, fallback, failures));
+        return candidate;
+      }
       try {
         await this.sign(candidate);
         return candidate;
       } catch (error) {
         if (!(error instanceof SignInError)) throw error;
-        reasons.push(`${candidate.type}: ${error.message}`);
+        failures.push(`${candidate.type}: ${error.message}`);
       }
     }
-    const list = reasons.map((reason) => `  - ${reason}\n`).join("");
+    const list = bulleted([...passedOver, ...failures]);
     throw new SignInError(`Found no credentials for ${this.target.host}:\n${list}${ADVICE[this.target.kind]}`);
   }
 
@@ -72,6 +75,17 @@ export class TargetCredential implements Credential {
     }
     return headers;
   }
+}
+
+function fellBack({ host }: Target, identity: string, failures: readonly string[]): string {
+  return (
+    `pulumi-plumbline signs in to ${host} as ${identity}, because no tool gave a token:\n${bulleted(failures)}` +
+    "To be someone else, sign in with one of them. To keep this identity, name its client in auth.clientId."
+  );
+}
+
+function bulleted(reasons: readonly string[]): string {
+  return reasons.map((reason) => `  - ${reason}\n`).join("");
 }
 
 const ADVICE = {

@@ -24,6 +24,10 @@ export interface Search {
   readonly passedOver: readonly string[];
   /** Where the source that asked for the method stands. Absent if none did. */
   readonly askedFrom?: "beforeEnvironment" | "environment" | "afterEnvironment";
+  /** What that method signs in with. */
+  readonly settings?: Settings;
+  /** The setting that names an identity, for which the config of an Azure provider must not stand in. */
+  readonly namedBy?: string;
   /** The file of profiles may hold the identity that is meant, so no other is to be guessed at. */
   readonly isFileFaulty?: boolean;
 }
@@ -32,6 +36,8 @@ type Adjust = (sources: Source[]) => Source[];
 
 interface Place {
   readonly source: Source;
+  /** The source with the credentials that must not go to the target still in it. */
+  readonly whole: Source;
   readonly reasons: readonly string[];
 }
 
@@ -47,6 +53,7 @@ export function search(runtime: Runtime, target: Target, adjust: Adjust): Search
 
   const { places, notes, isFileFaulty } = placesFor(runtime, target, connection, adjust);
   const sources = places.map(({ source }) => source);
+  const namedBy = namerAmong(places, target);
   const passedOver: string[] = [];
   const attempt = (method: Method, source: Source, from?: string): Candidate[] => {
     const pass = method.prepare({ runtime, target, source, sources, settings: filled(source, sources) });
@@ -62,18 +69,33 @@ export function search(runtime: Runtime, target: Target, adjust: Adjust): Search
     passedOver.push(...reasons);
     for (const { method, from } of asked) {
       const candidates = attempt(method, source, from);
-      if (candidates.length > 0) return { candidates, passedOver, askedFrom: positionOf(source, sources) };
+      if (candidates.length === 0) continue;
+      return { candidates, passedOver, askedFrom: positionOf(source, sources), settings: filled(source, sources) };
     }
     const isSilent = asked.length + reasons.length === 0;
     if (isSilent) passedOver.push(`${source.name} has no credentials${target.kind === "arm" ? " for Azure" : ""}`);
     // Whoever names an identity gets that one or an error, and never another.
-    if (source.values.authType || (source === sources[0] && asked.length > 0)) return { candidates: [], passedOver };
+    if (source.values.authType || (source === sources[0] && asked.length > 0))
+      return { candidates: [], passedOver, namedBy };
     if (source.profile && source.profile.name === connection.values.profile) {
-      return { candidates: isSilent ? tools(source) : [], passedOver };
+      return { candidates: isSilent ? tools(source) : [], passedOver, namedBy };
     }
   }
   const candidates = isFileFaulty ? [] : tools(sources.find(({ profile }) => profile) ?? connection);
-  return { candidates, passedOver: [...passedOver, ...notes], isFileFaulty };
+  return { candidates, passedOver: [...passedOver, ...notes], namedBy, isFileFaulty };
+}
+
+/**
+ * For Databricks, any client or profile counts, even one that was set for another host. For Resource Manager only a
+ * profile's Azure method does, as the rest would lead to `az login`, which the Azure providers' config comes before.
+ */
+function namerAmong(places: readonly Place[], { kind }: Target): string | undefined {
+  return places.flatMap(({ source, whole }) => {
+    const { values, profile, spell } = kind === "arm" ? source : whole;
+    const naming: Setting[] = kind === "arm" ? [] : ["clientId", "azureClientId", "profile"];
+    if (profile) naming.push("authType");
+    return naming.filter((setting) => values[setting]).map(spell);
+  })[0];
 }
 
 function positionOf(source: Source, sources: readonly Source[]): Search["askedFrom"] {
@@ -98,14 +120,14 @@ function placesFor(
   const shared: Home = { ...sources.find(({ values }) => values.host)?.values };
   const places = sources.map((source) => {
     const home = source === connection ? {} : source.values.host ? source.values : { ...shared, ...source.values };
-    return withinReach(source, home, target);
+    return { ...withinReach(source, home, target), whole: source };
   });
   const notes: string[] = [];
   try {
     const profile = connection.values.profile ? undefined : profileFor(target, file, notes);
     const isNew = profile && !sources.some(({ name }) => name === profile.name);
     return {
-      places: isNew ? [...places, withinReach(profile, profile.values, target)] : places,
+      places: isNew ? [...places, { ...withinReach(profile, profile.values, target), whole: profile }] : places,
       notes,
       isFileFaulty: false,
     };

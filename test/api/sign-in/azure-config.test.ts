@@ -37,12 +37,65 @@ async function setting(env, config) {
 const azLogin = () => fakeCommand("az", `echo '{"accessToken":"az","expiresOn":"2031-01-01 00:00:00"}'`);
 const { clientSecret, ...idsOfA } = A;
 
+const SDK = { AZURE_CLIENT_ID: "b", AZURE_CLIENT_SECRET: "secret of b", AZURE_TENANT_ID: "tenant-b" };
+const DEV = { DATABRICKS_CONFIG_PROFILE: "dev" };
+const PROFILE_OF_B = "azure_client_id=b\nazure_client_secret=secret of b\nazure_tenant_id=tenant-b\n";
+const azExpired = () => fakeCommand("az", "echo 'ERROR: token expired' >&2; exit 1");
+
 describe("Resource Manager", () => {
+  test.each([
+    ["azure-native:clientId", B, native(A)],
+    ["azure-native:clientId", B, native({ ...idsOfA, oidcToken: "jwt" })],
+    ["azure-native:clientId", DEV, native(A)],
+    ["azure-native:clientId", {}, { ...native(A), "databricks:profile": "dev" }],
+    ["azure-native:tenantId", SDK, native({ tenantId: "tenant-a" })],
+    ["azure:tenantId", B, classic({ tenantId: "tenant-a" })],
+    ["azure:clientSecret", B, classic({ clientSecret })],
+    ["azure:useMsi", B, classic({ useMsi: "true" })],
+  ])("warns of %s, and keeps the identity of %j", async (key, env, config) => {
+    save(".databrickscfg", `[dev]\n${PROFILE_OF_B}`);
+    const { runtime, identity, warnings } = await setting(env, config);
+    await armClient(runtime).send(LIST);
+    const words = new RegExp(`as client b of tenant tenant-b .* though ${key} is for another .* auth.clientId`);
+    expect([identity(), warnings]).toEqual([AS_B, [expect.stringMatching(words)]]);
+    expect(warnings[0]).not.toContain("secret of");
+  });
+
+  test.each([
+    ["the config agrees", native({ clientId: "B", tenantId: "tenant-b" }), undefined, AS_B],
+    ["the subscription is another provider's", { ...native({ subscriptionId: "s" }), ...classic(A) }, undefined, AS_B],
+    ["auth names the environment's client", native(A), { clientId: "b" }, AS_B],
+    ["auth names the config's client", native(A), { clientId: "a" }, AS_A],
+  ])("gives no warning if %s", async (_what, config, auth, expected) => {
+    const { runtime, identity, warnings } = await setting(B, config);
+    await armClient(runtime, auth).send(LIST);
+    expect([identity(), warnings]).toEqual([expected, []]);
+  });
+
+  test.each([
+    ["auth_type=azure-cli", "Bearer az"],
+    ["auth_type=azure-client-secret", undefined],
+    ["token=dapi1", AS_A],
+  ])("with %s in a named profile signs in as %s", async (line, expected) => {
+    azLogin();
+    save(".databrickscfg", `[dev]\n${line}\n`);
+    const { runtime, identity } = await setting(DEV, native(A));
+    await Promise.allSettled([armClient(runtime).send(LIST)]);
+    expect(identity()).toBe(expected);
+  });
+
   test.each([
     ["azure-native", {}, native(A), AS_A],
     ["azure", {}, classic(A), AS_A],
     ["azure-native before azure", {}, { ...native(A), ...classic({ ...A, clientId: "c" }) }, AS_A],
-    ["config before the environment", B, native(A), AS_A],
+    ["config before a client that has no secret", { ARM_CLIENT_ID: "b" }, native(A), AS_A],
+    [
+      "the provider that gives the subscription",
+      {},
+      { ...native({ ...A, clientId: "c" }), ...classic({ ...A, subscriptionId: "s" }) },
+      AS_A,
+    ],
+    ["no client of the other provider", {}, { ...native({ subscriptionId: "s" }), ...classic(A) }, "Bearer az"],
     ["ids in config and the secret in the environment", { ARM_CLIENT_SECRET: clientSecret }, native(idsOfA), AS_A],
     [
       "ids in the environment and the secret in config",
@@ -51,7 +104,12 @@ describe("Resource Manager", () => {
       AS_A,
     ],
     ["the tenant alone in config", { ...B, ARM_TENANT_ID: "" }, native({ tenantId: "tenant-b" }), AS_B],
-    ["an OIDC token in config", B, native({ ...idsOfA, useOidc: "true", oidcToken: "jwt" }), "tenant-a a jwt"],
+    [
+      "an OIDC token in config",
+      { ...B, ARM_CLIENT_SECRET: "" },
+      native({ ...idsOfA, useOidc: "true", oidcToken: "jwt" }),
+      "tenant-a a jwt",
+    ],
     [
       "useOidc and a token in the environment",
       { ARM_OIDC_TOKEN: "jwt" },
@@ -96,7 +154,7 @@ describe("Resource Manager", () => {
   test("takes a managed identity from config", async () => {
     const machine = await serve(granted("machine"));
     const config = classic({ useMsi: "true", clientId: "a" });
-    const { runtime, identity } = await setting({ ...B, ARM_MSI_ENDPOINT: machine.url }, config);
+    const { runtime, identity } = await setting({ ...B, ARM_CLIENT_SECRET: "", ARM_MSI_ENDPOINT: machine.url }, config);
     await armClient(runtime).send(LIST);
     expect([identity(), machine.requests[0].url]).toEqual(["Bearer machine", expect.stringContaining("client_id=a")]);
   });
@@ -156,6 +214,30 @@ describe("a workspace", () => {
     const { runtime, identity } = await setting(env, native(A));
     await expect(callWorkspace(runtime)).rejects.toThrow("Found no credentials");
     expect(identity()).toBeUndefined();
+  });
+
+  test.each([
+    [{ DATABRICKS_CLIENT_ID: "b" }, {}, ""],
+    [{ ARM_CLIENT_ID: "b", ARM_TENANT_ID: "tenant-b" }, {}, ""],
+    [{ AZURE_CLIENT_ID: "b" }, {}, ""],
+    [{}, { "databricks:clientId": "b" }, ""],
+    [DEV, {}, ""],
+    [{}, {}, "client_id=b"],
+    [{}, {}, "auth_type=oauth-m2m"],
+  ])("fails if %j, %j or the host's profile with %j names an identity", async (env, config, line) => {
+    azExpired();
+    const { runtime, identity } = await setting(env, { ...native(A), ...config });
+    save(".databrickscfg", `[dev]\nhost=${runtime.env.DATABRICKS_HOST}\n${line}\n`);
+    await expect(callWorkspace(runtime)).rejects.toThrow(/Found no credentials.*config of azure-native is not used/s);
+    expect(identity()).toBeUndefined();
+  });
+
+  test("says who it signs in as, and why, once the tools have failed", async () => {
+    azExpired();
+    const { runtime, identity, warnings } = await setting({}, native(A));
+    await callWorkspace(runtime);
+    const words = /as client a of tenant tenant-a from the config of azure-native.*azure-cli: .*token expired/s;
+    expect([identity(), warnings]).toEqual([AS_A, [expect.stringMatching(words)]]);
   });
 
   test("prefers the client in that config if its connection names it", async () => {

@@ -65,6 +65,26 @@ export function providerConfigs(runtime: Runtime): ProviderConfig[] {
   });
 }
 
+/** The provider whose config gives the subscription. Another provider's client may have no rights there, or the wrong ones. */
+export function providerOfSubscription(runtime: Runtime): string | undefined {
+  return PROVIDERS.find((provider) => runtime.config(`${provider}:subscriptionId`)?.trim());
+}
+
+/** The key by which a config names another identity than the one that a method signs in as, if it does. */
+export function keyOfOtherIdentity(config: ProviderConfig, type: string, used: Settings): string | undefined {
+  const { provider, values: own } = config;
+  const differs = (setting: keyof typeof KEYS): boolean =>
+    own[setting] !== undefined && own[setting].toLowerCase() !== used[setting]?.toLowerCase();
+  const [key] = [
+    differs("azureClientId") && KEYS.azureClientId,
+    used.azureTenantId && differs("azureTenantId") && KEYS.azureTenantId,
+    // With no id beside it, a secret or a managed identity is all that tells who is meant.
+    !own.azureClientId && differs("azureClientSecret") && KEYS.azureClientSecret,
+    !own.azureClientId && own.azureUseMsi && type !== "azure-msi" && KEYS.azureUseMsi,
+  ].filter(Boolean);
+  return key ? `${provider}:${key}` : undefined;
+}
+
 /** The sources with the cloud that the config names. For a workspace or an account it only fills a gap. */
 export function withConfiguredCloud(runtime: Runtime, sources: readonly Source[], kind: Target["kind"]): Source[] {
   const key = PROVIDERS.map((provider) => `${provider}:environment`).find((each) => runtime.config(each)?.trim());
