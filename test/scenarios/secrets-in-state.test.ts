@@ -37,3 +37,14 @@ test("preview warns of a secret path and a secret scope name, which become ids",
   ]);
   expect(output).not.toContain("hunter2");
 });
+
+test('a secret name that ignoreChanges: ["*"] keeps stays encrypted once the program drops it', async () => {
+  const program = (args: object) => () => void cluster("etl", args, { ignoreChanges: ["*"] });
+  const stack = await newStack(service);
+  await stack.up(program({ clusterName: pulumi.secret("hunter2") }));
+
+  expect((await stack.up(program({}))).changes).toEqual({});
+  await stack.refresh();
+
+  expect(stack.stateText()).not.toContain("hunter2");
+});

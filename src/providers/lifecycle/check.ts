@@ -10,6 +10,7 @@ import { deletionNote } from "./last-removals";
 import { Operation } from "./operation";
 import { register } from "./registration";
 import { warnOfSecretIds } from "./secret-ids";
+import { withKeptSecrets } from "./secrets";
 import { type Declaration, readInputs } from "./state";
 import { parseTimeout } from "./timeouts";
 
@@ -44,7 +45,7 @@ export async function check(
   const args = compact({ ...(scope.normalise?.(completed) ?? completed), ...(await handler.computed?.(completed)) });
   const defaulted = Object.keys(defaults).sort();
   const checked: Notes = {
-    ...notes,
+    ...withKeptSecrets({ args: given, notes }, old ?? (context.stored && readInputs(context.stored))),
     ...(defaulted.length > 0 && { defaulted }),
     ...deletionNote(definition, args, context),
   };

@@ -2,6 +2,7 @@ import { driftOf, fixedValues, type JsonObject } from "../../diff";
 import { look } from "./look";
 import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
+import { withoutEchoes } from "./secrets";
 
 /** Compares live with what was applied. Gives the outputs to store, or `undefined` if the object is gone. */
 export async function read(op: Operation, id: string): Promise<JsonObject | undefined> {
@@ -17,11 +18,13 @@ export async function read(op: Operation, id: string): Promise<JsonObject | unde
     return undefined;
   }
 
-  const drift = op.reconcile(live.value).edits.map(driftOf);
+  const { edits } = op.reconcile(live.value);
+  const drift = edits.map(driftOf);
   nameDrift(
     op,
     drift.filter(({ owed }) => !owed),
   );
   const fixed = fixedValues(op.rules, op.wanted, live.value);
-  return op.store({ outputs: { ...step.outputs, ...live.outputs }, drift, fixed });
+  const outputs = withoutEchoes({ ...step.outputs, ...live.outputs }, step.outputs, edits);
+  return op.store({ outputs, drift, fixed });
 }

@@ -1,21 +1,26 @@
 import differenceBy from "lodash/differenceBy";
 import escapeRegExp from "lodash/escapeRegExp";
 import get from "lodash/get";
+import isEqual from "lodash/isEqual";
+import mapValues from "lodash/mapValues";
 import takeWhile from "lodash/takeWhile";
 import uniqBy from "lodash/uniqBy";
 import { z } from "zod";
 import {
+  compact,
+  type Edit,
   formatPath,
   isObject,
   isWithin,
   type Json,
   type JsonObject,
   member,
+  parsePath,
   type Path,
   UNKNOWN,
   type Value,
 } from "../../diff";
-import { type Definition, foldPath, partOf, unwrapped } from "../../resources/core";
+import { type Definition, foldPath, type Notes, partOf, unwrapped } from "../../resources/core";
 import { extraStepIn } from "../../resources/core/extra";
 import type { Declaration, State } from "./state";
 
@@ -111,6 +116,44 @@ export function secretPathsOf(schema: Schema, { args, notes }: Declaration): Pat
     const keys = isObject(value) ? Object.keys(value) : [];
     return keys.length > 0 ? keys.map((key) => foldPath(schema, [...path, key])) : [foldPath(schema, path)];
   });
+}
+
+/**
+ * The notes, with the paths of the secrets that `ignoreChanges` keeps. The engine hands such a value back from the old
+ * inputs, but the program, which is where the notes come from, no longer says that it is secret.
+ */
+export function withKeptSecrets({ args, notes }: Declaration, old: Declaration | undefined): Notes {
+  const { secrets = [], ignoreChanges = [] } = notes;
+  const kept = (old?.notes.secrets ?? [])
+    .flatMap((secret) => ignoreChanges.flatMap((text) => partsNamed(old?.args, secret, parsePath(text))))
+    .filter((path) => get(args, path) !== undefined && isEqual(get(args, path), get(old?.args, path)))
+    .filter((path) => !secrets.some((declared) => isWithin(path, declared)));
+  return kept.length > 0 ? { ...notes, secrets: [...secrets, ...uniqBy(kept, formatPath)] } : notes;
+}
+
+/** What a pattern names of the value at a path: all of it, or some parts further down, or nothing. */
+function partsNamed(args: JsonObject | undefined, path: Path, pattern: Path): Path[] {
+  if (!isWithin(path, pattern.slice(0, path.length))) return [];
+  if (pattern.length <= path.length) return [path];
+  const value: unknown = get(args, path);
+  const keys = typeof value === "object" && value !== null ? Object.keys(value) : [];
+  return keys.flatMap((key) => partsNamed(args, [...path, key], pattern));
+}
+
+/**
+ * The outputs that a refresh found, but with the stored entry wherever a map repeats the live text of a drifted argument.
+ * That text may be a secret which a killed deploy wrote, and of which state knows nothing.
+ */
+export function withoutEchoes(found: JsonObject, stored: JsonObject, edits: readonly Edit[]): JsonObject {
+  const texts = edits.flatMap(({ path, live }) =>
+    path.length === 1 && typeof live === "string" && live ? [live] : [],
+  );
+  const echoes = (entry: Value): boolean => typeof entry === "string" && texts.some((text) => entry.includes(text));
+  return mapValues(found, (output, name) =>
+    isObject(output) && Object.values(output).some(echoes)
+      ? compact(mapValues(output, (entry, key) => (echoes(entry) ? member(member(stored, name), key) : entry)))
+      : output,
+  );
 }
 
 function leaves(value: unknown): string[] {

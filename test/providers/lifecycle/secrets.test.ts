@@ -1,5 +1,6 @@
 import { secret } from "../../direct/secrets.js";
 import { DirectStack, emulated } from "../../direct/index.js";
+import { cutOff } from "../cut-off.js";
 import { etl } from "../compute/setting.js";
 
 const service = emulated();
@@ -62,4 +63,50 @@ describe("a secret that becomes part of an id", () => {
   ])("is not seen in a %s whose secrets lie elsewhere", async (type, args) => {
     expect(await warningsOf(type, args)).toEqual([]);
   });
+});
+
+describe("a secret that ignoreChanges keeps", () => {
+  const options = { ignoreChanges: ["clusterName"] };
+
+  test.each([{}, { clusterName: "plain" }])("stays encrypted once the program gives %j", async (args) => {
+    await stack.up(etl({ clusterName: secret("hunter2") }, options));
+
+    await stack.up(etl(args, options));
+    await stack.up(etl({ ...args, numWorkers: 3 }, options), { refresh: true });
+
+    expect(stack.stateText()).not.toContain("hunter2");
+  });
+
+  test("is forgotten once the value is gone", async () => {
+    await stack.up(etl({ clusterName: secret("hunter2") }, options));
+    await stack.up(etl({ clusterName: "etl" }, options));
+
+    await stack.up(etl({ clusterName: "etl" }));
+
+    expect(stack.stateText()).not.toMatch(/hunter2|"secrets"/);
+  });
+
+  test("is scrubbed from the service's errors", async () => {
+    const ofExtra = { ignoreChanges: ["extra"] };
+    await stack.up(etl({ extra: { spark_env_vars: { A: secret("hunter2") } } }, ofExtra));
+    await stack.up(etl({}, ofExtra));
+    service.inject({ path: /clusters\/edit$/, fault: { status: 400, message: "bad value hunter2" } });
+
+    const { errors } = await stack.failing.up(etl({ sparkConf: { a: "1" } }, ofExtra));
+
+    expect(errors).toEqual([expect.stringContaining("bad value [secret]")]);
+  });
+});
+
+test("a refresh does not store a secret name that a killed deploy wrote over a plain one", async () => {
+  const renamed = etl({ clusterName: secret("hunter2") });
+  await stack.up(etl({}));
+  await cutOff(service, stack, renamed);
+
+  await stack.refresh();
+  expect(stack.stateText()).not.toContain("hunter2");
+
+  await stack.up(renamed);
+  await stack.expectQuiet(renamed);
+  expect(stack.stateText()).not.toContain("hunter2");
 });
