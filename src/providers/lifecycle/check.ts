@@ -32,7 +32,8 @@ export async function check(
     ...pickBy(recorded, (value, field) => ignores(notes, field) && isEqual(value, given[field])),
   };
 
-  const faults = faultsIn(definition, omit({ ...given, ...defaults }, Object.keys(definition.computed ?? {})));
+  const declared = omit({ ...given, ...defaults }, Object.keys(definition.computed ?? {}));
+  const faults = faultsIn(definition, declared, old && notes.ignoreChanges);
   for (const field of definition.inId?.filter((name) => notes.secrets?.some(([first]) => first === name)) ?? []) {
     faults.push(
       `${field} is secret, but becomes part of the id, which is never encrypted. Pass it through pulumi.unsecret.`,

@@ -23,7 +23,7 @@ import type { Deployment, Message, Registration } from "./deployment";
 import type { Holder } from "./holders";
 import { stampsOfHolders } from "./holding";
 import { removalsInDoubt } from "./last-removals";
-import { optionPaths } from "./option-paths";
+import { optionPaths, withUnknownExtra } from "./option-paths";
 import { Ownership } from "./ownership";
 import { Secrets } from "./secrets";
 import { type Declaration, type State, writeState } from "./state";
@@ -96,7 +96,7 @@ export class Operation {
     );
     return plan(this.rules, {
       applied,
-      wanted,
+      wanted: withUnknownExtra(this.handler.definition, wanted, this.declaration.args, state?.args),
       drift: state?.drift,
       fixed: state?.fixed,
       ignored: this.ignored(),

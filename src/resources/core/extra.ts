@@ -5,23 +5,24 @@ import { fromWire, type Spelling } from "./wire";
 
 /**
  * Merges each `extra` into the object that holds it. A field that the schema knows takes its typed name, so it makes no
- * difference on which side a program declares it. `onClash` is told of values that are declared on both.
+ * difference on which side a program declares it. `onClash` is told of values that are declared on both, and of the
+ * object that holds that `extra`.
  */
 export function foldExtra(
   schema: z.core.$ZodType,
   spelling: Spelling,
   args: JsonObject,
-  onClash: (path: (string | number)[]) => void = () => undefined,
+  onClash: (path: (string | number)[], holder: Path) => void = () => undefined,
 ): JsonObject {
-  const merge = (typed: Value, extra: Value, path: (string | number)[]): Value => {
+  const merge = (typed: Value, extra: Value, path: (string | number)[], holder: Path): Value => {
     if (typed === undefined || extra === undefined) return typed ?? extra;
     if (!isObject(typed) || !isObject(extra)) {
-      onClash(path);
+      onClash(path, holder);
       return typed;
     }
     const keys = new Set([...Object.keys(typed), ...Object.keys(extra)]);
     return Object.fromEntries(
-      [...keys].map((key) => [key, merge(member(typed, key), member(extra, key), [...path, key])]),
+      [...keys].map((key) => [key, merge(member(typed, key), member(extra, key), [...path, key], holder)]),
     );
   };
 
@@ -35,7 +36,7 @@ export function foldExtra(
     );
     const { extra, ...typed } = folded;
     if (!("extra" in fields) || !isObject(extra)) return folded;
-    return merge(typed, spelling === "snake_case" ? fromWire(at, extra) : extra, path);
+    return merge(typed, spelling === "snake_case" ? fromWire(at, extra) : extra, path, path.map(String));
   };
 
   return fold(schema, args, []) as JsonObject;

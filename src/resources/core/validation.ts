@@ -1,10 +1,10 @@
 import { closest, distance } from "fastest-levenshtein";
 import get from "lodash/get";
 import type { z } from "zod";
-import { formatPath, holdsUnknown, isWithin, type JsonObject, member, UNKNOWN } from "../../diff";
+import { formatPath, holdsUnknown, isWithin, type JsonObject, member, parsePath, type Path, UNKNOWN } from "../../diff";
 import { listed } from "./checks";
 import type { Definition, Field } from "./definition";
-import { foldExtra } from "./extra";
+import { foldExtra, foldPath } from "./extra";
 import { guarded, whenKnown } from "./known";
 import { isContainer } from "./nested";
 import { refusal, resourceArguments } from "./references";
@@ -20,8 +20,11 @@ type Subject<Args> = Pick<
   "schema" | "spelling" | "references" | "entryNames" | "insteadOf" | "checks"
 >;
 
-/** The faults in a resource's or a lookup's arguments, each a sentence on one field. Unknown values are passed over. */
-export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject): string[] {
+/**
+ * The faults in a resource's or a lookup's arguments, each a sentence on one field. Unknown values are passed over.
+ * `ignored` is what `ignoreChanges` names, where the engine has put back the values of the last deploy.
+ */
+export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject, ignored: readonly string[] = []): string[] {
   const faults: string[] = [];
   const report = (field: Field, message: string): void => {
     const name = typeof field === "string" ? field : formatPath(field) + entryAt(subject, args, field);
@@ -35,8 +38,9 @@ export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject): string
   }
   if (faults.length > 0) return faults;
 
-  const folded = foldExtra(subject.schema, subject.spelling ?? "snake_case", args, (path) => {
-    report(path, "is declared in extra as well. Remove it there.");
+  const folded = foldExtra(subject.schema, subject.spelling ?? "snake_case", args, (path, holder) => {
+    const keeper = ignored.find((text) => keepsInExtra(subject.schema, parsePath(text), holder, path.map(String)));
+    report(path, keeper === undefined ? "is declared in extra as well. Remove it there." : keptInExtra(keeper));
   });
   for (const issue of issuesIn(subject.schema, folded)) {
     if (issue.code === "invalid_type") report(issue.path as (string | number)[], `(given in extra) ${issue.message}`);
@@ -46,6 +50,22 @@ export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject): string
   const known = guarded(folded) as Args;
   for (const check of subject.checks ?? []) whenKnown(() => check(known, report));
   return faults;
+}
+
+/** Whether a path of `ignoreChanges` keeps the value that the holder's `extra` gives for a field. */
+function keepsInExtra(schema: z.ZodType, pattern: Path, holder: Path, field: Path): boolean {
+  const extra = [...holder, "extra"];
+  if (!isWithin(extra, pattern.slice(0, extra.length))) return false;
+  if (pattern.length <= extra.length) return true;
+  return isWithin(field, foldPath(schema, [...extra, ...pattern.slice(extra.length)]).slice(0, field.length));
+}
+
+function keptInExtra(ignored: string): string {
+  return (
+    `is in extra as well, because ignoreChanges keeps ${JSON.stringify(ignored)} as it was last deployed. ` +
+    "Take that out of ignoreChanges for one deploy, and declare the field in one place. " +
+    "To go on ignoring the field, name it in ignoreChanges once it has moved."
+  );
 }
 
 /** Says which entry of a long list a path leads into: ` (taskKey "load")`. */

@@ -77,3 +77,44 @@ describe("replaceOnChanges of extra", () => {
     expect((await stack.preview(program(2, 1))).steps).toEqual({ etl: "replace" });
   });
 });
+
+describe("an extra that is not known yet", () => {
+  const before = { sparkConf: { typed: "1" }, extra: { spark_conf: { a: "1" } } };
+
+  test.each([{}, { replaceOnChanges: ["extra"] }])("is not said to change what it held, with %j", async (options) => {
+    await stack.up(cluster(before, options));
+
+    const { warnings } = await stack.preview(cluster({ ...before, extra: UNKNOWN }, options));
+
+    expect(warnings.join()).toMatch(/sparkConf\.a[^;:]* is not known yet/);
+    expect(warnings.join()).not.toMatch(/changed|sparkConf\.typed/);
+  });
+
+  test("hides no change of a typed field", async () => {
+    await stack.up(cluster(before));
+    const { warnings } = await stack.preview(cluster({ sparkConf: { typed: "2" }, extra: UNKNOWN }));
+    expect(warnings).toEqual([expect.stringContaining("sparkConf.typed changed;")]);
+  });
+});
+
+describe("a field that moves out of an ignored extra", () => {
+  const [before, moved] = [{ extra: { spark_conf: { a: "1" } } }, { sparkConf: { a: "1" } }];
+
+  test.each(["extra", "extra.spark_conf"])("is refused with a fix that works, under %s", async (path) => {
+    await stack.up(cluster(before, { ignoreChanges: [path] }));
+
+    const { errors } = await stack.failing.up(cluster(moved, { ignoreChanges: [path] }));
+
+    expect(errors).toEqual([
+      expect.stringContaining(`ignoreChanges keeps "${path}" as it was last deployed. Take that out`),
+    ]);
+    expect((await stack.up(cluster(moved))).writes).toEqual([]);
+  });
+
+  test("is not blamed on an ignoreChanges of something else", async () => {
+    const options = { ignoreChanges: ["extra.custom_tags"] };
+    await stack.up(cluster(before, options));
+    const { errors } = await stack.failing.up(cluster({ ...before, ...moved }, options));
+    expect(errors).toEqual([expect.stringContaining("Remove it there.")]);
+  });
+});
