@@ -10,6 +10,8 @@ export interface Change extends Verdict {
   readonly kind: "added" | "changed" | "removed" | "unknown";
   /** The fingerprint of the new value. */
   readonly hash?: string;
+  /** The field is declared or dropped at the value that it has when it is left out. */
+  readonly isAtDefault?: boolean;
 }
 
 /** Compares what was last declared with what is declared now. */
@@ -31,7 +33,12 @@ export function changesAt(place: Place, applied: Value, wanted: Value): Change[]
     const { effect, reason, refusal } = rules.worst;
     return [{ path, kind: "unknown", effect: rules.rule.ifUnknown?.(applied) ?? effect, reason, refusal }];
   }
-  if (isWhole) return isSame(rules, applied, value) ? [] : [changeOf(place, applied, value)];
+  if (isWhole) {
+    if (isSame(rules, applied, value)) return [];
+    const { absent } = rules.rule;
+    const isAtDefault = isSame(rules, applied ?? absent, value ?? absent);
+    return [{ ...changeOf(place, applied, value), ...(isAtDefault && { isAtDefault }) }];
+  }
 
   const before = partsOf(rules, applied);
   const after = partsOf(rules, wanted);
@@ -54,7 +61,10 @@ export function changesAt(place: Place, applied: Value, wanted: Value): Change[]
     const { reason } = changes.find((change) => change.effect === effect) ?? place.verdict();
     return [{ ...changeOf(place, applied, wanted), ...(changes.length > 0 && { effect, reason }) }];
   }
-  return isBlock && applied === undefined && changes.length === 0 ? [changeOf(place, applied, wanted)] : changes;
+  if (!isBlock || applied !== undefined) return changes;
+  if (changes.length === 0) return [changeOf(place, applied, wanted)];
+  // A new block can switch a feature on, so it is written even if it holds nothing but defaults.
+  return changes.map(({ isAtDefault: _isAtDefault, ...change }) => change);
 }
 
 /** A block that is no longer declared goes whole, unless part of it is ignored or cannot be taken away. */

@@ -65,6 +65,8 @@ export function plan(rules: Rules, input: PlanInput): Plan {
   const isNamed = ({ path }: Change): boolean =>
     replacing.some((pattern) => isWithin(path, pattern)) || meetsDiffering(path);
 
+  const hasDrifted = overlapsAny(drift.map(({ path }) => parsePath(path)));
+
   const changes: PlannedChange[] = [];
   const left: PlannedChange[] = [];
   const changed = new Set<string>();
@@ -79,6 +81,9 @@ export function plan(rules: Rules, input: PlanInput): Plan {
     } else if (change.kind === "removed" && change.effect === "replace") {
       changes.push({ ...change, effect: "none" });
       left.push(change);
+    } else if (change.isAtDefault && change.effect !== "replace" && !hasDrifted(change.path)) {
+      // If live turns out to differ, the update treats that as it does any drift that no preview told of.
+      changes.push({ ...change, effect: "none" });
     } else {
       changes.push(change);
     }
