@@ -58,11 +58,17 @@ describe("a restart that failed after a kill", () => {
   }
   const CONF = { sparkConf: { a: "1" } };
 
-  test("is reported if restartOn asked for it", async () => {
-    const { args, undo } = await failed({ restartOn: "new" });
-    expect(await stack.failing.up(etl(args))).toMatchObject(FAILURE);
-    undo();
-    expect((await stack.up(etl(args))).writes).toEqual([START]);
+  test("is only a warning if restartOn asked for it, as it looks like one by hand", async () => {
+    const { args } = await failed({ restartOn: "new" });
+    const { writes, warnings } = await stack.up(etl(args));
+    expect([writes, warnings.at(-1)]).toEqual([[], expect.stringMatching(/INIT_SCRIPT_FAILURE.*stays stopped/)]);
+    await stack.expectQuiet(etl(args));
+  });
+
+  test("starts nothing after a refresh, when preview does not announce it", async () => {
+    const { args } = await failed({ sparkVersion: "15.4.x-scala2.12" });
+    const { writes, warnings } = await stack.up(etl({ ...args, initScripts: [] }), { refresh: true });
+    expect([writes, warnings.at(-1)]).toEqual([[EDIT], expect.stringContaining("stays stopped")]);
   });
 
   test("is still reported after a deploy that could not read the events", async () => {
@@ -82,6 +88,27 @@ describe("a restart that failed after a kill", () => {
     const { args } = await failed(CONF);
     expect((await stack.up(etl({ ...args, restartPolicy }))).writes).toEqual([]);
     await stack.expectQuiet(etl({ ...args, restartPolicy }));
+  });
+});
+
+describe("a cluster whose restart by hand failed stays stopped", () => {
+  const base = { ...SCRIPT, restartOn: "old" };
+
+  test.each([
+    ["restartOn changes", { restartOn: "new" }, []],
+    ["restartOn and sparkConf change", { restartOn: "new", sparkConf: { b: "1" } }, [EDIT]],
+    ["a default is declared", { enableLocalDiskEncryption: false }, []],
+    ["a value that it has is declared", { sparkConf: { a: "1" } }, []],
+  ])("when %s", async (_name, change, writes) => {
+    await new DirectStack(service).up(etl({ ...base, sparkConf: { a: "1" } }));
+    await stack.up(etl({ ...base, ifExists: "adopt" }));
+    const undo = service.failInitScript("/Shared/setup.sh");
+    service.cluster("etl").restart();
+    service.clock.advance(3 * 24 * 60 * MINUTE);
+    undo();
+    const program = etl({ ...base, ...change });
+    expect([(await stack.up(program)).writes, service.cluster("etl").state]).toEqual([writes, "TERMINATED"]);
+    await stack.expectQuiet(program);
   });
 });
 
