@@ -11,11 +11,12 @@ import type { GroupArgs } from "../../resources/spot/schema";
 import { type Handler, Stale } from "../handler";
 import { capacityToSend, changesSchedule, DUE, startingCapacity } from "./capacity";
 import { changesToSend, groupToCreate, valueOf } from "./group-wire";
+import { freshOutputs, outputsOf } from "./last-seen";
 import { clearTheWay, ROLL, rollInstances, startedRollOf } from "./rolling";
-import { type GroupUpdate, type SpotApi, spotScope } from "./scope";
+import { type GroupUpdate, type RawGroup, type SpotApi, spotScope } from "./scope";
 import { reportUnrolled, takeUpRoll } from "./unfinished-roll";
 
-export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
+export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
   definition: elastigroupDefinition,
   scope: spotScope,
   timeoutMinutes: 120,
@@ -23,11 +24,14 @@ export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
   computed: (args) => Promise.resolve({ scheduleTasks: scheduleTasksOf(args) }),
 
   async read(step, id) {
-    const { api, args, phase } = step;
+    const { api, applied, args, phase } = step;
     const group = await api.groups.catalogue.read(id, step);
     if (!group) return undefined;
     const isIdle = phase !== "read" && args.roll !== undefined && !(await api.groups.hasInstances(id));
-    return { value: valueOf(step, group), raw: group, isIdle };
+    const watchesRolls = phase !== "delete" && (args.roll ?? applied?.roll) !== undefined;
+    const latestRoll = watchesRolls ? await api.rolls.latest(id) : undefined;
+    const outputs = outputsOf(step, group, latestRoll);
+    return { value: valueOf(step, group), raw: { ...group, latestRoll }, outputs, isIdle };
   },
 
   find: ({ api, args }, options) => api.groups.catalogue.find(({ name }) => name === args.name, options),
@@ -41,7 +45,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
     groups.catalogue.expect(id);
     step.made(id);
     made ??= await groups.catalogue.fresh(id);
-    return { id, value: made && valueOf(step, made) };
+    return { id, value: made && valueOf(step, made), outputs: made && outputsOf(step, made) };
   },
 
   async update(step) {
@@ -66,7 +70,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, Group> = {
     if (tasks.has(ROLL)) await rollInstances(step, before);
     else await reportUnrolled(step);
     if (tasks.has(DUE)) throw new Stale("Its schedule moved on during a roll. Deploy again to set what is due.");
-    return {};
+    return { outputs: hasWork && args.roll !== undefined ? await freshOutputs(step, step.id) : undefined };
   },
 
   delete: ({ api }, id) => api.groups.remove(id),

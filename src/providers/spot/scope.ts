@@ -1,7 +1,7 @@
 import { SpotClient } from "../../api/spot/client";
 import { ambientSpotAccount } from "../../api/spot/credentials";
 import { type Group, Groups } from "../../api/spot/groups";
-import { Rolls } from "../../api/spot/rolls";
+import { type Roll, Rolls } from "../../api/spot/rolls";
 import type { GroupArgs } from "../../resources/spot/schema";
 import type { Scope, Step, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
@@ -13,8 +13,11 @@ export interface SpotApi {
   now(): number;
 }
 
+/** Rolls are read only for a group that has `roll`, or had it at the last deploy. */
+export type RawGroup = Group & { readonly latestRoll?: Roll };
+
 export type GroupStep = Step<GroupArgs, SpotApi>;
-export type GroupUpdate = UpdateStep<GroupArgs, SpotApi, Group>;
+export type GroupUpdate = UpdateStep<GroupArgs, SpotApi, RawGroup>;
 
 /** Objects of a Spot account. */
 export const spotScope: Scope<SpotApi> = {

@@ -1,27 +1,29 @@
 // A deploy that is killed stores nothing. So the next one finds its changes already in the group, and must work out from
-// Spot's own records whether the running instances have them too.
+// Spot's own records whether the running instances have them too. A change can be live for other reasons, and a needless
+// roll replaces production instances, so where those records leave it open the deploy warns instead.
 import { isRunning, type Roll } from "../../api/spot/rolls";
 import type { PlannedChange } from "../../diff";
 import { ONLY_NEW } from "../../resources/spot/rules";
 import { DUE, hasTurnedSince } from "./capacity";
+import { lastSeenOf } from "./last-seen";
 import { ROLL, seeThrough, startedRollOf, taskOf } from "./rolling";
 import type { GroupUpdate } from "./scope";
 
 /** Turns an announced roll whose update has already landed into the task that is left of it, if any. */
 export async function takeUpRoll(step: GroupUpdate): Promise<void> {
-  const { args, applied, alreadyLive, tasks } = step;
+  const { args, applied, alreadyLive, live, tasks } = step;
   // Once `roll` is removed no change rolls, but a roll that failed must still be stopped.
   const hasDroppedRoll = args.roll === undefined && applied?.roll !== undefined;
   const isRolled = ({ effect, reason }: PlannedChange): boolean =>
     effect === "roll" || (hasDroppedRoll && effect === "inPlace" && reason === ONLY_NEW);
-  if (alreadyLive.some(isRolled)) tasks.add(ROLL);
+  if (alreadyLive.some((change) => isRolled(change) && wasCutOff(step, change))) tasks.add(ROLL);
   // From here on the tasks stand for these changes, also if the update starts over.
-  step.landed(alreadyLive.filter(({ effect }) => effect !== "none"));
+  step.landed(alreadyLive.filter(({ effect }) => effect !== "none" && (effect !== "roll" || tasks.has(ROLL))));
   if (!tasks.has(ROLL)) return;
 
-  const roll = await rollSinceUpdate(step);
+  const roll = rollSinceUpdate(step);
   if (!roll) {
-    if (await areInstancesNew(step)) tasks.delete(ROLL);
+    if (live.raw.latestRoll?.status !== "failed" && (await areInstancesNew(step))) tasks.delete(ROLL);
     return;
   }
   const earlier = startedRollOf(step);
@@ -29,39 +31,64 @@ export async function takeUpRoll(step: GroupUpdate): Promise<void> {
   tasks.delete(ROLL);
   tasks.add(taskOf(roll));
   // Spot skips a scheduled task that falls in a roll, and no deploy was there to make up for it.
-  if (hasTurnedSince(step, Date.parse(roll.createdAt ?? "") || step.api.now())) tasks.add(DUE);
+  if (hasTurnedSince(step, timeOf(roll.createdAt) || step.api.now())) tasks.add(DUE);
+}
+
+/** Whether a change that is already live looks like the write of a killed deploy, whose roll is to be seen through. */
+function wasCutOff(step: GroupUpdate, { kind, path: [, block, field = ""] }: PlannedChange): boolean {
+  const seen = lastSeenOf(step);
+  const { updatedAt, latestRoll: roll } = step.live.raw;
+  if (seen.updatedAt !== undefined && seen.updatedAt === updatedAt) return false;
+
+  if (kind === "drifted") {
+    // Drift that no roll took to the instances needs none to undo it.
+    if (!roll) return false;
+    if (roll.id !== seen.rollId) return roll.status === "failed" || isRunning(roll);
+    return timeOf(roll.createdAt) >= timeOf(seen.updatedAt);
+  }
+  // The group may always have had a value that is declared for the first time.
+  const wasUnset = block === "launchSpecification" && seen.launchFields?.includes(field) === false;
+  if (kind === "added" && !wasUnset) return false;
+  if (roll?.status !== "finished" || rollSinceUpdate(step)) return true;
+  // A roll that nobody saw may be the killed deploy's own, with an edit by hand after it.
+  return [seen.rollId, startedRollOf(step)].includes(roll.id) || timeOf(roll.createdAt) < timeOf(seen.updatedAt);
 }
 
 /**
- * A change that a refresh has seen may be an edit by hand, and preview told of no roll for it. So none is started or
- * stopped here: one that runs is followed, and one that failed or is missing is reported.
+ * Any other change that is already live may be an edit by hand. So no roll is started or stopped for it: one that runs is
+ * followed, and one that failed or is missing is reported.
  */
 export async function reportUnrolled(step: GroupUpdate): Promise<void> {
-  const spared = step.alreadyLive.filter(({ spared }) => spared === "roll");
-  if (spared.length === 0) return;
-  const roll = await rollSinceUpdate(step);
+  const unrolled = step.alreadyLive.filter(({ effect, spared = effect }) => spared === "roll");
+  if (unrolled.length === 0) return;
+  const { latestRoll } = step.live.raw;
+  const failed = latestRoll?.status === "failed" ? latestRoll : undefined;
+  const roll = failed ?? rollSinceUpdate(step);
   if (roll?.status === "finished") return;
-  if (roll && roll.status !== "stopped") {
+  if (roll && (isRunning(roll) || (failed && failed.id !== lastSeenOf(step).rollId))) {
     await seeThrough(step, roll);
-  } else if (!(await areInstancesNew(step))) {
+    return;
+  }
+  if (failed) step.warn(`cannot scale down until its failed roll ${failed.id} is stopped. Stop it in Spot.`);
+  if (!(await areInstancesNew(step))) {
     step.warn(
-      `already had the new ${step.fields(spared)}, and no roll has finished since, so running instances may keep the old value. ` +
-        "To replace them, start a roll in Spot.",
+      `already had ${step.fields(unrolled)} as declared, and is not rolled. As no roll has finished since its last ` +
+        "update, running instances may keep an old value. To replace them, start a roll in Spot.",
     );
   }
 }
 
 /** The latest roll, if it began after the group's last update. Spot takes no update during a roll, so one that runs did. */
-async function rollSinceUpdate(step: GroupUpdate): Promise<Roll | undefined> {
-  const roll = await step.api.rolls.latest(step.id);
-  return roll && (isRunning(roll) || Date.parse(roll.createdAt ?? "") >= updateTimeOf(step)) ? roll : undefined;
+function rollSinceUpdate({ live }: GroupUpdate): Roll | undefined {
+  const { latestRoll: roll, updatedAt } = live.raw;
+  return roll && (isRunning(roll) || timeOf(roll.createdAt) >= timeOf(updatedAt)) ? roll : undefined;
 }
 
-function areInstancesNew(step: GroupUpdate): Promise<boolean> {
-  return step.api.groups.areAllLaunchedAfter(step.id, updateTimeOf(step));
+function areInstancesNew({ api, id, live }: GroupUpdate): Promise<boolean> {
+  return api.groups.areAllLaunchedAfter(id, timeOf(live.raw.updatedAt));
 }
 
-/** If Spot gives no time, this is `NaN`, and nothing counts as later. */
-function updateTimeOf({ live }: GroupUpdate): number {
-  return Date.parse(live.raw.updatedAt ?? "");
+/** If Spot gives no time, this is `NaN`, which is neither earlier nor later than any other. */
+function timeOf(text: string | null | undefined): number {
+  return Date.parse(text ?? "");
 }

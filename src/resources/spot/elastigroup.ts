@@ -14,6 +14,7 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
   spelling: "camelCase",
   rules: groupRules,
   rulesFor: rulesForOptions,
+  outputs: ["lastSeen"],
   computed: { scheduleTasks: ["capacitySchedule"] },
   expand: (args) => withRegion(expandSchedule(args)),
   floating: floatingPaths,

@@ -1,4 +1,5 @@
 import _ from "lodash";
+import { DirectStack } from "../../direct/index.js";
 import { cutOff } from "../cut-off.js";
 import { computeWith, DAY, inOrder, monday, OFF, officeHours, START_ROLL, STOP_ROLL, UPDATE } from "./groups.js";
 import { sent, spotSetting, workers } from "./setting.js";
@@ -149,5 +150,103 @@ describe("after a refresh, which cannot tell a kill from an edit by hand, the de
       errors: [expect.stringContaining("i-1 failed its health check")],
     });
     expect((await stack.up(next())).writes).toEqual(inOrder(STOP_ROLL, START_ROLL));
+  });
+});
+
+describe("after a kill and then an edit by hand, the next deploy", () => {
+  async function edited(fails: boolean) {
+    const { stack, group } = await killed(IN_ROLL, { fails });
+    service.clock.advance(60 * MINUTE);
+    group.edit({ description: "by hand" });
+    service.clock.advance(MINUTE);
+    return { stack, group };
+  }
+
+  test.each([false, true])("does not repeat a finished roll (refresh: %s)", async (refresh) => {
+    const { stack, group } = await edited(false);
+    expect([(await stack.up(next(), { refresh })).writes, group.rolls]).toEqual([[], ["finished"]]);
+  });
+
+  test("stops a failed roll, and rolls again", async () => {
+    const { stack } = await edited(true);
+    expect((await stack.up(next())).writes).toEqual(inOrder(STOP_ROLL, START_ROLL));
+  });
+
+  test("reports a failed roll after a refresh", async () => {
+    const { stack } = await edited(true);
+    const { errors } = await stack.failing.up(next(), { refresh: true });
+    expect(errors).toEqual([expect.stringContaining("i-1 failed its health check")]);
+    expect((await stack.up(next())).writes).toEqual(inOrder(STOP_ROLL, START_ROLL));
+  });
+});
+
+test("a launch field that a killed deploy added is rolled", async () => {
+  const { stack } = await deployed(onImage("ami-1"));
+  const program = workers({ roll, compute: computeWith({ keyPair: "k" }) });
+  await cutOff(service, stack, program, BEFORE_ROLL);
+  expect((await stack.up(program)).writes).toEqual(inOrder(START_ROLL));
+});
+
+test("state without lastSeen is quiet, and a kill on it is still rolled", async () => {
+  const { stack } = await deployed(onImage("ami-1"));
+  const [{ outputs }] = stack.state;
+  expect(outputs).toHaveProperty("lastSeen");
+  delete outputs.lastSeen;
+  expect(await stack.up(workers(onImage("ami-1")))).toMatchObject({ writes: [], warnings: [] });
+  await cutOff(service, stack, next(), BEFORE_ROLL);
+  expect((await stack.up(next())).writes).toEqual(inOrder(START_ROLL));
+});
+
+describe.each([false, true])("with no kill, nothing is rolled (refresh: %s)", (refresh) => {
+  const launching = (launch: object, more = {}) => ({ roll, compute: computeWith(launch), ...more });
+  const byHand = (group, imageId: string) => {
+    service.clock.advance(MINUTE);
+    group.edit({ compute: { launchSpecification: { imageId } } });
+  };
+
+  test.each([{ monitoring: false }, { ebsOptimized: false }, { tenancy: "default" }, { userData: "" }])(
+    "or announced when %j is declared or dropped",
+    async (launch) => {
+      const { stack } = await deployed(launching({}));
+      for (const each of [launch, {}]) {
+        expect(await stack.up(workers(launching(each)), { refresh })).toMatchObject({ writes: [], warnings: [] });
+      }
+    },
+  );
+
+  test("for a declared default that live lacks, until a preview has announced it", async () => {
+    const { stack, group } = await deployed(launching({}));
+    group.edit({ compute: { launchSpecification: { monitoring: true } } });
+    const program = workers(launching({ monitoring: false }));
+    const { writes, warnings } = await stack.up(program, { refresh });
+    expect([writes, warnings]).toEqual([[], [expect.stringContaining("left to the next deploy")]]);
+    expect((await stack.up(program)).writes).toEqual(inOrder(UPDATE, START_ROLL));
+  });
+
+  test("when a value that an adopted group always had is declared", async () => {
+    const { group } = await deployed(launching({ keyPair: "k" }));
+    const stack = new DirectStack(service);
+    await stack.up(workers(launching({}, { ifExists: "adopt" })));
+    group.edit({ description: "by hand" });
+    expect((await stack.up(workers(launching({ keyPair: "k" })), { refresh })).writes).toEqual([]);
+  });
+
+  test("when stored drift was undone by hand", async () => {
+    const { stack, group } = await deployed(onImage("ami-1"));
+    await stack.up(next());
+    byHand(group, "ami-9");
+    await stack.refresh();
+    byHand(group, "ami-2");
+    expect((await stack.up(next(), { refresh })).writes).toEqual([]);
+  });
+
+  test("when an ignored image that a pipeline rolled out is declared", async () => {
+    const ignoring = { ignoreChanges: ["compute.launchSpecification.imageId"] };
+    const { stack, group } = await deployed(onImage("ami-1"));
+    byHand(group, "ami-2");
+    group.startRoll();
+    service.clock.advance(60 * MINUTE);
+    await stack.up(workers(onImage("ami-1", { description: "new" }), ignoring));
+    expect((await stack.up(next({ description: "new" }), { refresh })).writes).toEqual([]);
   });
 });
