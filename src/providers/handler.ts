@@ -21,7 +21,7 @@ export interface Handler<Args, Api, Raw = unknown> {
   completeId?(step: Step<Args, Api>, given: string): Promise<string>;
   create(step: CreateStep<Args, Api>): Promise<Creation>;
   /** Is called only if there is an edit to make, a task to finish, or a change that is already live. */
-  update?(step: UpdateStep<Args, Api, Raw>): Promise<Outcome>;
+  update?(step: UpdateStep<Args, Api, Raw>): Promise<Updated>;
   /** An object that is already gone is a success. */
   delete(step: Step<Args, Api>, id: string): Promise<void>;
   /**
@@ -57,6 +57,12 @@ export interface Outcome {
   readonly outputs?: JsonObject;
   /** The object as it now is, if that is at hand. */
   readonly value?: JsonObject;
+}
+
+/** The lifecycle reads the object back, unless `value` shows the edits, and fails if the service kept an old value. */
+export interface Updated extends Outcome {
+  /** The edits that need no reading back, as the handler has confirmed them itself, or has left them on purpose. */
+  readonly settled?: readonly Edit[];
 }
 
 export interface Creation extends Outcome {

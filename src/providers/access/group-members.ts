@@ -42,7 +42,7 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
     if (!(await inTurn(step, () => move(step, step.live.raw, moves)))) {
       throw new Refusal("has lost its group. Deploy with --refresh to make both again.");
     }
-    return {};
+    return { settled: step.edits };
   },
 
   async delete(step) {

@@ -72,7 +72,7 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
   async update(step) {
     const wanted = byPrincipal((step.target.accessControls ?? []) as unknown as Grant[]);
     const changes = new Map(step.edits.map(({ path: [, key = ""] }) => [key, wanted.get(key)]));
-    if (changes.size === 0 || (await change(step, step.live.raw, changes))) return {};
+    if (changes.size === 0 || (await change(step, step.live.raw, changes))) return { settled: step.edits };
     throw new Error("its object was deleted during the deploy. Deploy with --refresh.");
   },
 

@@ -122,7 +122,7 @@ export function principalHandler<Args extends Declaration>(
       ];
       await api[kind].change(scimIdOf(id), operations, entitlementChange(step));
       tasks.delete(REACTIVATE);
-      return {};
+      return { settled: edits.filter(({ path, value }) => path[0] === "active" && value === undefined) };
     },
 
     async delete(step, id) {

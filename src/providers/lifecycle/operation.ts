@@ -105,15 +105,15 @@ export class Operation {
   }
 
   /** The three-way diff. With nothing applied yet, as in an adoption, every difference is drift. */
-  reconcile(live: JsonObject): Reconciliation {
-    const { applied = this.wanted, wanted } = this;
+  reconcile(live: JsonObject, applied = this.applied ?? this.wanted, owed = this.owed()): Reconciliation {
+    const { wanted } = this;
     const { collection, floating } = this.handler.definition;
     const exclusive = collection !== undefined && wanted.exclusive === true ? [[collection]] : [];
     const { edits, carried } = reconcile(this.rules, {
       applied,
       wanted,
       live,
-      owed: this.owed(),
+      owed,
       exclusive,
       ignored: this.ignored(),
     });

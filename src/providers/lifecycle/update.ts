@@ -1,3 +1,4 @@
+import difference from "lodash/difference";
 import { backOff } from "../../api/http";
 import {
   alreadyLive,
@@ -15,6 +16,7 @@ import { FINISH, PartialFailure, Refusal } from "./failure";
 import { look } from "./look";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
+import { readBack } from "./read-back";
 import { heldUp, permitted, type Triage, triage } from "./triage";
 
 const MAX_REPLANS = 8;
@@ -80,8 +82,8 @@ class Convergence {
     private readonly plan: Plan,
   ) {}
 
-  async look(): Promise<Live<unknown>> {
-    const live = await look(this.op, this.step, this.id);
+  async look(step = this.step): Promise<Live<unknown>> {
+    const live = await look(this.op, step, this.id);
     if (live) return live;
     const advice =
       this.step.phase === "adopt" ? "Check the id and the connection." : "Deploy with --refresh to make it again.";
@@ -135,6 +137,10 @@ class Convergence {
     const share = op.ownership.share();
     const removes = share && sorted.now.some((edit) => op.ownership.removesItem(share, edit));
     const outcome = await (removes ? op.deployment.claims.whileRemoving(share.parent, writing) : writing);
+    const outputs = { ...step.outputs, ...live.outputs, ...outcome?.outputs };
+    const readAsDeployed = async (): Promise<JsonObject> =>
+      (await this.look({ ...step, applied: op.wanted, outputs })).value;
+    const after = await readBack(op, difference(sorted.now, outcome?.settled ?? []), readAsDeployed, outcome?.value);
     op.tasks.delete(FINISH);
     this.report(sorted);
     for (const [edit, other] of held) {
@@ -145,14 +151,14 @@ class Convergence {
     }
 
     return op.storeWritten({
-      outputs: { ...step.outputs, ...live.outputs, ...outcome?.outputs },
+      outputs,
       drift: [
         ...held.keys(),
         ...sorted.deferred,
         ...sorted.unannounced,
         ...sorted.fixed.map((edit): Edit => ({ ...edit, cause: "drift" })),
       ].map(driftOf),
-      fixed: fixedValues(op.rules, op.wanted, outcome?.value ?? live.value),
+      fixed: fixedValues(op.rules, op.wanted, after ?? live.value),
     });
   }
 
