@@ -11,7 +11,7 @@ import {
   type Rules,
   type Value,
 } from "../../diff";
-import { type Definition, fieldsOf, partOf, unwrapped } from "../../resources/core";
+import { wordsOf, type Definition, fieldsOf, partOf, unwrapped } from "../../resources/core";
 
 type Schema = z.core.$ZodType;
 export type Position = readonly (string | number)[];
@@ -50,7 +50,9 @@ export function secretIn({ secrets = [] }: Pick<Definition<unknown>, "secrets">)
 
 function declared(walk: Walk, schema: Schema, rules: Rules, value: Json, path: Position): Value {
   const fitted = fit(walk, schema, rules, value, path);
-  if (fitted === undefined || z.safeParse(schema, fitted).success) return fitted;
+  // A word that this version does not know would be warned of, or taken for a misspelling.
+  const isUnknownWord = typeof fitted === "string" && wordsOf(schema)?.includes(fitted) === false;
+  if (fitted === undefined || (z.safeParse(schema, fitted).success && !isUnknownWord)) return fitted;
   walk.omitted.push(path);
   return undefined;
 }

@@ -11,6 +11,7 @@ import { Operation } from "./operation";
 import { register } from "./registration";
 import { warnOfSecretIds } from "./secret-ids";
 import { withKeptSecrets } from "./secrets";
+import { allowedWordsOf, warnOfSoftRules } from "./soft-warnings";
 import { type Declaration, readInputs } from "./state";
 import { parseTimeout } from "./timeouts";
 
@@ -33,7 +34,10 @@ export async function check(
   };
 
   const declared = omit({ ...given, ...defaults }, Object.keys(definition.computed ?? {}));
-  const faults = faultsIn(definition, declared, old && notes.ignoreChanges);
+  const faults = faultsIn(definition, declared, {
+    ignored: old && notes.ignoreChanges,
+    allowedWords: allowedWordsOf(deployment.runtime),
+  });
   for (const field of definition.inId?.filter((name) => notes.secrets?.some(([first]) => first === name)) ?? []) {
     faults.push(
       `${field} is secret, but becomes part of the id, which is never encrypted. Pass it through pulumi.unsecret.`,
@@ -55,6 +59,7 @@ export async function check(
   const { withheld = [] } = definition;
   const op = new Operation(deployment, handler, { args, notes: checked });
   warnOfSecretIds(op);
+  warnOfSoftRules(op, old?.args);
   register(op, old && olds, { context, defaults, withheld: pick(args, withheld) });
   return { inputs: { ...omit(args, withheld), [NOTES]: checked as unknown as JsonObject } };
 }

@@ -2,7 +2,16 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { armId, compact, ignoringCase, option, replace, UNKNOWN } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
-import { type Definition, ifExistsField, type Inputs, oneOf, type Outputs, Resource, text, whenKnown } from "../core";
+import {
+  type Definition,
+  ifExistsField,
+  type Inputs,
+  strictlyOneOf,
+  type Outputs,
+  Resource,
+  text,
+  whenKnown,
+} from "../core";
 
 /** The name of a scope, or a key in one. */
 export const secretName = z
@@ -14,7 +23,7 @@ const schema = z.strictObject({
   /** The name, which is unique whatever its case, and is the id too. Default: the Pulumi name. */
   name: secretName.optional(),
   /** `"users"` lets everyone manage the scope. It is used only at create. Default: the one who deploys manages it. */
-  initialManagePrincipal: oneOf("users").optional(),
+  initialManagePrincipal: strictlyOneOf("users").optional(),
   /** The Azure Key Vault that holds the secrets. It takes a Microsoft Entra sign-in. Default: Databricks holds them. */
   keyvaultMetadata: z
     .strictObject({
@@ -25,7 +34,7 @@ const schema = z.strictObject({
     })
     .optional(),
   /** `"AZURE_KEYVAULT"` with `keyvaultMetadata`, and else `"DATABRICKS"`. Default: whichever of those applies. */
-  backendType: oneOf("DATABRICKS", "AZURE_KEYVAULT").optional(),
+  backendType: strictlyOneOf("DATABRICKS", "AZURE_KEYVAULT").optional(),
   ...ifExistsField,
 });
 

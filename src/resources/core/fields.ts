@@ -13,11 +13,6 @@ export const numericId = z.union([z.int().min(0), z.string().regex(/^\d+$/, "mus
 
 export const textMap = z.record(z.string(), z.string());
 
-/** One of these words. The type takes any text, so that a word from config needs no cast; preview checks it. */
-export function oneOf<const Word extends string>(...words: [Word, ...Word[]]): z.ZodType<Word | (string & {})> {
-  return z.enum(words);
-}
-
 export const extraField = {
   /** API fields that this library does not know yet, spelt as the API spells them. They are owned key by key. */
   extra: z.record(z.string(), z.unknown()).optional(),

@@ -11,6 +11,8 @@ export * from "./notes";
 export { type Reference, type References, refusal, resolveReferences, resourceArguments } from "./references";
 export * from "./resource";
 export * from "./shapes";
+export * from "./soft-rules";
+export * from "./suggestions";
 export type * from "./types";
 export * from "./validation";
 export * from "./wire";

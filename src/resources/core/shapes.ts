@@ -1,23 +1,42 @@
 import { z } from "zod";
 
 type Schema = z.core.$ZodType;
+type Fields = Readonly<Record<string, Schema>>;
 
-/** The schema inside any optional or lazy wrapping. */
+/** The schema inside any wrapping that leaves a value's shape as it is, such as `optional`, `default` or `lazy`. */
 export function unwrapped(schema: Schema | undefined): Schema | undefined {
-  return schema instanceof z.ZodOptional || schema instanceof z.ZodLazy ? unwrapped(schema.unwrap()) : schema;
+  if (schema instanceof z.ZodLazy) return unwrapped(schema._zod.innerType);
+  if (schema instanceof z.ZodPipe) return unwrapped(schema.in);
+  const inner = (schema?._zod.def as { innerType?: Schema } | undefined)?.innerType;
+  return inner ? unwrapped(inner) : schema;
 }
 
-/** The fields of an object schema. A map, whose keys are the user's, has none. */
-export function fieldsOf(schema: Schema | undefined): Readonly<Record<string, Schema>> | undefined {
+/** The forms that a value may take: the branches of a union, or else the schema itself. */
+export function branchesOf(schema: Schema | undefined): Schema[] {
   const inner = unwrapped(schema);
-  return inner instanceof z.ZodObject ? inner.shape : undefined;
+  if (inner === undefined) return [];
+  return inner instanceof z.ZodUnion ? inner.options.flatMap(branchesOf) : [inner];
+}
+
+/** The fields of an object schema, or of all the objects of a union. A map, whose keys are the user's, has none. */
+export function fieldsOf(schema: Schema | undefined): Fields | undefined {
+  const inner = unwrapped(schema);
+  if (inner instanceof z.ZodObject) return inner.shape;
+  if (!(inner instanceof z.ZodUnion)) return undefined;
+  const branches = branchesOf(inner);
+  if (branches.some((branch) => branch instanceof z.ZodRecord)) return undefined;
+  const shapes = branches.flatMap((branch) => (branch instanceof z.ZodObject ? [branch.shape as Fields] : []));
+  if (shapes.length < 2) return shapes[0];
+  const names = new Set(shapes.flatMap((shape) => Object.keys(shape)));
+  return Object.fromEntries([...names].map((name) => [name, z.union(shapes.flatMap((shape) => shape[name] ?? []))]));
 }
 
 /** The schema of a field, a list's entry or a map's value. */
 export function partOf(schema: Schema | undefined, step: PropertyKey): Schema | undefined {
-  const inner = unwrapped(schema);
-  if (inner instanceof z.ZodArray) return inner.element;
-  if (inner instanceof z.ZodRecord) return inner.valueType;
-  const fields = fieldsOf(inner);
-  return fields && Object.hasOwn(fields, step) ? fields[String(step)] : undefined;
+  const fields = fieldsOf(schema);
+  if (fields && Object.hasOwn(fields, step)) return fields[String(step)];
+  const branches = branchesOf(schema);
+  const list = branches.find((branch) => branch instanceof z.ZodArray);
+  const map = branches.find((branch) => branch instanceof z.ZodRecord);
+  return typeof step === "number" ? (list?.element ?? map?.valueType) : (map?.valueType ?? list?.element);
 }

@@ -1,4 +1,3 @@
-import { closest, distance } from "fastest-levenshtein";
 import get from "lodash/get";
 import type { z } from "zod";
 import { formatPath, holdsUnknown, isWithin, type JsonObject, member, parsePath, type Path, UNKNOWN } from "../../diff";
@@ -9,6 +8,8 @@ import { guarded, whenKnown } from "./known";
 import { isContainer } from "./nested";
 import { refusal, resourceArguments } from "./references";
 import { fieldsOf, partOf } from "./shapes";
+import { softFindings } from "./soft-rules";
+import { probablyMeant } from "./suggestions";
 
 export const MAX_INPUT_DEPTH = 64;
 export const MAX_INPUT_BYTES = 32 * 1024 * 1024;
@@ -20,11 +21,16 @@ type Subject<Args> = Pick<
   "schema" | "spelling" | "references" | "entryNames" | "insteadOf" | "checks"
 >;
 
-/**
- * The faults in a resource's or a lookup's arguments, each a sentence on one field. Unknown values are passed over.
- * `ignored` is what `ignoreChanges` names, where the engine has put back the values of the last deploy.
- */
-export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject, ignored: readonly string[] = []): string[] {
+export interface Leniency {
+  /** What `ignoreChanges` names, where the engine has put back the values of the last deploy. */
+  readonly ignored?: readonly string[];
+  /** Words to let through, though they look like misspellings. */
+  readonly allowedWords?: readonly string[];
+}
+
+/** The faults in a resource's or a lookup's arguments, each a sentence on one field. Unknown values are passed over. */
+export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject, leniency: Leniency = {}): string[] {
+  const { ignored = [], allowedWords } = leniency;
   const faults: string[] = [];
   const report = (field: Field, message: string): void => {
     const name = typeof field === "string" ? field : formatPath(field) + entryAt(subject, args, field);
@@ -35,6 +41,9 @@ export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject, ignored
     const path = issue.path as (string | number)[];
     if (issue.code !== "unrecognized_keys") report(path, issue.message);
     else for (const key of issue.keys) report([...path, key], `is not an argument. ${hint(subject, path, key)}`);
+  }
+  for (const { path, message, isFault } of softFindings(subject.schema, args, allowedWords)) {
+    if (isFault) report(path, message);
   }
   if (faults.length > 0) return faults;
 
@@ -175,10 +184,7 @@ function hint<Args>(subject: Subject<Args>, path: (string | number)[], key: stri
     .map((reference) => reference.path)
     .filter((reference) => reference.length === path.length + 1 && isWithin(path.map(String), reference.slice(0, -1)));
   const names = [...Object.keys(fields), ...references.flatMap((reference) => reference.slice(-1))];
-  if (names.length === 0) return "Remove it.";
-  const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
-  const nearest = closest(plain(key), names.map(plain));
-  const isFar = distance(plain(key), nearest) > Math.max(2, key.length / 3);
-  const guess = `Did you mean ${names.find((name) => plain(name) === nearest) ?? nearest}?`;
-  return isFar && "extra" in fields ? `${guess} An API field that this library does not know goes in extra.` : guess;
+  const meant = probablyMeant(key, names);
+  if (meant !== undefined) return `Did you mean ${meant}?`;
+  return "extra" in fields ? "An API field that this library does not know goes in extra." : "Remove it.";
 }

@@ -2,14 +2,14 @@ import { extname } from "node:path";
 import type * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import { compact, inPlace, type JsonObject, UNKNOWN, writeOnly } from "../../diff";
-import { type Advice, type Definition, type Inputs, oneOf, type Outputs } from "../core";
+import { type Advice, type Definition, type Inputs, strictlyOneOf, type Outputs } from "../core";
 import { Uploaded, uploadedDefinition, uploadedSchema } from "./uploaded";
 
 const schema = uploadedSchema.extend({
   /** `"PYTHON"`, `"SQL"`, `"SCALA"` or `"R"`. Default: what the extension of `source` says. A Jupyter notebook names its own. */
-  language: oneOf("PYTHON", "SQL", "SCALA", "R").optional(),
+  language: strictlyOneOf("PYTHON", "SQL", "SCALA", "R").optional(),
   /** `"SOURCE"` or `"JUPYTER"`. Default: `"JUPYTER"` for a `source` that ends in `.ipynb`, and else `"SOURCE"`. */
-  format: oneOf("SOURCE", "JUPYTER").optional(),
+  format: strictlyOneOf("SOURCE", "JUPYTER").optional(),
 });
 
 export type NotebookDeclaration = z.infer<typeof schema>;

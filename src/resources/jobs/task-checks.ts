@@ -1,4 +1,3 @@
-import { closest } from "fastest-levenshtein";
 import { clusterSpecChecks } from "../compute/cluster-spec-checks";
 import type { ClusterSpec } from "../compute/cluster-spec";
 import { checkLibraries } from "../compute/library-spec";
@@ -9,6 +8,7 @@ import {
   exactlyOneOf,
   type Field,
   type Report,
+  probablyMeant,
   reportUnder,
   whenKnown,
 } from "../core";
@@ -72,7 +72,8 @@ function among(keys: readonly string[], list: string): (key: string | undefined,
   const known = new Set(keys);
   return (key, at, report) => {
     if (key === undefined || known.has(key)) return;
-    const advice = keys.length > 0 ? `Add it there, or did you mean "${closest(key, keys)}"?` : "Add it there.";
+    const meant = probablyMeant(key, keys);
+    const advice = meant === undefined ? "Add it there." : `Add it there, or did you mean "${meant}"?`;
     report(at, `names ${JSON.stringify(key)}, which is not in ${list}. ${advice}`);
   };
 }
