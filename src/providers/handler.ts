@@ -9,8 +9,11 @@ export interface Handler<Args, Api, Raw = unknown> {
   readonly scope: Scope<Api>;
   /** How long waits may last, unless `customTimeouts` or config says otherwise. Default: 30. */
   readonly timeoutMinutes?: number;
-  /** Inputs that `check` works out on this machine, such as a file's hash. The arguments may hold unknown values. */
-  computed?(args: JsonObject): Promise<JsonObject>;
+  /**
+   * Inputs that `check` works out on this machine, such as a file's hash. The arguments may hold unknown values. A warning
+   * is shown only if those inputs have changed.
+   */
+  computed?(args: JsonObject, warn: (message: string) => void): Promise<JsonObject>;
   /** The object as it is now, or `undefined` if it is surely gone. */
   read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
   /** The ids of the objects that have this one's name. It serves `ifExists`, and finds an object after a lost answer. */

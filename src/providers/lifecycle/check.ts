@@ -47,7 +47,10 @@ export async function check(
   Object.values(notes.timeouts ?? {}).forEach(parseTimeout);
 
   const completed = { ...given, ...defaults };
-  const args = compact({ ...(scope.normalise?.(completed) ?? completed), ...(await handler.computed?.(completed)) });
+  const normalised = scope.normalise?.(completed) ?? completed;
+  const warnings: string[] = [];
+  const computed = (await handler.computed?.(completed, (message) => void warnings.push(message))) ?? {};
+  const args = compact({ ...normalised, ...computed });
   const defaulted = Object.keys(defaults).sort();
   const checked: Notes = {
     ...withKeptSecrets({ args: given, notes }, old ?? (context.stored && readInputs(context.stored))),
@@ -60,6 +63,7 @@ export async function check(
   const op = new Operation(deployment, handler, { args, notes: checked });
   warnOfSecretIds(op);
   warnOfSoftRules(op, old?.args);
+  if (!isEqual(computed, pick(old?.args, Object.keys(computed)))) for (const message of warnings) op.warn(message);
   register(op, old && olds, { context, defaults, withheld: pick(args, withheld) });
   return { inputs: { ...omit(args, withheld), [NOTES]: checked as unknown as JsonObject } };
 }
