@@ -14,6 +14,9 @@ const EXCEPTIONS: Record<string, string[]> = {
     "GET /api/2.0/preview/scim/v2/Groups/{id} ?attributes",
     "GET /api/2.0/preview/scim/v2/ServicePrincipals/{id} ?attributes",
   ],
+  "The client sends it from its hand-written download, which has no model": [
+    "GET /api/2.0/workspace/export ?direct_download",
+  ],
   "No argument: ARM adds it to a workspace, and a PUT sends back what it read": [
     "azure.workspace.properties.parameters.enableFedRampCertification",
   ],
