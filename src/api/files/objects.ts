@@ -73,10 +73,18 @@ export class WorkspaceObjects {
   /** The content, or `undefined` if it is too large for the service to give. */
   async download({ path, size = 0 }: ObjectStatus, format: string): Promise<Buffer | undefined> {
     if (size > MAX_EXPORT_BYTES) return undefined;
-    // Asked for as JSON, so that a gateway's sign-in page cannot pass for the content.
     const call = { method: "GET", path: `${BASE}/export`, query: { path, format } } as const;
-    const answer = await unlessMissing(isTooLarge, this.http.json(call, z.object({ content: z.string().default("") })));
-    return answer && Buffer.from(answer.content, "base64");
+    const raw: Call = {
+      ...call,
+      query: { ...call.query, direct_download: true },
+      headers: { accept: "*/*" },
+      expect: "bytes",
+    };
+    const answer = await unlessMissing(isTooLarge, this.http.send(raw));
+    if (!answer?.headers.get("content-type")?.includes("html")) return answer?.body as Buffer | undefined;
+    // A web page may be the content, or a gateway's sign-in page. Only the content comes again inside JSON.
+    const inJson = await unlessMissing(isTooLarge, this.http.json(call, z.object({ content: z.string().default("") })));
+    return inJson && Buffer.from(inJson.content, "base64");
   }
 
   /** Says whether the object is gone. A directory that holds anything stays, unless `recursive` is set. */

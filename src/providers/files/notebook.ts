@@ -2,10 +2,11 @@ import { isUtf8 } from "node:buffer";
 import attempt from "lodash/attempt";
 import { z } from "zod";
 import { notebookDefinition } from "../../resources/files/notebook";
-import { contentOf } from "./content";
+import { contentOf, MIB } from "./content";
 import { uploaded } from "./uploaded";
 
-const MAX_MIB = 10;
+/** This library's own limit, as it holds a notebook in memory as text. */
+const MAX_MIB = 256;
 
 /** The service adds this line to source that lacks it. */
 const HEADER = /^(#|--|\/\/) Databricks notebook source(\n|$)/;
@@ -17,10 +18,14 @@ const Jupyter = z.object({
 export const notebook = uploaded({
   definition: notebookDefinition,
   type: "NOTEBOOK",
+  documentedMiB: 10,
 
   async content(args) {
     const field = args.source === undefined ? "content" : "source";
-    const bytes = Buffer.from(await (await contentOf(args, MAX_MIB)).arrayBuffer());
+    const content = await contentOf(args);
+    if (content.size > MAX_MIB * MIB)
+      throw new Error(`${field} is over ${MAX_MIB} MiB. Keep data in a volume, and not in a notebook.`);
+    const bytes = Buffer.from(await content.arrayBuffer());
     if (!isUtf8(bytes)) throw new Error(`${field} is not UTF-8 text. Save it in that encoding.`);
     // Checkouts on Windows and elsewhere come to one hash, and no byte-order mark hides the header from the service.
     const text = withPlainLines(new TextDecoder().decode(bytes));
@@ -33,10 +38,10 @@ export const notebook = uploaded({
 
   form: ({ format = "SOURCE", language }) => ({ format, language }),
 
-  async essence(content, { format }) {
-    const text = withPlainLines(await content.text());
+  essence(content, { format }) {
+    const text = withPlainLines(content);
     const cells = format === "JUPYTER" ? cellsOf(text) : undefined;
-    return new Blob([cells ? JSON.stringify(cells) : text.replace(HEADER, "").trimEnd()]);
+    return cells ? JSON.stringify(cells) : text.replace(HEADER, "").trimEnd();
   },
 });
 

@@ -3,21 +3,23 @@ import { type Edit, holdsUnknown, type JsonObject, UNKNOWN, type Value } from ".
 import { type Definition, documentOf } from "../../resources/core";
 import { plainPath } from "../../resources/files/path";
 import type { UploadedDeclaration } from "../../resources/files/uploaded";
-import type { Handler, Outcome, Step } from "../handler";
+import type { Handler, Step, Updated, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { hashOf } from "./content";
+import { hashOf, MIB } from "./content";
 import { isDeclaredByAnother, objectAt, type ObjectType, requireType } from "./paths";
 
 /** What sets notebooks and files apart. */
 export interface Kind<Args> {
   readonly definition: Definition<Args>;
   readonly type: ObjectType;
+  /** The largest size that the service documents. It may take more. */
+  readonly documentedMiB: number;
   /** What to upload. Throws if it is unfit. */
   content(args: Args): Promise<Blob>;
   form(args: Args): { readonly format: string; readonly language?: string };
-  /** The part of some content that the service is known to keep as it is. */
-  essence(content: Blob, args: Args): Promise<Blob>;
+  /** For content that the service rewrites: the part that it is known to keep as it is. Default: every byte. */
+  essence?(content: string, args: Args): string;
 }
 
 /** The output that ties what was uploaded to what the service made of it, so that no rewrite of its own is drift. */
@@ -26,21 +28,31 @@ interface LastUpload extends JsonObject {
   readonly seen: string;
 }
 
+export interface Snapshot {
+  readonly status: ObjectStatus;
+  /** The hash of what the workspace holds or, where that is too large to fetch, its size and last change. */
+  readonly seen: string;
+  readonly isFetched: boolean;
+}
+
 type UploadStep<Args> = Step<Args, WorkspaceObjects>;
 
 /** The API calls of a resource that uploads its content. */
 export function uploaded<Args extends UploadedDeclaration>(
   kind: Kind<Args>,
-): Handler<Args, WorkspaceObjects, ObjectStatus> {
+): Handler<Args, WorkspaceObjects, Snapshot> {
   return {
     definition: kind.definition,
     scope: inWorkspace(objectsOf),
-    incarnation: { stored: (outputs) => outputs.objectId, live: (status) => status.object_id },
+    incarnation: { stored: (outputs) => outputs.objectId, live: ({ status }) => status.object_id },
 
-    async computed(given) {
+    async computed(given, warn) {
       const args = documentOf(kind.definition, given);
       if (holdsUnknown([args.source, args.content, args.format])) return { contentHash: UNKNOWN };
-      return { contentHash: await hashOf(await kind.content(args as Args)) };
+      const content = await kind.content(args as Args);
+      if (content.size > kind.documentedMiB * MIB)
+        warn(`is above the documented limit of ${kind.documentedMiB} MiB. It is sent, and the service decides.`);
+      return { contentHash: await hashOf(content) };
     },
 
     async find({ api, args }) {
@@ -54,12 +66,13 @@ export function uploaded<Args extends UploadedDeclaration>(
       if (!status) return undefined;
       if (step.phase === "adopt" && (await isDeclaredByAnother(step, id, status)))
         throw new Refusal("has the path of another resource of this stack. Declare it once.");
-      const seen = await look(kind, step, status);
+      const snapshot = await snapshotOf(kind, step, status);
+      const { seen } = snapshot;
       const upload = await uploadThatGave(kind, step, seen);
       return {
         value: { path: id, language: languageOf(step, status), contentHash: upload?.hash ?? seen },
         outputs: { objectId: status.object_id, ...(upload && { upload }) },
-        raw: status,
+        raw: snapshot,
       };
     },
 
@@ -67,16 +80,16 @@ export function uploaded<Args extends UploadedDeclaration>(
       const id = plainPath(step.args.path);
       await step.once(() => send(kind, step, id, { overwrite: false }).then(() => id));
       step.made(id);
-      return { id, ...(await readBack(kind, step, id)) };
+      return { id, outputs: outputsOf(step, await readBack(kind, step, id)) };
     },
 
     async update(step) {
       // With the content ignored, only a new language is worth an upload. A format is just the way that content is sent.
       const isNeeded = ({ path, value }: Edit): boolean =>
         !step.ignores("contentHash") || (path[0] === "language" && value !== undefined);
-      if (!step.edits.some(isNeeded)) return {};
+      if (!step.edits.some(isNeeded)) return { settled: step.edits };
       await send(kind, step, plainPath(step.id), { overwrite: true });
-      return readBack(kind, step, step.id);
+      return outcomeOf(kind, step, await readBack(kind, step, step.id));
     },
 
     async delete(step, id) {
@@ -108,19 +121,41 @@ async function send<Args>(
   await step.api.upload(path, { ...kind.form(step.args), content, overwrite });
 }
 
-async function readBack<Args>(kind: Kind<Args>, step: UploadStep<Args>, id: string): Promise<Outcome> {
+async function readBack<Args>(kind: Kind<Args>, step: UploadStep<Args>, id: string): Promise<Snapshot> {
   const status = await objectAt(step.api, id, kind.type);
   if (!status) throw new Error("it was uploaded, and then was not there. Deploy with --refresh.");
-  const upload = { hash: step.declared.contentHash, seen: await look(kind, step, status) };
-  return { outputs: { objectId: status.object_id, upload } };
+  return snapshotOf(kind, step, status);
 }
 
-/** A mark of what the workspace holds: its hash or, where it is too large to fetch, its size and last change. */
-async function look<Args>(kind: Kind<Args>, step: UploadStep<Args>, status: ObjectStatus): Promise<string> {
+function outputsOf<Args>(step: UploadStep<Args>, { status, seen }: Snapshot): JsonObject {
+  return { objectId: status.object_id, upload: { hash: step.declared.contentHash, seen } };
+}
+
+/** Hands the lifecycle what was read after an upload, so that it downloads again only if the upload does not show. */
+function outcomeOf<Args>(
+  kind: Kind<Args>,
+  step: UpdateStep<Args, WorkspaceObjects, Snapshot>,
+  after: Snapshot,
+): Updated {
+  const { live, declared, edits } = step;
+  // A notebook can rightly read as before, if the service has tidied away all that changed. A file cannot.
+  const showsOldBytes =
+    !kind.essence && after.isFetched && after.seen === live.raw.seen && after.seen !== declared.contentHash;
+  if (showsOldBytes) return { value: live.value };
+  return {
+    outputs: outputsOf(step, after),
+    value: { ...live.value, language: after.status.language, contentHash: declared.contentHash },
+    // A Jupyter notebook has a language, though none is declared.
+    settled: edits.filter(({ value }) => value === undefined),
+  };
+}
+
+async function snapshotOf<Args>(kind: Kind<Args>, step: UploadStep<Args>, status: ObjectStatus): Promise<Snapshot> {
   const { format } = kind.form(step.args);
   const bytes = await step.api.download(status, format === "RAW" ? "AUTO" : format);
-  if (!bytes) return [status.object_id, status.size, status.modified_at].join(" ");
-  return hashOf(await kind.essence(new Blob([bytes]), step.args));
+  if (!bytes) return { status, seen: [status.object_id, status.size, status.modified_at].join(" "), isFetched: false };
+  const essence = kind.essence?.(new TextDecoder().decode(bytes), step.args) ?? bytes;
+  return { status, seen: await hashOf(essence), isFetched: true };
 }
 
 /** The last upload, if the workspace still holds it; or else the declared content, if someone has put just that there. */
@@ -133,6 +168,7 @@ async function uploadThatGave<Args>(
   if (last?.seen === seen) return last;
   // A refresh runs from state alone, with no content at hand.
   if (step.phase === "read") return undefined;
-  const wanted = await hashOf(await kind.essence(await kind.content(step.args), step.args));
-  return wanted === seen ? { hash: step.declared.contentHash as string, seen } : undefined;
+  const hash = step.declared.contentHash as string;
+  const essence = kind.essence?.(await (await kind.content(step.args)).text(), step.args);
+  return (essence === undefined ? hash : await hashOf(essence)) === seen ? { hash, seen } : undefined;
 }

@@ -1,11 +1,15 @@
 import type * as pulumi from "@pulumi/pulumi";
+import dropWhile from "lodash/dropWhile";
 import { z } from "zod";
 import { replace, respelt, type Rule } from "../../diff";
 
-/** One spelling for a path: `/Workspace/etl//daily/` is `/etl/daily`. */
+/**
+ * One spelling for a path: `/Workspace/etl//daily/` is `/etl/daily`. A prefix that was added twice goes twice, as the
+ * service would take a result that still starts with it for yet another path.
+ */
 export function plainPath(path: string): string {
   const steps = path.split("/").filter(Boolean);
-  return `/${steps.slice(steps[0] === "Workspace" ? 1 : 0).join("/")}`;
+  return `/${dropWhile(steps, (step) => step === "Workspace").join("/")}`;
 }
 
 /** An absolute path in a workspace. */

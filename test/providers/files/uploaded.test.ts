@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -193,6 +194,64 @@ test("a local file that changes in the middle of a deploy is not uploaded under 
   });
 });
 
+test.each([
+  ["file", () => file({ source: ofSize("huge", 500 * MIB + 1) }), "limit of 500 MiB"],
+  ["notebook", () => notebook({ source: ofSize("huge.py", 10 * MIB + 1) }), "limit of 10 MiB"],
+])("preview warns of a %s past the documented limit", async (_case, program, warning) => {
+  expect((await new DirectStack(service).preview(program())).warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+(process.platform === "win32" ? test.skip : test)("a named pipe as source is refused, and is not opened", async () => {
+  const source = join(folder, "pipe");
+  execFileSync("mkfifo", [source]);
+  const { errors } = await new DirectStack(service).failing.preview(file({ source }));
+  expect(errors).toEqual([expect.stringContaining("source is not a file")]);
+});
+
+test.each(["WorkspaceFile", "Directory"])("a %s whose path starts /Workspace/Workspace is quiet", async (type) => {
+  const program = declaring(type)({
+    path: `/Workspace/Workspace${PATH}`,
+    ...(type !== "Directory" && { content: "" }),
+  });
+  await (await deployed(program)).expectQuiet(program);
+  expect(service.paths()).toEqual([PATH]);
+});
+
+describe("reading back", () => {
+  const exportsIn = ({ requests }) => requests.filter(({ path }) => path.endsWith("/export"));
+
+  test.each([
+    ["file", file],
+    ["notebook", (args) => notebook({ language: "R", ...args })],
+  ])("an update fetches a %s as raw bytes, once before the upload and once after", async (_case, program) => {
+    const stack = await deployed(program({ content: "one" }));
+    const fetched = exportsIn(await stack.up(program({ content: "two" })));
+    expect(fetched.map(({ query }) => query.direct_download)).toEqual(["true", "true"]);
+  });
+
+  test("a gateway's web page does not pass for the content", async () => {
+    const stack = await deployed(file({ content: "one" }));
+    service.inject({ path: /export$/, times: Infinity, fault: "htmlPage" });
+    expect((await stack.failing.refresh()).errors).toEqual([expect.stringContaining("a web page came")]);
+  });
+
+  test("a file that keeps its old bytes after an upload is not reported as updated", async () => {
+    const stack = await deployed(file({ content: "one" }));
+    service.inject({ path: /import$/, fault: { after: () => service.objectAt(PATH).edit("one") } });
+    const { errors } = await stack.failing.up(file({ content: "two" }));
+    expect(errors).toEqual([expect.stringContaining("still shows the old value")]);
+    await stack.up(file({ content: "two" }));
+    expect(text()).toBe("two");
+  });
+
+  test("a change that the service tidies away, and a move to Jupyter, are no failed updates", async () => {
+    service.switches.notebookSourceTidied = true;
+    const stack = await deployed(notebook({ content: "x = 1\ny = 2", language: "PYTHON" }));
+    expect((await stack.up(notebook({ content: "x = 1  \ny = 2", language: "PYTHON" }))).warnings).toEqual([]);
+    expect((await stack.up(notebook({ content: jupyter("x = 1"), format: "JUPYTER" }))).warnings).toEqual([]);
+  });
+});
+
 test("a source that is not known yet passes the preview as an update", async () => {
   const stack = await deployed(notebook({ source: saved("a.py", "one") }));
   expect(await stack.preview(notebook({ source: UNKNOWN }))).toMatchObject({
@@ -208,8 +267,7 @@ test.each([
   ["a path with no name", () => file({ path: "/Shared/", content: "" }), "path names a directory"],
   ["a missing file", () => file({ source: join(folder, "absent") }), /source cannot be read .*no such file.*absent/],
   ["a folder as source", () => file({ source: folder }), "source is not a file"],
-  ["a file past the limit", () => file({ source: ofSize("huge", 500 * MIB + 1) }), "limit of 500 MiB"],
-  ["a notebook past the limit", () => notebook({ source: ofSize("huge.py", 10 * MIB + 1) }), "limit of 10 MiB"],
+  ["a notebook too large to hold", () => notebook({ source: ofSize("huge.py", 256 * MIB + 1) }), "over 256 MiB"],
   ["no language", () => notebook({ content: "x" }), "language is required"],
   ["an unknown language", () => notebook({ content: "x", language: "JAVA" }), '"PYTHON", "SQL", "SCALA" or "R"'],
   ["an archive", () => notebook({ source: "all.dbc" }), "Export the notebook as source"],
