@@ -17,13 +17,13 @@ export const jobId = z
 const shared = {
   timeout_seconds: integer(0).optional(),
   email_notifications: z.record(text, z.union([z.array(text), flag])).optional(),
-  webhook_notifications: z.record(text, z.array(z.object({ id: text })).max(3)).optional(),
+  webhook_notifications: z.record(text, z.array(z.looseObject({ id: text })).max(3)).optional(),
 };
 
 const InnerTask = z.looseObject({
   ...shared,
   task_key: key,
-  depends_on: z.array(z.object({ task_key: text, outcome: text.optional() })).optional(),
+  depends_on: z.array(z.looseObject({ task_key: text, outcome: text.optional() })).optional(),
   job_cluster_key: text.optional(),
   environment_key: text.optional(),
   new_cluster: spec.optional(),
@@ -40,6 +40,19 @@ export type Task = z.infer<typeof InnerTask>;
 
 const OuterTask = InnerTask.extend({ for_each_task: z.looseObject({ inputs: text, task: InnerTask }).optional() });
 
+const pacing = {
+  min_time_between_triggers_seconds: integer(60).optional(),
+  wait_after_last_change_seconds: integer(60).optional(),
+};
+
+const Trigger = pausable.extend({
+  file_arrival: z.looseObject({ ...pacing, url: text.endsWith("/") }).optional(),
+  table_update: z
+    .looseObject({ ...pacing, table_names: z.array(text), condition: text.optional() })
+    .refine(({ table_names, condition }) => table_names.length < 2 || condition, "several tables need a condition")
+    .optional(),
+});
+
 export const Settings = z.looseObject({
   ...shared,
   name: text.optional(),
@@ -49,14 +62,15 @@ export const Settings = z.looseObject({
     .refine((tags) => _.size(tags) <= 25, "at most 25 tags are allowed")
     .optional(),
   tasks: z.array(OuterTask).max(1000).optional(),
-  job_clusters: z.array(z.looseObject({ job_cluster_key: key, new_cluster: spec })).optional(),
-  environments: z.array(z.looseObject({ environment_key: key })).optional(),
+  job_clusters: z.array(z.looseObject({ job_cluster_key: key, new_cluster: spec.optional() })).optional(),
+  environments: z.array(z.looseObject({ environment_key: key, spec: spec.optional() })).optional(),
   parameters: z.array(z.looseObject({ name: text, default: text })).optional(),
   schedule: pausable.extend({ quartz_cron_expression: text, timezone_id: text }).optional(),
-  trigger: pausable.optional(),
+  trigger: Trigger.optional(),
+  triggers: z.array(Trigger).optional(),
   continuous: pausable.optional(),
   git_source: z.looseObject({ git_url: text, git_provider: text.optional() }).optional(),
-  queue: z.object({ enabled: flag }).optional(),
+  queue: z.looseObject({ enabled: flag }).optional(),
   run_as: z.object({ user_name: text, service_principal_name: text, group_name: text }).partial().optional(),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -1,7 +1,9 @@
 import { theOne } from "../kernel/lookup";
 import { asReceived, mergePatch, type Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
-import { type Job, jobsOf } from "./jobs";
+import { listsOf } from "../permissions/lists";
+import { rosterOf } from "../scim/roster";
+import { type ApiVersion, type Job, jobsOf } from "./jobs";
 import { identityOf, settingsOf } from "./view";
 
 export interface JobHandle {
@@ -11,20 +13,26 @@ export interface JobHandle {
   readonly settings: Wire;
   /** Whom the job runs as. */
   readonly runAs: string;
+  /** Whether a run that cannot start yet waits. The settings do not always show it. */
+  readonly queues: boolean;
+  /** The condition of its table trigger, which reads hide. */
+  readonly tableCondition: string | undefined;
   /** Lays API fields over the settings; `null` removes one, and a list replaces the whole list. */
   edit(patch: Wire): void;
   /** Lays API fields over one task, or adds it. */
   editTask(taskKey: string, patch: Wire): void;
   /** Lays API fields over the specification of one job cluster, or adds it. */
   editCluster(jobClusterKey: string, patch: Wire): void;
+  /** Makes a user or a service principal its owner. The old owner can still manage it. */
+  transferTo(owner: string): void;
   delete(): void;
 }
 
 export interface JobHandles {
   job(nameOrId: string): JobHandle;
   jobs(): JobHandle[];
-  /** Takes the fields of `jobs/create`. */
-  addJob(settings: Wire): JobHandle;
+  /** Takes the fields of `jobs/create`. A job from API 2.1 has no `queue` unless it is given one, and does not queue. */
+  addJob(settings: Wire, options?: { readonly apiVersion?: ApiVersion }): JobHandle;
 }
 
 export function jobHandles(workspace: Workspace): JobHandles {
@@ -45,11 +53,24 @@ export function jobHandles(workspace: Workspace): JobHandles {
         return asReceived(settingsOf(store, job));
       },
       get runAs() {
-        return identityOf(job);
+        return identityOf(store, job);
       },
-      edit: (patch) => store.reset(job, mergePatch(job.sent, patch), caller),
+      get queues() {
+        return job.settings.queue?.enabled ?? job.apiVersion === "2.2";
+      },
+      get tableCondition() {
+        return job.settings.trigger?.table_update?.condition;
+      },
+      edit: (patch) => store.reset(job, mergePatch(job.sent, patch), caller, job.apiVersion),
       editTask: (key, patch) => editEntry("tasks", "task_key", key, patch),
       editCluster: (key, patch) => editEntry("job_clusters", "job_cluster_key", key, { new_cluster: patch }),
+      transferTo(owner) {
+        const list = listsOf(workspace).get("jobs", job.id);
+        const others = [...list.direct()].map(
+          ([who, level]) => [who, level.replace("IS_OWNER", "CAN_MANAGE")] as const,
+        );
+        list.put(new Map([...others, [theOne("principal", rosterOf(workspace).all(), owner), "IS_OWNER"]]), 0);
+      },
       delete: () => store.delete(job),
     };
   };
@@ -57,6 +78,6 @@ export function jobHandles(workspace: Workspace): JobHandles {
   return {
     jobs,
     job: (nameOrId) => theOne("job", jobs(), nameOrId),
-    addJob: (settings) => handleOf(store.create(settings, caller)),
+    addJob: (settings, options) => handleOf(store.create(settings, caller, options?.apiVersion)),
   };
 }

@@ -16,7 +16,11 @@ export interface Job {
   sent: Settings;
   /** With all that the service put in. Reads show these. */
   settings: Settings;
+  /** The API that last wrote all settings. Where they have no `queue`, 2.2 queues runs and 2.1 does not. */
+  apiVersion: ApiVersion;
 }
+
+export type ApiVersion = "2.1" | "2.2";
 
 /** The lists in which a partial update replaces single entries. */
 const MERGED_BY: Record<string, string> = { tasks: "task_key", job_clusters: "job_cluster_key" };
@@ -45,9 +49,9 @@ export class Jobs {
     throw this.switches.missingJobIs404 ? refusal(404, "RESOURCE_DOES_NOT_EXIST", message) : invalidParameter(message);
   }
 
-  create(sent: unknown, caller: string): Job {
+  create(sent: unknown, caller: string, apiVersion: ApiVersion = "2.2"): Job {
     const { ids, clock } = this.workspace.kernel;
-    const accepted = this.#accept(sent, caller);
+    const accepted = this.#accept(sent, caller, apiVersion);
     const id = ids.digits(this.switches.longJobIds ? 19 : 15);
     const job = { id, creator: caller, createdAt: clock.now(), ...accepted };
     this.#byId.set(id, job);
@@ -55,9 +59,9 @@ export class Jobs {
   }
 
   /** Replaces all settings, but for an identity that the new ones leave out. */
-  reset(job: Job, sent: unknown, caller: string): void {
+  reset(job: Job, sent: unknown, caller: string, apiVersion: ApiVersion = "2.2"): void {
     const { run_as } = job.settings;
-    Object.assign(job, this.#accept(sent, caller));
+    Object.assign(job, this.#accept(sent, caller, apiVersion));
     job.settings.run_as ??= run_as;
   }
 
@@ -70,17 +74,20 @@ export class Jobs {
         (entry) => ![list, `${list}/${String(entry[key])}`].some((name) => removals.includes(name)),
       );
     }
-    this.reset(job, settings, caller);
+    this.reset(job, settings, caller, job.apiVersion);
   }
 
   delete(job: Job): void {
     this.#byId.delete(job.id);
   }
 
-  #accept(sent: unknown, caller: string): Pick<Job, "sent" | "settings"> {
+  #accept(sent: unknown, caller: string, apiVersion: ApiVersion): Pick<Job, "sent" | "settings" | "apiVersion"> {
     const { access_control_list, ...settings } = readFields(Settings, sent);
     validate(settings);
-    return { sent: settings, settings: expand(this.workspace, settings, caller) };
+    const expanded = expand(this.workspace, settings, caller);
+    if (apiVersion === "2.1" && !settings.queue) delete expanded.queue;
+    for (const trigger of expanded.triggers ?? []) trigger.pause_status ??= "UNPAUSED";
+    return { sent: settings, settings: expanded, apiVersion };
   }
 }
 

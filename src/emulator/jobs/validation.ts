@@ -1,6 +1,6 @@
 import _ from "lodash";
 import { invalidParameter } from "../kernel/reply";
-import type { Wire } from "../kernel/wire";
+import { isWire, type Wire } from "../kernel/wire";
 import { everyTask, type Settings, type Task } from "./fields";
 
 const GIT_PROVIDERS = `github github_enterprise bitbucket_cloud bitbucket_server azure_devops_services gitlab
@@ -22,7 +22,7 @@ function uniqueKeys(list: Wire[] | undefined, field: string): Set<unknown> {
 
 function checkTask(task: Task, known: Record<"tasks" | "clusters" | "environments", Set<unknown>>): void {
   const where = `task ${task.task_key}`;
-  const kinds = Object.keys(task).filter((name) => name.endsWith("_task"));
+  const kinds = Object.keys(task).filter((name) => name.endsWith("_task") && isWire(task[name]));
   if (kinds.length === 0) throw invalidParameter(`No task defined for ${task.task_key}.`);
   requireAtMostOne(task, kinds, where);
   requireAtMostOne(task, ["job_cluster_key", "existing_cluster_id", "new_cluster"], where);
@@ -69,6 +69,17 @@ function checkGitSource(git: NonNullable<Settings["git_source"]>): void {
   requireAtMostOne(git, ["git_branch", "git_tag", "git_commit"], "git_source");
 }
 
+function checkJobClusters(clusters: Wire[] = []): void {
+  const kinds = ["new_cluster", "serverless_compute", "serverless_compute_id"];
+  for (const cluster of clusters) {
+    const where = `job cluster ${String(cluster.job_cluster_key)}`;
+    if (kinds.every((kind) => cluster[kind] === undefined)) throw invalidParameter(`No compute defined for ${where}.`);
+    requireAtMostOne(cluster, kinds, where);
+  }
+  if (clusters.filter((cluster) => !cluster.new_cluster).length > 1)
+    throw invalidParameter("At most one job cluster can be serverless.");
+}
+
 /** Refuses settings whose parts do not fit together. */
 export function validate(settings: Settings): void {
   const known = {
@@ -79,6 +90,10 @@ export function validate(settings: Settings): void {
   uniqueKeys(settings.parameters, "name");
   for (const task of everyTask(settings)) checkTask(task, known);
   refuseCycles(settings.tasks ?? []);
+  checkJobClusters(settings.job_clusters);
+  for (const { spec } of settings.environments ?? []) {
+    requireAtMostOne(spec, ["environment_version", "base_environment"], "an environment");
+  }
   requireAtMostOne(settings, ["schedule", "trigger", "continuous", "triggers"]);
   requireAtMostOne(settings.trigger, ["periodic", "file_arrival", "table_update", "model"], "trigger");
   if (settings.run_as && _.size(settings.run_as) !== 1) throw invalidParameter("run_as must name one identity.");

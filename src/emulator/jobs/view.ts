@@ -3,11 +3,13 @@ import _ from "lodash";
 import { computeOf } from "../compute/compute";
 import { pageOf } from "../kernel/paging";
 import { toJson, unlessEmpty, type Wire } from "../kernel/wire";
+import { listsOf } from "../permissions/lists";
 import { everyTask, type Settings } from "./fields";
 import type { Job, Jobs } from "./jobs";
 
 const PAGED = ["tasks", "job_clusters", "environments", "parameters"] as const;
 const PAGE_SIZE = 100;
+const UNLISTED = ["email_notifications", "webhook_notifications", "queue", "run_as"];
 
 /** A repeatable order that is neither alphabetical nor, for more than one entry, the one sent. */
 function reordered<Entry extends Wire>(list: Entry[] | undefined, key: string): Entry[] | undefined {
@@ -19,6 +21,7 @@ function reordered<Entry extends Wire>(list: Entry[] | undefined, key: string): 
 export function settingsOf({ switches, workspace }: Jobs, job: Job): Settings {
   const compute = computeOf(workspace);
   const settings = _.cloneDeep(job.settings);
+  delete settings.trigger?.table_update?.condition;
   const tasks = everyTask(settings);
   for (const task of tasks) {
     task.depends_on = reordered(task.depends_on, "task_key");
@@ -62,8 +65,12 @@ function headOf({ id, creator, createdAt }: Job): Wire {
   return { job_id: BigInt(id), creator_user_name: creator, created_time: createdAt };
 }
 
-export function identityOf({ settings, creator }: Job): string {
-  return Object.values(settings.run_as ?? {})[0] ?? creator;
+/** Whom a job runs as. With no `run_as`, that is its owner. */
+export function identityOf({ workspace }: Jobs, { id, settings, creator }: Job): string {
+  const [named] = Object.values(settings.run_as ?? {});
+  if (named !== undefined) return named;
+  const owner = [...listsOf(workspace).get("jobs", id).direct()].find(([, level]) => level === "IS_OWNER");
+  return owner?.[0].name ?? creator;
 }
 
 /** The answer of `get`. Pages after the first hold the long lists alone. */
@@ -72,7 +79,7 @@ export function details(jobs: Jobs, job: Job, token?: string): Wire {
   const { lists, next } = pageOfSettings(settings, token);
   return computeOf(jobs.workspace).withNovelFields({
     ...headOf(job),
-    run_as_user_name: identityOf(job),
+    run_as_user_name: identityOf(jobs, job),
     settings: token ? lists : { ...settings, ...lists },
     next_page_token: next,
   });
@@ -80,8 +87,8 @@ export function details(jobs: Jobs, job: Job, token?: string): Wire {
 
 /** An entry of `list`. */
 export function summary(jobs: Jobs, job: Job, isExpanded: boolean): Wire {
-  if (!isExpanded) return { ...headOf(job), settings: _.omit(settingsOf(jobs, job), PAGED) };
-  const settings = settingsOf(jobs, job);
+  const settings: Settings = _.omit(settingsOf(jobs, job), jobs.switches.jobListOmitsFields ? UNLISTED : []);
+  if (!isExpanded) return { ...headOf(job), settings: _.omit(settings, PAGED) };
   const { lists, next } = pageOfSettings(settings);
   return { ...headOf(job), settings: { ...settings, ...lists }, has_more: next ? true : undefined };
 }
