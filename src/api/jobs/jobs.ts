@@ -5,7 +5,7 @@ import type { Call, Http } from "../http";
 import { unlessMissing } from "../missing";
 import { allPages } from "../pages";
 
-const CALLS_A_SECOND = { create: 20, get: 20, list: 20, reset: 20, delete: 10 };
+const CALLS_A_SECOND = { create: 20, get: 20, list: 20, reset: 20, update: 10, delete: 10 };
 
 /** These come 100 entries to a page. */
 const PAGED = ["tasks", "job_clusters", "environments", "parameters"];
@@ -76,6 +76,12 @@ export class Jobs {
 
   async reset(jobId: string, settings: object): Promise<void> {
     await this.http.send({ ...callOf("reset"), body: { job_id: BigInt(jobId), new_settings: settings } });
+  }
+
+  /** Replaces the given top-level fields and leaves the others. `removals` names fields, or entries as `tasks/KEY`. */
+  async update(jobId: string, settings: object, removals: readonly string[]): Promise<void> {
+    const body = { job_id: BigInt(jobId), new_settings: settings, fields_to_remove: removals };
+    await this.http.send({ ...callOf("update"), body });
   }
 
   async remove(jobId: string): Promise<void> {

@@ -16,7 +16,9 @@ export function valueOf(details: JobDetails, declared: JobSettings, applied: Job
     const tags = Object.assign({}, ...specs.map((spec) => member(spec, "customTags"))) as JsonObject;
     holder.newCluster &&= asSent(holder.newCluster, now.get(name)?.newCluster, tags);
   }
-  return compact({ ...job, runAs: job.runAs ?? impliedIdentity(details, declared.runAs ?? applied.runAs) });
+  // A job from API 2.1 has no `queue` and does not queue, whereas a write that leaves it out turns queueing on.
+  const queue = { enabled: false, ...(job.queue as JsonObject | undefined) };
+  return compact({ ...job, queue, runAs: job.runAs ?? impliedIdentity(details, declared.runAs ?? applied.runAs) });
 }
 
 /** Settings may hide `run_as`. The name beside them always shows it, though not its kind. */

@@ -1,14 +1,25 @@
+import keyBy from "lodash/keyBy";
 import type { Policies } from "../../api/compute/policies";
 import type { JsonObject } from "../../diff";
 import { toWire } from "../../resources/core";
-import { GIT_REFERENCES, IDENTITIES, type JobSettings, jobSettings } from "../../resources/jobs/settings";
-import { codeOf, type Task, TASK_CLUSTERS } from "../../resources/jobs/task";
-import { kindsOf, SQL_KINDS } from "../../resources/jobs/task-kinds";
+import {
+  ENVIRONMENT_BASES,
+  GIT_REFERENCES,
+  IDENTITIES,
+  JOB_CLUSTER_KINDS,
+  type JobSettings,
+  jobSettings,
+} from "../../resources/jobs/settings";
+import { SQL_KINDS } from "../../resources/jobs/sql-tasks";
+import { codeOf, dependencyKey, type Task, TASK_CLUSTERS } from "../../resources/jobs/task";
+import { kindsOf } from "../../resources/jobs/task-kinds";
 import { STARTS, TRIGGER_KINDS } from "../../resources/jobs/triggers";
 import { governed } from "../compute/policy-paths";
 import { specLessDerived, specToSend } from "../compute/spec-request";
 import { Refusal } from "../lifecycle/failure";
 import { clusterHoldersOf, tasksOf } from "./parts";
+
+const TRIGGER_RIVALS = [...TRIGGER_KINDS, "jobCompletion"] as const;
 
 export interface JobSides {
   /** The live settings with the edits made. */
@@ -24,14 +35,28 @@ export interface JobSides {
 export async function settingsToSend(policies: Policies, { target, live, declared }: JobSides): Promise<JsonObject> {
   const job = lessOutputs(target);
   dropRivals(job, declared, STARTS);
-  dropRivals(job.trigger, declared.trigger, TRIGGER_KINDS);
+  // Kinds that the service already holds side by side do not exclude each other.
+  if (TRIGGER_RIVALS.some((kind) => job.trigger?.[kind] && !live.trigger?.[kind]))
+    dropRivals(job.trigger, declared.trigger, TRIGGER_RIVALS);
   dropRivals(job.gitSource, declared.gitSource, GIT_REFERENCES);
   dropRivals(job.runAs, declared.runAs, IDENTITIES);
+  const [clusters, environments] = [
+    keyBy(declared.jobClusters, "jobClusterKey"),
+    keyBy(declared.environments, "environmentKey"),
+  ];
+  for (const cluster of job.jobClusters ?? []) dropRivals(cluster, clusters[cluster.jobClusterKey], JOB_CLUSTER_KINDS);
+  for (const { environmentKey, spec } of job.environments ?? [])
+    dropRivals(spec, environments[environmentKey]?.spec, ENVIRONMENT_BASES);
+  // The default is spelt out, because reads may not echo it, and a job that shows no `queue` is taken not to queue.
+  job.queue = { enabled: true, ...job.queue };
 
   const declaredTasks = tasksOf(declared);
   for (const [name, task] of tasksOf(job)) {
     const mine = declaredTasks.get(name);
-    if (mine) yieldToDeclared(task, mine, live);
+    if (!mine) continue;
+    yieldToDeclared(task, mine);
+    // The service filled in the source by whether the job was in Git, and must do so again if that changes.
+    if (filledSource(job) !== filledSource(live) && codeOf(mine)?.source === undefined) dropFilledSource(task, live);
   }
   refuseToStrand(job, live);
   await prepareClusters(policies, { target: job, live, declared }, specToSend);
@@ -45,7 +70,7 @@ export async function settingsToSend(policies: Policies, { target, live, declare
 /** The live settings less all that the service or a policy derived. */
 export async function settingsLessDerived(policies: Policies, live: JobSettings): Promise<JobSettings> {
   const job = lessOutputs(live);
-  for (const task of tasksOf(job).values()) yieldToDeclared(task, { taskKey: task.taskKey }, live);
+  for (const task of tasksOf(job).values()) dropFilledSource(task, live);
   await prepareClusters(policies, { target: job, live, declared: {} }, specLessDerived);
   return job;
 }
@@ -60,36 +85,61 @@ function lessOutputs(settings: JobSettings): JobSettings {
 
 /** Of fields that exclude each other, the declared one wins over one that someone else set. */
 function dropRivals(block: object = {}, declared: object = {}, rivals: readonly string[]): void {
-  const winner = rivals.find((field) => field in declared && field in block);
-  if (winner === undefined) return;
-  for (const field of rivals) if (field !== winner) Reflect.deleteProperty(block, field);
+  const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+  if (!rivals.some((field) => field in declared && field in block && !isEmptyList(Reflect.get(block, field)))) return;
+  for (const field of rivals) if (!(field in declared)) Reflect.deleteProperty(block, field);
 }
 
-function yieldToDeclared(task: Task, declared: Task, live: JobSettings): void {
+function yieldToDeclared(task: Task, declared: Task): void {
   dropRivals(task, declared, kindsOf(task));
   dropRivals(task, declared, TASK_CLUSTERS);
   dropRivals(task.sqlTask, declared.sqlTask, SQL_KINDS);
   dropRivals(task.pythonWheelTask, declared.pythonWheelTask, ["parameters", "namedParameters"]);
-  // The service filled this in by whether the job had a Git source, and must do so again if that changes.
+  // A declared dependency on a condition wins over one on its other outcome.
+  const mine = new Set(declared.dependsOn?.map(dependencyKey));
+  const settled = new Set(
+    task.dependsOn?.filter((each) => mine.has(dependencyKey(each))).map(({ taskKey }) => taskKey),
+  );
+  if (task.dependsOn)
+    task.dependsOn = task.dependsOn.filter((each) => mine.has(dependencyKey(each)) || !settled.has(each.taskKey));
+}
+
+/** What the service fills in where a task does not say where its code is. */
+export function filledSource({ gitSource }: JobSettings): string {
+  return gitSource ? "GIT" : "WORKSPACE";
+}
+
+function dropFilledSource(task: Task, live: JobSettings): void {
   const code = codeOf(task);
-  const filled = live.gitSource ? "GIT" : "WORKSPACE";
-  if (code?.source === filled && codeOf(declared)?.source === undefined) delete code.source;
+  if (code?.source === filledSource(live)) delete code.source;
 }
 
 /** What others added may lean on a task, a cluster or an environment that is no longer declared. */
 function refuseToStrand(job: JobSettings, live: JobSettings): void {
-  const supportsOf = ({ tasks = [], jobClusters = [], environments = [] }: JobSettings): Set<string> =>
+  const supportsOf = ({
+    tasks = [],
+    jobClusters = [],
+    environments = [],
+    environmentVariables = [],
+  }: JobSettings): Set<string> =>
     new Set([
       ...tasks.map(({ taskKey }) => `task "${taskKey}"`),
       ...jobClusters.map(({ jobClusterKey }) => `job cluster "${jobClusterKey}"`),
       ...environments.map(({ environmentKey }) => `environment "${environmentKey}"`),
+      ...environmentVariables.map(
+        ({ environmentVariablesKey }) => `environment variables "${environmentVariablesKey}"`,
+      ),
     ]);
   const [before, after] = [supportsOf(live), supportsOf(job)];
-  for (const [name, { dependsOn = [], jobClusterKey = "", environmentKey = "" }] of tasksOf(job)) {
+  for (const [
+    name,
+    { dependsOn = [], jobClusterKey = "", environmentKey = "", environmentVariablesKey = "" },
+  ] of tasksOf(job)) {
     const needs = [
       ...dependsOn.map(({ taskKey }) => `task "${taskKey}"`),
       `job cluster "${jobClusterKey}"`,
       `environment "${environmentKey}"`,
+      `environment variables "${environmentVariablesKey}"`,
     ];
     const lost = needs.find((support) => before.has(support) && !after.has(support));
     if (lost === undefined) continue;

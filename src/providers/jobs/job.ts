@@ -1,20 +1,29 @@
+import isEqual from "lodash/isEqual";
+import { type PermissionsApi, permissionsOf } from "../../api/access/permissions";
 import { type Policies, policiesOf } from "../../api/compute/policies";
 import { type JobDetails, Jobs } from "../../api/jobs/jobs";
-import type { Value } from "../../diff";
+import type { Edit, Value } from "../../diff";
 import { type JobDeclaration, jobDefinition } from "../../resources/jobs/job";
 import type { Handler, UpdateStep } from "../handler";
 import { inWorkspace } from "../scopes";
-import { identityNamed, valueOf } from "./job-read";
-import { settingsToSend } from "./job-request";
+import { defaultIdentity } from "./job-identity";
+import { valueOf } from "./job-read";
+import { filledSource, settingsToSend } from "./job-request";
+import { writeSettings } from "./job-write";
 
 interface JobsApi {
   readonly jobs: Jobs;
   readonly policies: Policies;
+  readonly permissions: PermissionsApi;
 }
 
 export const job: Handler<JobDeclaration, JobsApi, JobDetails> = {
   definition: jobDefinition,
-  scope: inWorkspace((http) => ({ jobs: new Jobs(http), policies: policiesOf(http) })),
+  scope: inWorkspace((http) => ({
+    jobs: new Jobs(http),
+    policies: policiesOf(http),
+    permissions: permissionsOf(http),
+  })),
 
   async read({ api, args, applied }, id) {
     const details = await api.jobs.get(id);
@@ -30,23 +39,40 @@ export const job: Handler<JobDeclaration, JobsApi, JobDetails> = {
   },
 
   async update(step) {
-    const { api, id, live, edits, declared } = step;
+    const { api, live, edits, declared } = step;
     if (edits.every(({ effect }) => effect === "none")) return {};
-    const target: object = { ...step.target, runAs: identityToSend(step) };
-    await api.jobs.reset(id, await settingsToSend(api.policies, { target, live: live.value, declared }));
+    const runAs = await identityToSend(step);
+    const target: object = { ...step.target, runAs };
+    const settings = await settingsToSend(api.policies, { target, live: live.value, declared });
+    await writeSettings(api.jobs, live.raw, settings, edits);
     step.landed(edits);
-    return {};
+    return { settled: removalsOfDefaults(step, runAs) };
   },
 
   delete: ({ api }, id) => api.jobs.remove(id),
 };
 
-/** A reset that names no identity keeps the old one, so going back to the default takes the creator's name. */
-function identityToSend(step: UpdateStep<JobDeclaration, JobsApi, JobDetails>): Value {
-  const { settings, creator_user_name: creator } = step.live.raw;
-  if (!step.edits.some(({ path }) => path[0] === "runAs")) return settings.run_as ? step.target.runAs : undefined;
-  if (step.args.runAs) return step.target.runAs;
-  if (creator !== undefined) return identityNamed(creator);
-  step.warn("keeps running as the same identity, as its creator is gone. Declare runAs to choose another.");
-  return undefined;
+type JobUpdate = UpdateStep<JobDeclaration, JobsApi, JobDetails>;
+
+/** A reset that names no identity keeps the old one, so going back to the default takes the owner's name. */
+async function identityToSend(step: JobUpdate): Promise<Value> {
+  const { api, live, target } = step;
+  if (!step.edits.some(isOfIdentity)) return live.raw.settings.run_as ? target.runAs : undefined;
+  if (step.args.runAs) return target.runAs;
+  const identity = await defaultIdentity(api.permissions, live.raw);
+  if (!identity) step.warn("keeps running as the same identity, as it has no owner. Declare runAs to choose another.");
+  return identity;
+}
+
+function isOfIdentity({ path }: Edit): boolean {
+  return path[0] === "runAs";
+}
+
+/** The removals after which a read rightly shows the old value, because that is also the default. */
+function removalsOfDefaults({ edits, args, live, target }: JobUpdate, identity: Value): Edit[] {
+  const keepsIdentity = !args.runAs && (identity === undefined || isEqual(identity, live.value.runAs));
+  return edits.filter((edit) => {
+    if (edit.value !== undefined) return false;
+    return isOfIdentity(edit) ? keepsIdentity : edit.path.at(-1) === "source" && edit.live === filledSource(target);
+  });
 }

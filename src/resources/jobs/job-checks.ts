@@ -1,39 +1,39 @@
 import { CLUSTER_SPEC_INSTEAD_OF } from "../compute/cluster-spec-checks";
-import { atMostOneOf, type Check, eachKnown, exactlyOneOf, reportUnder } from "../core";
-import { isTimeZone, quartzFault } from "./quartz";
-import { CLUSTER_PATHS, GIT_REFERENCES, IDENTITIES, type JobSettings } from "./settings";
+import { type Check, eachKnown, reportUnder } from "../core";
+import { oneChoiceOf } from "./choices";
+import {
+  CLUSTER_PATHS,
+  GIT_REFERENCES,
+  gitSource,
+  IDENTITIES,
+  JOB_CLUSTER_KINDS,
+  jobCluster,
+  type JobSettings,
+  runAs,
+} from "./settings";
 import { TASK_CLUSTERS } from "./task";
 import { checkCluster, checkUnique, taskChecks } from "./task-checks";
 import { taskKindFields } from "./task-kinds";
-import { STARTS, TRIGGER_KINDS } from "./triggers";
-
-const MAX_TAGS = 25;
+import { triggerChecks } from "./trigger-checks";
 
 export const jobChecks: readonly Check<JobSettings>[] = [
   ...taskChecks,
   (job, report) => checkUnique(job.jobClusters, "jobClusterKey", reportUnder(report, "jobClusters")),
   (job, report) => checkUnique(job.environments, "environmentKey", reportUnder(report, "environments")),
+  (job, report) =>
+    checkUnique(job.environmentVariables, "environmentVariablesKey", reportUnder(report, "environmentVariables")),
   (job, report) => checkUnique(job.parameters, "name", reportUnder(report, "parameters")),
   (job, report) => checkUnique(job.health?.rules, "metric", reportUnder(report, "health", "rules")),
   (job, report) =>
     eachKnown(job.jobClusters, (cluster, index) => checkCluster(cluster, reportUnder(report, "jobClusters", index))),
-  (job, report) => atMostOneOf<Record<string, unknown>>(job, STARTS, report),
-  ({ trigger }, report) =>
-    trigger && atMostOneOf<Record<string, unknown>>(trigger, TRIGGER_KINDS, reportUnder(report, "trigger")),
-  ({ schedule }, report) => {
-    const fault = schedule && quartzFault(schedule.quartzCronExpression);
-    if (fault) report("schedule.quartzCronExpression", fault);
-  },
-  ({ schedule }, report) => {
-    if (schedule && !isTimeZone(schedule.timezoneId)) {
-      report("schedule.timezoneId", `is not a time zone. Give one such as "Europe/Paris" or "UTC".`);
-    }
-  },
-  ({ gitSource }, report) => gitSource && exactlyOneOf(gitSource, GIT_REFERENCES, reportUnder(report, "gitSource")),
-  ({ runAs }, report) => runAs && exactlyOneOf(runAs, IDENTITIES, reportUnder(report, "runAs")),
-  ({ tags = {} }, report) => {
-    if (Object.keys(tags).length > MAX_TAGS) report("tags", `must have at most ${MAX_TAGS} tags.`);
-  },
+  (job, report) =>
+    eachKnown(job.jobClusters, (cluster, index) =>
+      oneChoiceOf(jobCluster, cluster, JOB_CLUSTER_KINDS, reportUnder(report, "jobClusters", index)),
+    ),
+  ...triggerChecks,
+  (job, report) =>
+    job.gitSource && oneChoiceOf(gitSource, job.gitSource, GIT_REFERENCES, reportUnder(report, "gitSource")),
+  (job, report) => job.runAs && oneChoiceOf(runAs, job.runAs, IDENTITIES, reportUnder(report, "runAs")),
 ];
 
 const OF_A_TASK = [...Object.keys(taskKindFields), ...TASK_CLUSTERS, "libraries", "maxRetries", "retryOnTimeout"];

@@ -9,6 +9,7 @@ import {
   workspaceRule,
 } from "../connections";
 import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource } from "../core";
+import { jobAdvice } from "./job-advice";
 import { JOB_INSTEAD_OF, jobChecks } from "./job-checks";
 import { JOB_REFERENCES, type Referring } from "./references";
 import { JOB_SECRETS, jobSettings, jobSettingsRules, overriddenInClusters } from "./settings";
@@ -33,9 +34,16 @@ export const jobDefinition: Definition<JobDeclaration> = {
   secrets: JOB_SECRETS,
   references: JOB_REFERENCES,
   collection: "tasks",
-  entryNames: { tasks: "taskKey", jobClusters: "jobClusterKey", environments: "environmentKey", parameters: "name" },
+  entryNames: {
+    tasks: "taskKey",
+    jobClusters: "jobClusterKey",
+    environments: "environmentKey",
+    environmentVariables: "environmentVariablesKey",
+    parameters: "name",
+  },
   insteadOf: { ...INSTEAD_OF_PROVIDER_CONFIG, ...JOB_INSTEAD_OF },
   checks: jobChecks,
+  advice: jobAdvice,
 };
 
 export interface JobArgs extends Inputs<Referring<JobDeclaration>> {}

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { inPlace, keyedBy, ownedByEntry, ownedByKey, type Rule } from "../../diff";
-import { count, oneOf, text } from "../core";
+import { inPlace, keyedBy, member, ownedByEntry, ownedByKey, type Rule } from "../../diff";
+import { count, oneOf, softLimit, text } from "../core";
 
 const webhook = z.strictObject({
   /** The id of a notification destination. */
@@ -8,7 +8,7 @@ const webhook = z.strictObject({
 });
 
 const addresses = z.array(text).optional();
-const webhooks = z.array(webhook).max(3).optional();
+const webhooks = softLimit(z.array(webhook), { max: 3 }).optional();
 
 const emailNotifications = z.strictObject({
   /** Written to when a run starts. */
@@ -21,6 +21,10 @@ const emailNotifications = z.strictObject({
   onDurationWarningThresholdExceeded: addresses,
   /** Written to when a stream falls further behind than a rule of `health` allows. */
   onStreamingBacklogExceeded: addresses,
+  /** Written to when Databricks starts maintenance of a continuous job. */
+  onMaintenanceStart: addresses,
+  /** Written to when that maintenance ends. */
+  onMaintenanceComplete: addresses,
 });
 
 const webhookNotifications = z.strictObject({
@@ -34,6 +38,10 @@ const webhookNotifications = z.strictObject({
   onDurationWarningThresholdExceeded: webhooks,
   /** Called when a stream falls further behind than a rule of `health` allows. */
   onStreamingBacklogExceeded: webhooks,
+  /** Called when Databricks starts maintenance of a continuous job. */
+  onMaintenanceStart: webhooks,
+  /** Called when that maintenance ends. */
+  onMaintenanceComplete: webhooks,
 });
 
 export const notificationSettings = z.strictObject({
@@ -41,6 +49,18 @@ export const notificationSettings = z.strictObject({
   noAlertForSkippedRuns: z.boolean().optional(),
   /** Does not count a cancelled run as a failure. Default: `false`. */
   noAlertForCanceledRuns: z.boolean().optional(),
+});
+
+/** One who gets the result of an alert or a dashboard. */
+export const subscriber = z.strictObject({
+  /** A user. Give this or `destinationId`. */
+  userName: text.optional(),
+  /** A notification destination. */
+  destinationId: text.optional(),
+});
+
+export const subscribersRule = inPlace({
+  as: keyedBy((entry) => (member(entry, "userName") ?? member(entry, "destinationId") ?? "") as string),
 });
 
 const healthRule = z.strictObject({

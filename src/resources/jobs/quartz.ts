@@ -1,6 +1,8 @@
 import range from "lodash/range";
+import { DAYS, firesFrom } from "./quartz-dates";
 
-const DAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
+/** It is not the current year, so that a program which deploys today is not refused next year. */
+const FIRST_YEAR = 2026;
 const FIELDS: readonly [name: string, least: number, most: number][] = [
   ["second", 0, 59],
   ["minute", 0, 59],
@@ -30,7 +32,9 @@ export function quartzFault(expression: string): string | undefined {
     // What follows `/`, `#` or `L-` is a step or a count, and no value of the field.
     fields[index]?.match(/(?<![\d/#]|L-)\d+/gi)?.some((digits) => Number(digits) < least || Number(digits) > most),
   );
-  return beyond && `must have its ${beyond[0]} from ${beyond[1]} to ${beyond[2]}.`;
+  if (beyond) return `must have its ${beyond[0]} from ${beyond[1]} to ${beyond[2]}.`;
+  if (firesFrom(FIRST_YEAR, expression)) return undefined;
+  return `never fires: its day, month and year name no date to come. To hold a schedule back, set pauseStatus: "PAUSED".`;
 }
 
 /** `undefined` where both kinds of day are restricted, which Quartz cannot express. */

@@ -14,12 +14,12 @@ interface RunJobReferences {
   job?: Job;
 }
 
-type WithResources<Block> = "policyId" extends keyof Block
+type WithResources<Block> = "instancePoolId" extends keyof Block
   ? Block & ClusterSpecReferences
   : "existingClusterId" extends keyof Block
     ? Block & TaskReferences
-    : "jobId" extends keyof Block
-      ? Optional<Block, "jobId"> & RunJobReferences
+    : "jobId" | "jobParameters" extends keyof Block
+      ? Optional<Block, "jobId" & keyof Block> & RunJobReferences
       : Block;
 
 /** A part of a job in which, at any depth, a resource may stand for its id. */

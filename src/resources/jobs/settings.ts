@@ -2,16 +2,26 @@ import { z } from "zod";
 import { asSet, ignoringCase, inPlace, keyedBy, ownedByKey, type Path, respelt } from "../../diff";
 import { CLUSTER_SPEC_SECRETS, type ClusterSpec, clusterSpec } from "../compute/cluster-spec";
 import { overriddenPaths } from "../compute/cluster-spec-rules";
-import { count, extraField, oneOf, type RulesOf, rulesUnder, text, textMap } from "../core";
+import { count, extraField, oneOf, type RulesOf, rulesUnder, softLimit, text, textMap } from "../core";
+import { plainPath } from "../files/path";
 import { monitoringFields, monitoringRules, notificationSettings } from "./notifications";
 import { key, newClusterRules, task, taskRules } from "./task";
-import { triggerFields } from "./triggers";
+import { triggerFields, triggerRules } from "./triggers";
 
-const jobCluster = z.strictObject({
+export const jobCluster = z.strictObject({
   /** The name by which tasks refer to the cluster. */
   jobClusterKey: key,
-  /** What the cluster is made of. */
-  newCluster: clusterSpec,
+  /** What the cluster is made of. Give this, `serverlessCompute` or `serverlessComputeId`. */
+  newCluster: clusterSpec.optional(),
+  /** Runs its tasks on serverless compute. One job cluster at most can be serverless. */
+  serverlessCompute: z
+    .strictObject({
+      /** The serverless compute policy, whose rate limit its tasks share. */
+      policyId: text.optional(),
+    })
+    .optional(),
+  /** Runs its tasks on this serverless compute object. */
+  serverlessComputeId: text.optional(),
   ...extraField,
 });
 
@@ -24,14 +34,33 @@ const environment = z.strictObject({
     environmentVersion: text.optional(),
     /** The older name of `environmentVersion`. */
     client: text.optional(),
-    /** An environment file, or a workspace's base environment, to build on. */
+    /** An environment file, or a workspace's base environment, to build on, in place of `environmentVersion`. */
     baseEnvironment: text.optional(),
+    /** A container image, as `catalog.schema.artifact:tag`, in place of a version or a base. */
+    imageUri: text.optional(),
+    /** The path of a `pyproject.toml`, in place of all the other fields. */
+    projectEnvironment: text.optional(),
     /** Lines of a `requirements.txt`. The list is owned whole. */
     dependencies: z.array(text).optional(),
     /** Paths of JARs. The list is owned whole. */
     javaDependencies: z.array(text).optional(),
     ...extraField,
   }),
+});
+
+const variableSet = z.strictObject({
+  /** The name by which tasks refer to these variables. */
+  environmentVariablesKey: text,
+  /** The variables. */
+  spec: z
+    .strictObject({
+      /** Values by name, which win over those of `files`. Only the declared keys are owned. */
+      variables: textMap.optional(),
+      /** Paths of `.env` files in the workspace or a volume. The list is owned whole. */
+      files: softLimit(z.array(text), { max: 5 }).optional(),
+    })
+    .optional(),
+  ...extraField,
 });
 
 const parameter = z.strictObject({
@@ -41,7 +70,7 @@ const parameter = z.strictObject({
   default: z.string(),
 });
 
-const gitSource = z.strictObject({
+export const gitSource = z.strictObject({
   /** The repository's URL. */
   gitUrl: text,
   /** Its host, in any case: `"gitHub"`, `"gitLab"`, `"bitbucketCloud"`, `"azureDevOpsServices"` and so on. */
@@ -52,10 +81,26 @@ const gitSource = z.strictObject({
   gitTag: text.optional(),
   /** The commit's hash. */
   gitCommit: text.optional(),
+  /** Checks out only a part of the repository. */
+  sparseCheckout: z
+    .strictObject({
+      /** The folders, from the repository's root. */
+      patterns: z.array(text).optional(),
+    })
+    .optional(),
+  /** Where the repository holds the job's own definition. */
+  jobSource: z
+    .strictObject({
+      /** The path of the YAML file. */
+      jobConfigPath: text,
+      /** The branch that it is imported from. */
+      importFromGitBranch: text,
+    })
+    .optional(),
   ...extraField,
 });
 
-const runAs = z.strictObject({
+export const runAs = z.strictObject({
   /** A user's e-mail address. */
   userName: text.optional(),
   /** A service principal's application id. */
@@ -65,32 +110,38 @@ const runAs = z.strictObject({
 });
 
 export const GIT_REFERENCES = ["gitBranch", "gitTag", "gitCommit"] as const;
+export const JOB_CLUSTER_KINDS = ["newCluster", "serverlessCompute", "serverlessComputeId"] as const;
+export const ENVIRONMENT_BASES = ["environmentVersion", "baseEnvironment", "imageUri", "projectEnvironment"] as const;
 export const IDENTITIES = runAs.keyof().options;
 
 export const jobSettings = z.strictObject({
   /** The name in the workspace. Default: the Pulumi name. */
-  name: text.max(4096).optional(),
+  name: softLimit(text, { max: 4096 }).optional(),
   /** What the job is for. */
-  description: z.string().max(27_700).optional(),
+  description: softLimit(z.string(), { max: 27_700 }).optional(),
+  /** The workspace folder that holds the job, such as `"/Workspace/Projects/etl"`. Default: none. */
+  parentPath: text.optional(),
   /** What the job does: 1,000 tasks at most. Tasks that others add stay, unless `exclusive` is set. */
-  tasks: z.array(task).max(1000).optional(),
+  tasks: softLimit(z.array(task), { max: 1000 }).optional(),
   /** Clusters that the tasks of a run share. Only the declared ones are owned. */
   jobClusters: z.array(jobCluster).optional(),
   /** Environments for serverless tasks. Only the declared ones are owned. */
   environments: z.array(environment).optional(),
+  /** Sets of environment variables for serverless tasks. Only the declared ones are owned. */
+  environmentVariables: softLimit(z.array(variableSet), { max: 10 }).optional(),
   /** Parameters that every task gets. Only the declared ones are owned. */
   parameters: z.array(parameter).optional(),
   ...triggerFields,
   /** The repository that the tasks' code comes from. */
   gitSource: gitSource.optional(),
-  /** Whom the job runs as: one of the three. Default: its creator. */
+  /** Whom the job runs as: one of the three. Default: its owner. */
   runAs: runAs.optional(),
   /** How many runs may be under way at once. 0 skips every run. Default: 1. */
-  maxConcurrentRuns: count.max(1000).optional(),
+  maxConcurrentRuns: softLimit(count, { max: 1000 }).optional(),
   /** What becomes of a run that cannot start yet. */
   queue: z
     .strictObject({
-      /** It waits, and is not skipped. Default: `true`. */
+      /** It waits, and is not skipped. Default: `true` for a new job; an adopted one stays as it is. */
       enabled: z.boolean(),
     })
     .optional(),
@@ -100,7 +151,9 @@ export const jobSettings = z.strictObject({
   /** Tags for the job and its clusters, 25 at most. Only the declared keys are owned. */
   tags: textMap.optional(),
   /** Whether serverless compute favours speed or cost. */
-  performanceTarget: oneOf("PERFORMANCE_OPTIMIZED", "STANDARD").optional(),
+  performanceTarget: oneOf("PERFORMANCE_OPTIMIZED", "STANDARD", "COST_OPTIMIZED").optional(),
+  /** For `"COST_OPTIMIZED"`, the time in which a run should end. */
+  durationTarget: oneOf("NO_FLEXIBILITY", "4h", "12h", "24h", "72h").optional(),
   /** The budget policy for serverless compute. */
   budgetPolicyId: text.optional(),
   /** The usage policy for serverless compute. */
@@ -115,19 +168,21 @@ export type JobSettings = z.infer<typeof jobSettings>;
 export const jobSettingsRules: RulesOf<JobSettings> = {
   name: inPlace(),
   description: inPlace({ absent: "" }),
+  parentPath: inPlace({ as: respelt(plainPath) }),
   tasks: inPlace({ as: keyedBy("taskKey"), reason: "runs that are under way keep their tasks" }),
   ...rulesUnder("tasks", taskRules),
   jobClusters: inPlace({ as: keyedBy("jobClusterKey") }),
   ...rulesUnder("jobClusters", newClusterRules),
+  "jobClusters.serverlessCompute": inPlace({ isAlwaysShown: true }),
   environments: inPlace({ as: keyedBy("environmentKey") }),
+  environmentVariables: inPlace({ as: keyedBy("environmentVariablesKey") }),
+  "environmentVariables.spec.variables": inPlace({ as: ownedByKey }),
   parameters: inPlace({ as: keyedBy("name") }),
-  schedule: inPlace(),
-  trigger: inPlace(),
-  "trigger.tableUpdate.tableNames": inPlace({ as: asSet }),
-  continuous: inPlace({ isAlwaysShown: true }),
+  ...triggerRules,
   gitSource: inPlace(),
   "gitSource.gitProvider": inPlace({ as: respelt((name) => name.toLowerCase().replaceAll("_", "")) }),
-  runAs: inPlace({ reason: "once it is no longer declared, the job runs as its creator" }),
+  "gitSource.sparseCheckout.patterns": inPlace({ as: asSet }),
+  runAs: inPlace({ reason: "once it is no longer declared, the job runs as its owner" }),
   "runAs.*": inPlace({ as: ignoringCase }),
   maxConcurrentRuns: inPlace({ absent: 1 }),
   queue: inPlace({ as: ownedByKey }),
@@ -135,6 +190,7 @@ export const jobSettingsRules: RulesOf<JobSettings> = {
   ...monitoringRules,
   tags: inPlace({ as: ownedByKey }),
   performanceTarget: inPlace(),
+  durationTarget: inPlace(),
   budgetPolicyId: inPlace(),
   usagePolicyId: inPlace(),
   editMode: inPlace({ absent: "EDITABLE" }),

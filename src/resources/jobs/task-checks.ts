@@ -1,3 +1,4 @@
+import isEmpty from "lodash/isEmpty";
 import { clusterSpecChecks } from "../compute/cluster-spec-checks";
 import type { ClusterSpec } from "../compute/cluster-spec";
 import { checkLibraries } from "../compute/library-spec";
@@ -5,16 +6,17 @@ import {
   atMostOneOf,
   type Check,
   eachKnown,
-  exactlyOneOf,
   type Field,
   type Report,
   probablyMeant,
   reportUnder,
   whenKnown,
 } from "../core";
+import { hasUnknownField, oneChoiceOf } from "./choices";
 import type { JobSettings } from "./settings";
-import { codeOf, type Task, TASK_CLUSTERS } from "./task";
-import { kindsOf, SQL_KINDS } from "./task-kinds";
+import { SQL_KINDS, sqlTask as sqlTaskSchema } from "./sql-tasks";
+import { codeOf, dependencyKey, type Task, TASK_CLUSTERS, task as taskSchema } from "./task";
+import { kindsOf } from "./task-kinds";
 
 /** Visits the tasks, and those inside for-each tasks. */
 function eachTask(job: JobSettings, report: Report, visit: Check<Task>): void {
@@ -29,15 +31,16 @@ export function checkCluster(holder: { readonly newCluster?: ClusterSpec }, repo
   if (spec) for (const check of clusterSpecChecks) whenKnown(() => check(spec, reportUnder(report, "newCluster")));
 }
 
-export function checkUnique<Key extends string>(
-  list: readonly Readonly<Record<Key, string>>[] | undefined,
+export function checkUnique<Key extends string, Entry extends Readonly<Record<Key, string>>>(
+  list: readonly Entry[] | undefined,
   key: Key,
   report: Report,
+  keyOf: (entry: Entry) => string = (entry) => entry[key],
 ): void {
   const firsts = new Map<string, number>();
   eachKnown(list, (entry, index) => {
-    const first = firsts.get(entry[key]);
-    if (first === undefined) firsts.set(entry[key], index);
+    const first = firsts.get(keyOf(entry));
+    if (first === undefined) firsts.set(keyOf(entry), index);
     else report([index], `has the same ${key} as entry ${first}. Change it, or remove one of the two.`);
   });
 }
@@ -45,23 +48,27 @@ export function checkUnique<Key extends string>(
 const checksOfOne: readonly Check<Task>[] = [
   (task, report) => {
     const kinds = kindsOf(task) as (keyof Task)[];
-    if (kinds.length === 0) report([], "has nothing to run. Add a notebookTask, a sparkPythonTask or another kind.");
+    if (kinds.length === 0 && !hasUnknownField(taskSchema, task))
+      report([], "has nothing to run. Add a notebookTask, a sparkPythonTask or another kind.");
     atMostOneOf(task, kinds, report);
   },
   (task, report) => atMostOneOf(task, TASK_CLUSTERS, report),
   (task, report) => {
     const needsOne = task.sparkPythonTask ?? task.pythonWheelTask ?? task.dbtTask;
-    if (needsOne && task.environmentKey === undefined && TASK_CLUSTERS.every((field) => task[field] === undefined)) {
+    const hasNone = task.environmentKey === undefined && TASK_CLUSTERS.every((field) => task[field] === undefined);
+    if (needsOne && hasNone && !hasUnknownField(taskSchema, task)) {
       report(
         [],
         "runs on serverless compute, where its kind needs an environment. Set environmentKey, or give it a cluster.",
       );
     }
   },
-  ({ sqlTask }, report) => sqlTask && exactlyOneOf(sqlTask, SQL_KINDS, reportUnder(report, "sqlTask")),
-  ({ pythonWheelTask: wheel }, report) =>
-    wheel && atMostOneOf(wheel, ["parameters", "namedParameters"], reportUnder(report, "pythonWheelTask")),
-  (task, report) => checkUnique(task.dependsOn, "taskKey", reportUnder(report, "dependsOn")),
+  ({ sqlTask }, report) => sqlTask && oneChoiceOf(sqlTaskSchema, sqlTask, SQL_KINDS, reportUnder(report, "sqlTask")),
+  ({ pythonWheelTask: wheel }, report) => {
+    if (!wheel || isEmpty(wheel.parameters) || isEmpty(wheel.namedParameters)) return;
+    atMostOneOf(wheel, ["parameters", "namedParameters"], reportUnder(report, "pythonWheelTask"));
+  },
+  (task, report) => checkUnique(task.dependsOn, "taskKey", reportUnder(report, "dependsOn"), dependencyKey),
   (task, report) => checkUnique(task.health?.rules, "metric", reportUnder(report, "health", "rules")),
   (task, report) => checkLibraries(task.libraries, report),
   checkCluster,
@@ -111,6 +118,11 @@ export const taskChecks: readonly Check<JobSettings>[] = [
   (job, report) => {
     const check = among(job.environments?.map(({ environmentKey }) => environmentKey) ?? [], "environments");
     eachTask(job, report, (task, reportHere) => check(task.environmentKey, "environmentKey", reportHere));
+  },
+  (job, report) => {
+    const keys = job.environmentVariables?.map(({ environmentVariablesKey }) => environmentVariablesKey) ?? [];
+    const check = among(keys, "environmentVariables");
+    eachTask(job, report, (task, here) => check(task.environmentVariablesKey, "environmentVariablesKey", here));
   },
   (job, report) => {
     const check = among(job.tasks?.map(({ taskKey }) => taskKey) ?? [], "tasks");

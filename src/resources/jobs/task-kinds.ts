@@ -1,74 +1,15 @@
 import { z } from "zod";
-import { extraField, numericId, oneOf, text, textMap } from "../core";
-
-const sourceField = {
-  /** Where the code is. Default: `"GIT"` if the job has a `gitSource`, else `"WORKSPACE"`. */
-  source: oneOf("WORKSPACE", "GIT").optional(),
-};
+import { inPlace, isObject, keyedBy, ownedByKey, type RuleTable } from "../../diff";
+import { extraField, oneOf, softLimit, text, textMap } from "../core";
+import { aiTaskFields, aiTaskRules } from "./ai-tasks";
+import { sourceField } from "./code-source";
+import { runTaskFields, runTaskRules } from "./run-tasks";
+import { sqlTaskFields, sqlTaskRules } from "./sql-tasks";
 
 const argumentsField = {
   /** The command line's arguments. */
   parameters: z.array(z.string()).optional(),
 };
-
-const subscriptionFields = {
-  /** Who gets the result. */
-  subscriptions: z
-    .array(
-      z.strictObject({
-        /** A user. Give this or `destinationId`. */
-        userName: text.optional(),
-        /** A notification destination. */
-        destinationId: text.optional(),
-      }),
-    )
-    .optional(),
-  /** Sends nothing to the subscribers. Default: `false`. */
-  pauseSubscriptions: z.boolean().optional(),
-};
-
-const sqlTask = z.strictObject({
-  /** The SQL warehouse that runs it. */
-  warehouseId: text,
-  /** Values for the query's parameters. Only the declared keys are owned. */
-  parameters: textMap.optional(),
-  /** A saved query. Give one of `query`, `file`, `alert` and `dashboard`. */
-  query: z
-    .strictObject({
-      /** The query's id. */
-      queryId: text,
-    })
-    .optional(),
-  /** A file of SQL statements. */
-  file: z
-    .strictObject({
-      /** Its path: absolute in the workspace, relative in Git. */
-      path: text,
-      ...sourceField,
-    })
-    .optional(),
-  /** An alert to evaluate. */
-  alert: z
-    .strictObject({
-      /** The alert's id. */
-      alertId: text,
-      ...subscriptionFields,
-    })
-    .optional(),
-  /** A legacy dashboard to refresh. */
-  dashboard: z
-    .strictObject({
-      /** The dashboard's id. */
-      dashboardId: text,
-      /** The subject of the e-mail to its subscribers. */
-      customSubject: z.string().optional(),
-      ...subscriptionFields,
-    })
-    .optional(),
-  ...extraField,
-});
-
-export const SQL_KINDS = ["query", "file", "alert", "dashboard"] as const;
 
 /** What a task can run, but for another task. */
 export const taskKindFields = {
@@ -117,13 +58,32 @@ export const taskKindFields = {
       ...extraField,
     })
     .optional(),
-  /** Runs SQL on a warehouse. */
-  sqlTask: sqlTask.optional(),
+  /** Runs `spark-submit`. Prefer `sparkJarTask`. */
+  sparkSubmitTask: z.strictObject({ ...argumentsField, ...extraField }).optional(),
+  /** Runs a Python operator. */
+  pythonOperatorTask: z
+    .strictObject({
+      /** The full name of its class or function. */
+      main: text.optional(),
+      /** Its parameters, in order. Only the declared ones are owned. */
+      parameters: z
+        .array(
+          z.strictObject({
+            /** The parameter's name. */
+            name: text.optional(),
+            /** Its value. */
+            value: z.string().optional(),
+          }),
+        )
+        .optional(),
+      ...extraField,
+    })
+    .optional(),
   /** Runs dbt. */
   dbtTask: z
     .strictObject({
       /** The commands, in order, such as `"dbt run"`. */
-      commands: z.array(text).min(1),
+      commands: softLimit(z.array(text).min(1), { max: 10 }),
       /** The project's folder. Default: the root of the Git repository. */
       projectDirectory: z.string().optional(),
       /** The folder of `profiles.yml`, if there is no `warehouseId`. */
@@ -138,26 +98,9 @@ export const taskKindFields = {
       ...extraField,
     })
     .optional(),
-  /** Starts an update of a pipeline. */
-  pipelineTask: z
-    .strictObject({
-      /** The pipeline's id. */
-      pipelineId: text,
-      /** Computes its tables from scratch. Default: `false`. */
-      fullRefresh: z.boolean().optional(),
-      ...extraField,
-    })
-    .optional(),
-  /** Runs another job. */
-  runJobTask: z
-    .strictObject({
-      /** That job's id, as a number or as text. */
-      jobId: numericId,
-      /** Values for its parameters. Only the declared keys are owned. */
-      jobParameters: textMap.optional(),
-      ...extraField,
-    })
-    .optional(),
+  ...sqlTaskFields,
+  ...runTaskFields,
+  ...aiTaskFields,
   /** Compares two values. Other tasks depend on its `outcome`. */
   conditionTask: z
     .strictObject({
@@ -171,7 +114,18 @@ export const taskKindFields = {
     .optional(),
 };
 
-/** The fields of a task that say what it runs, those given in `extra` too. */
+export const taskKindRules: RuleTable = {
+  "notebookTask.baseParameters": inPlace({ as: ownedByKey }),
+  "pythonWheelTask.namedParameters": inPlace({ as: ownedByKey }),
+  "pythonOperatorTask.parameters": inPlace({ as: keyedBy("name", { ordered: true }) }),
+  ...sqlTaskRules,
+  ...runTaskRules,
+  ...aiTaskRules,
+};
+
+/** The fields of a task that say what it runs. One that this library does not know is a block whose name ends in `_task`. */
 export function kindsOf(task: object): string[] {
-  return Object.keys(task).filter((field) => /(Task|_task)$/.test(field));
+  return Object.keys(task).filter(
+    (field) => field.endsWith("Task") || (field.endsWith("_task") && isObject(Reflect.get(task, field))),
+  );
 }

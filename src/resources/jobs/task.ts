@@ -1,14 +1,16 @@
 import { z } from "zod";
-import { inPlace, keyedBy, numberOrText, ownedByKey, type RuleTable } from "../../diff";
+import { inPlace, type Json, keyedBy, member, type RuleTable } from "../../diff";
 import { clusterSpec } from "../compute/cluster-spec";
 import { clusterSpecRules } from "../compute/cluster-spec-rules";
 import { librariesRules, librarySpec } from "../compute/library-spec";
-import { count, extraField, oneOf, rulesUnder, text } from "../core";
+import { count, extraField, oneOf, rulesUnder, softLimit, text } from "../core";
 import { monitoringFields, monitoringRules, notificationSettings } from "./notifications";
-import { taskKindFields } from "./task-kinds";
+import { taskKindFields, taskKindRules } from "./task-kinds";
 
 /** The name of a task, a job cluster or an environment. */
-export const key = z.string().regex(/^[\w-]{1,100}$/, "must be 1 to 100 letters, digits, hyphens or underscores");
+export const key = softLimit(z.string().regex(/^[\w-]+$/, "must be 1 to 100 letters, digits, hyphens or underscores"), {
+  max: 100,
+});
 
 const innerTask = z.strictObject({
   /** The task's name, which is unique in its job. Tasks are matched by it, whatever their order. */
@@ -44,6 +46,15 @@ const innerTask = z.strictObject({
   existingClusterId: text.optional(),
   /** The entry of `environments` to run in. Serverless Python, wheel and dbt tasks need one. */
   environmentKey: text.optional(),
+  /** The entry of `environmentVariables` to run with. */
+  environmentVariablesKey: text.optional(),
+  /** What serverless compute must offer. */
+  compute: z
+    .strictObject({
+      /** The GPUs. */
+      hardwareAccelerator: oneOf("GPU_1xA10", "GPU_1xH100", "GPU_8xH100", "GPU_8xB300").optional(),
+    })
+    .optional(),
   /** Libraries for the task's cluster. Only the declared ones are owned. */
   libraries: z.array(librarySpec).optional(),
   /** How often a failed run is tried again, or -1 for without end. Default: 0. */
@@ -98,18 +109,18 @@ export const newClusterRules: RuleTable = rulesUnder("newCluster", {
   autoscale: inPlace(),
 });
 
+/** A task may depend on both outcomes of one condition, so the outcome is part of a dependency's key. */
+export function dependencyKey(dependency: Json): string {
+  return [member(dependency, "taskKey"), member(dependency, "outcome")]
+    .filter((part) => typeof part === "string")
+    .join(":");
+}
+
 const innerRules: RuleTable = {
-  dependsOn: inPlace({ as: keyedBy("taskKey") }),
+  dependsOn: inPlace({ as: keyedBy(dependencyKey) }),
   description: inPlace({ absent: "" }),
   runIf: inPlace({ absent: "ALL_SUCCESS" }),
-  "notebookTask.baseParameters": inPlace({ as: ownedByKey }),
-  "pythonWheelTask.namedParameters": inPlace({ as: ownedByKey }),
-  "sqlTask.parameters": inPlace({ as: ownedByKey }),
-  "sqlTask.alert.pauseSubscriptions": inPlace({ absent: false }),
-  "sqlTask.dashboard.pauseSubscriptions": inPlace({ absent: false }),
-  "pipelineTask.fullRefresh": inPlace({ absent: false }),
-  "runJobTask.jobId": inPlace({ as: numberOrText }),
-  "runJobTask.jobParameters": inPlace({ as: ownedByKey }),
+  ...taskKindRules,
   ...newClusterRules,
   ...librariesRules(),
   maxRetries: inPlace({ absent: 0 }),

@@ -151,7 +151,7 @@ test("an undeclared source follows the job into Git and back", async () => {
   expect(sources()).toEqual({ load: "WORKSPACE", pinned: "WORKSPACE" });
 });
 
-test.each([false, true])("runAs changes, drifts and goes back to the creator (hidden: %s)", async (runAsHidden) => {
+test.each([false, true])("runAs changes, drifts and goes back to the owner (hidden: %s)", async (runAsHidden) => {
   service.switches.runAsHidden = runAsHidden;
   const stack = new DirectStack(service);
   for (const runAs of [{ userName: "ada@example.com" }, { groupName: "data" }, { servicePrincipalName: ROBOT }]) {

@@ -39,7 +39,7 @@ test.each(
       one({ pipelineTask: { pipelineId: "p" } }),
       'tasks[0] (taskKey "load") has notebookTask and pipelineTask, which exclude each other. Keep one.',
     ],
-    [one({ extra: { dashboard_task: {} } }), '(taskKey "load") has notebookTask and dashboard_task, which exclude'],
+    [one({ extra: { quantum_task: {} } }), '(taskKey "load") has notebookTask and quantum_task, which exclude'],
     [one({ notebookTask: undefined }), 'tasks[0] (taskKey "load") has nothing to run.'],
     [one({ notebookTask: {} }), 'tasks[0].notebookTask.notebookPath (taskKey "load") is required.'],
     [one({ newCluster: SPEC, existingClusterId: "c" }), "has newCluster and existingClusterId, which exclude"],
@@ -72,7 +72,13 @@ test.each(
     [{ schedule: SCHEDULE, continuous: {} }, "it has schedule and continuous, which exclude each other."],
     [{ gitSource: { gitUrl: "u", gitProvider: "gitHub" } }, "gitSource needs one of gitBranch, gitTag or gitCommit."],
     [{ runAs: {} }, "runAs needs one of userName, servicePrincipalName or groupName."],
-    [{ tasks: manyTasks(1001) }, "tasks must have at most 1000 entries."],
+    [{ jobClusters: [{ jobClusterKey: "main" }] }, "needs one of newCluster, serverlessCompute or serverlessComputeId"],
+    [one({ environmentVariablesKey: "vars" }), 'names "vars", which is not in environmentVariables.'],
+    [{ tasks: [task("a"), task("b", after("a", "a"))] }, "has the same taskKey as entry 0."],
+    [
+      { triggers: [{ schedule: { ...SCHEDULE, quartzCronExpression: "0 0 0 30 2 ?" } }] },
+      "triggers[0].schedule.quartzCronExpression never fires",
+    ],
   ].map(([args, message]) => ({ args, message })),
 )("$message", ({ args, message }) => {
   expect(faults(args)).toEqual([expect.stringContaining(message)]);
@@ -85,6 +91,15 @@ test("an unknown value is no fault, and hides none in other tasks", () => {
     faults({ tasks: [task("a", { notebookTask: UNKNOWN, ...after(UNKNOWN, "b") }), task("b", after("a"))] }),
   ).toEqual([expect.stringContaining('has a cycle: "a" depends on "b"')]);
 });
+
+test.each([
+  ["a kind of task", one({ notebookTask: undefined, extra: { workload: {} } })],
+  ["a kind of SQL task", one({ notebookTask: undefined, sqlTask: { warehouseId: "w", extra: { script: {} } } })],
+  ["compute", one({ notebookTask: undefined, dbtTask: { commands: ["dbt run"] }, extra: { compute_key: "c" } })],
+  ["a kind of job cluster", { jobClusters: [{ jobClusterKey: "main", extra: { reserved_compute_id: "r" } }] }],
+  ["a Git reference", { gitSource: { gitUrl: "u", gitProvider: "gitHub", extra: { git_ref: "r" } } }],
+  ["an identity", { extra: { run_as: { role_name: "r" } } }],
+])("extra can give %s that the library does not know", (_case, args) => expect(faults(args)).toEqual([]));
 
 test("a job with as many tasks as the service takes passes", () => {
   expect(faults({ tasks: manyTasks(1000).reverse() })).toEqual([]);

@@ -33,6 +33,30 @@ test.each(["0 0/45 * * * ?", "0 15 10 L-2 * ?", "0 15 10 15W * ?", "0 15 10 ? * 
   (expression) => expect(quartzFault(expression)).toBeUndefined(),
 );
 
+test.each([
+  "0 0 0 30 2 ?",
+  "0 0 0 30,31 FEB ?",
+  "0 0 0 31 4,6,SEP-SEP,11 ?",
+  "0 0 0 31 2-6/2 ?",
+  "0 0 0 L-30 2 ?",
+  "0 0 0 29 2 ? 2097-2099",
+  "0 0 0 ? 2 MON#5 2099",
+  "0 0 0 ? * 2#6",
+  "0 0 0 1 1 ? 2020",
+])("%s never fires", (expression) => expect(quartzFault(expression)).toContain("never fires"));
+
+test.each([
+  "0 0 0 29 2 ?",
+  "0 0 0 31 2,3 ?",
+  "0 0 0 31 NOV-FEB ?",
+  "0 0 0 30-2 2 ?",
+  "0 0 0 31 4/2 ?",
+  "0 0 0 LW 2 ?",
+  "0 0 0 ? 2 mon#5",
+  "0 0 0 1 1 ? 2099",
+  "0 0 0 1 1 ? 2020/10",
+])("%s fires some day", (expression) => expect(quartzFault(expression)).toBeUndefined());
+
 test("a time zone is a name or an offset", () => {
   expect(["UTC", "US/Pacific", "GMT+02:00", "Paris"].map(isTimeZone)).toEqual([true, true, true, false]);
 });
