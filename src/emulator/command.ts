@@ -8,6 +8,7 @@ interface Flags {
   cloud: Cloud;
   latency?: number;
   switch?: string[];
+  nodeType?: string[];
   listSwitches?: boolean;
 }
 
@@ -44,6 +45,7 @@ async function run(flags: Flags, command: Command): Promise<void> {
     latencyMs: flags.latency,
     switches: Object.fromEntries((flags.switch ?? []).map((name) => [name, true])),
   }).catch((error: unknown) => command.error(`error: ${explain(error, flags)}`));
+  for (const id of flags.nodeType ?? []) emulator.addNodeType(id);
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void emulator.close());
 
   console.log(shellLines(emulator).join("\n"));
@@ -56,6 +58,7 @@ export function emulatorCommand(name: string): Command {
     .option("-p, --port <number>", "port to listen on (default: any free one)", wholeNumberUpTo(65_535))
     .addOption(new Option("-c, --cloud <cloud>", "cloud of the default workspace").choices(CLOUDS).default("aws"))
     .option("--latency <ms>", "time that each request takes", wholeNumberUpTo(600_000))
+    .option("--node-type <ids...>", "node types to offer beside the samples")
     .option("-s, --switch <names...>", "unverified behaviours to switch on")
     .option("--list-switches", "describe the switches and exit")
     .action(run);

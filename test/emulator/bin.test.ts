@@ -31,7 +31,7 @@ async function whileRunning(flags, use) {
 }
 
 test("it follows its flags, and ends cleanly on a signal", async () => {
-  const flags = ["--cloud", "azure", "--switch", "missingIs404", "--latency", "1"];
+  const flags = ["--cloud", "azure", "--switch", "missingIs404", "--latency", "1", "--node-type", "Standard_X9"];
   const ended = await whileRunning(flags, async (env, optional) => {
     expect(env.DATABRICKS_HOST).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
     const statusOf = async (name, body) => {
@@ -40,6 +40,7 @@ test("it follows its flags, and ends cleanly on a signal", async () => {
       return (await fetch(url, { method: "POST", headers, body: JSON.stringify(body) })).status;
     };
     expect(await statusOf("create", { ...SPEC, node_type_id: "Standard_DS3_v2" })).toBe(200);
+    expect(await statusOf("create", { ...SPEC, node_type_id: "Standard_X9" })).toBe(200);
     expect(await statusOf("start", { cluster_id: "none" })).toBe(404);
   });
   expect(ended).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("Listening on") });

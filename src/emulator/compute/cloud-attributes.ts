@@ -1,9 +1,9 @@
 import _ from "lodash";
 import { invalidParameter } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
-import { type Cloud, CLOUDS } from "../kernel/workspace";
+import { type Cloud, CLOUDS, type Workspace } from "../kernel/workspace";
 import type { Compute } from "./compute";
-import { nodeType, ZONES } from "./node-types";
+import { nodeType } from "./node-types";
 import type { ClusterSpec } from "./spec-fields";
 
 const DEFAULTS: Record<Cloud, Wire> = {
@@ -23,13 +23,14 @@ export function refuseOtherClouds(cloud: Cloud, sent: Wire): void {
   if (other) throw invalidParameter(`The field '${other}_attributes' cannot be supplied in a workspace on ${cloud}.`);
 }
 
-function checkVolumes(spec: ClusterSpec, nodeTypeId: string): void {
+function checkVolumes(workspace: Workspace, spec: ClusterSpec, nodeTypeId: string): void {
   const { ebs_volume_count = 0, ebs_volume_size = 0, ebs_volume_type } = spec.aws_attributes ?? {};
   const smallest = ebs_volume_type === "THROUGHPUT_OPTIMIZED_HDD" ? 500 : 100;
   if (ebs_volume_count > 0 && ebs_volume_size < smallest) {
     throw invalidParameter(`EBS volume size must be between ${smallest} and 4096 GiB.`);
   }
-  const hasDisk = ebs_volume_count > 0 || spec.enable_elastic_disk === true || nodeType("aws", nodeTypeId).hasLocalDisk;
+  const hasDisk =
+    ebs_volume_count > 0 || spec.enable_elastic_disk === true || nodeType(workspace, nodeTypeId).hasLocalDisk;
   if (!hasDisk && spec.instance_pool_id === undefined) {
     throw invalidParameter(
       `At least one EBS volume must be attached for clusters created with node type ${nodeTypeId}.`,
@@ -41,8 +42,7 @@ function checkVolumes(spec: ClusterSpec, nodeTypeId: string): void {
 export function fillCloudAttributes({ workspace, switches }: Compute, spec: ClusterSpec, nodeTypeId: string): void {
   const { cloud } = workspace;
   refuseOtherClouds(cloud, spec);
-  if (cloud === "aws") checkVolumes(spec, nodeTypeId);
+  if (cloud === "aws") checkVolumes(workspace, spec, nodeTypeId);
   _.defaultsDeep(spec, { [`${cloud}_attributes`]: DEFAULTS[cloud], enable_elastic_disk: cloud === "azure" });
-  if (switches.autoZoneResolved && spec.aws_attributes?.zone_id === "auto") spec.aws_attributes.zone_id = ZONES.aws[0];
   if (switches.azureForcesElasticDisk && cloud === "azure") spec.enable_elastic_disk = true;
 }

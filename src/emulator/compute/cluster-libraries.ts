@@ -56,14 +56,17 @@ export class ClusterLibraries {
     const entry = this.#find(library);
     if (!entry) return;
     entry.markedForRemoval = true;
-    if (this.cluster.state === "TERMINATED" && this.compute.switches.stoppedUninstallIsImmediate) {
-      _.pull(this.#entries, entry);
-    }
+    if (this.cluster.state === "TERMINATED") this.dropMarked();
+  }
+
+  /** A stopped cluster has nothing loaded, so it does not list the libraries that are marked for removal. */
+  dropMarked(): void {
+    this.#entries = this.#entries.filter((entry) => !entry.markedForRemoval);
   }
 
   /** A start or restart begins: marked libraries go, and the policy's are taken up. */
   unload(): void {
-    this.#entries = this.#entries.filter((entry) => !entry.markedForRemoval);
+    this.dropMarked();
     this.#fromPolicy = this.compute.policies.find(this.cluster.spec.effective.policy_id)?.fields.libraries ?? [];
   }
 

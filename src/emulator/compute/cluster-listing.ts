@@ -23,13 +23,11 @@ const ListFields = z.object({
   "sort_by.direction": direction.optional(),
 });
 
-export function listClusters(compute: Compute, query: unknown): Wire {
-  const fields = readFields(ListFields, query);
-  const size = fields.page_size || 20;
-  if (size > 100 && compute.switches.oversizePageRefused) throw invalidParameter("page_size must be at most 100.");
+type Selection = Omit<z.infer<typeof ListFields>, "page_size" | "page_token">;
+
+function select(all: Cluster[], fields: Selection): Cluster[] {
   const { "filter_by.is_pinned": pinned, "filter_by.policy_id": policyId } = fields;
-  const matching = compute.clusters
-    .all()
+  const matching = all
     .filter(({ state }) => fields["filter_by.cluster_states"]?.includes(state) ?? true)
     .filter(({ source }) => fields["filter_by.cluster_sources"]?.includes(source) ?? true)
     .filter(({ pinnedBy }) => pinned === undefined || pinned === (pinnedBy !== undefined))
@@ -38,8 +36,15 @@ export function listClusters(compute: Compute, query: unknown): Wire {
     fields["sort_by.field"] === "CLUSTER_NAME"
       ? _.sortBy(matching, "name")
       : _.sortBy(matching, [({ state }) => STATES.indexOf(state), ({ pinnedBy }) => pinnedBy === undefined, "name"]);
-  if (fields["sort_by.direction"] === "DESC") sorted.reverse();
-  const { items, next = "", previous = "" } = pageOf(sorted, Math.min(size, 100), fields.page_token);
+  return fields["sort_by.direction"] === "DESC" ? sorted.reverse() : sorted;
+}
+
+export function listClusters(compute: Compute, query: unknown): Wire {
+  const { page_size, page_token, ...selection } = readFields(ListFields, query);
+  const size = page_size || 20;
+  if (size > 100 && compute.switches.oversizePageRefused) throw invalidParameter("page_size must be at most 100.");
+  const sorted = compute.clusters.listing(JSON.stringify(selection), (all) => select(all, selection));
+  const { items, next = "", previous = "" } = pageOf(sorted, Math.min(size, 100), page_token);
   return {
     clusters: unlessEmpty(items.map((cluster) => clusterSummary(compute, cluster))),
     next_page_token: next,

@@ -16,7 +16,7 @@ export function addClusterRoutes(kernel: Kernel): void {
   route("GET list", ({ compute, sent }) => listClusters(compute, sent));
   route("POST events", (call) => listEvents(clusterOf(call), call.sent), { write: false });
   route("GET spark-versions", ({ compute }) => ({ versions: compute.runtimes }));
-  route("GET list-node-types", ({ workspace }) => ({ node_types: listNodeTypes(workspace.cloud) }));
+  route("GET list-node-types", ({ workspace }) => ({ node_types: listNodeTypes(workspace) }));
   route("GET list-zones", ({ workspace: { cloud } }) => ({ zones: ZONES[cloud], default_zone: ZONES[cloud][0] }));
 
   route("POST create", ({ compute, sent, caller }) => ({ cluster_id: compute.clusters.create(sent, caller).id }));

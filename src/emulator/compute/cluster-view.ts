@@ -23,8 +23,8 @@ function effectiveVersion({ spark_version, use_ml_runtime, runtime_engine }: Eff
 
 function machines(compute: Compute, cluster: Cluster): Wire {
   const { node_type_id, driver_node_type_id } = cluster.spec.effective;
-  const worker = nodeType(compute.workspace.cloud, node_type_id);
-  const driver = nodeType(compute.workspace.cloud, driver_node_type_id);
+  const worker = nodeType(compute.workspace, node_type_id);
+  const driver = nodeType(compute.workspace, driver_node_type_id);
   const node = (index: number): Wire => ({
     node_id: `${cluster.sparkContextId.toString(16)}${index}`,
     private_ip: `10.0.${index >> 8}.${index & 255}`,

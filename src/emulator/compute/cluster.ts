@@ -77,8 +77,7 @@ export class Cluster {
   }
 
   get isPurged(): boolean {
-    if (this.state !== "TERMINATED" || this.pinnedBy !== undefined) return false;
-    return this.compute.now() >= Math.max(this.terminatedAt ?? 0, this.#unpinnedAt) + PURGE_AFTER;
+    return this.compute.now() >= this.#purgeAt();
   }
 
   machinesFrom(poolId: string): number {
@@ -87,11 +86,16 @@ export class Cluster {
     return Number(driver_instance_pool_id === poolId) + (instance_pool_id === poolId ? this.executors : 0);
   }
 
+  /** When the cluster next changes with nobody's doing. */
+  get nextChangeAt(): number {
+    return Math.min(this.#endsAt, this.#idleAt(), this.#purgeAt());
+  }
+
   catchUp(): this {
     const now = this.compute.now();
     for (;;) {
       const idleMinutes = this.spec.effective.autotermination_minutes ?? 0;
-      const idleAt = this.state === "RUNNING" && idleMinutes > 0 ? this.activeAt + idleMinutes * MINUTE : Infinity;
+      const idleAt = this.#idleAt();
       if (this.#endsAt <= now) this.#arrive(this.#endsAt, this.compute.durations.libraryInstall);
       else if (idleAt > now) return this;
       else this.#stop(idleAt, "INACTIVITY", "SUCCESS", { inactivity_duration_min: String(idleMinutes) });
@@ -167,12 +171,23 @@ export class Cluster {
     this.requireState(...allowed);
   }
 
+  #idleAt(): number {
+    const minutes = this.spec.effective.autotermination_minutes ?? 0;
+    return this.state === "RUNNING" && minutes > 0 ? this.activeAt + minutes * MINUTE : Infinity;
+  }
+
+  #purgeAt(): number {
+    if (this.state !== "TERMINATED" || this.pinnedBy !== undefined) return Infinity;
+    return Math.max(this.terminatedAt ?? 0, this.#unpinnedAt) + PURGE_AFTER;
+  }
+
   #target(): number {
     const { num_workers, autoscale } = this.spec.effective;
     return num_workers ?? _.clamp(this.executors, autoscale?.min_workers ?? 0, autoscale?.max_workers ?? 0);
   }
 
   #record(type: string, details: Wire, timestamp = this.compute.now()): void {
+    this.compute.clusters.noteChange();
     this.events.push({ cluster_id: this.id, timestamp, type, details });
   }
 
@@ -208,6 +223,8 @@ export class Cluster {
     if (this.state === "TERMINATING") {
       this.state = "TERMINATED";
       this.terminatedAt = time;
+      this.libraries.dropMarked();
+      this.compute.clusters.noteChange();
       if (this.deferred) this.edit(this.deferred, this.creator);
       return;
     }

@@ -21,10 +21,26 @@ const NAMED_WHOLE = /^(spark_conf|spark_env_vars|custom_tags|ssh_public_keys|ini
 export class Clusters {
   readonly #byId = new Map<string, Cluster>();
 
+  readonly #listings = new Map<string, { clusters: Cluster[]; until: number }>();
+
   constructor(private readonly compute: Compute) {}
 
   all(): Cluster[] {
     return [...this.#byId.values()].filter((cluster) => !cluster.catchUp().isPurged);
+  }
+
+  /** A filtered and sorted list is kept until any cluster changes, so that each further page costs only its own size. */
+  listing(key: string, select: (all: Cluster[]) => Cluster[]): Cluster[] {
+    const kept = this.#listings.get(key);
+    if (kept && this.compute.now() < kept.until) return kept.clusters;
+    const all = this.all();
+    const clusters = select(all);
+    this.#listings.set(key, { clusters, until: _.min(all.map((cluster) => cluster.nextChangeAt)) ?? Infinity });
+    return clusters;
+  }
+
+  noteChange(): void {
+    if (this.#listings.size > 0) this.#listings.clear();
   }
 
   has({ id }: Cluster): boolean {
@@ -65,6 +81,13 @@ export class Clusters {
     const cluster = new Cluster(this.compute, this.compute.datedId(), spec, caller, source);
     cluster.idempotencyToken = token;
     for (const library of libraries) cluster.libraries.install(library);
+    this.#byId.set(cluster.id, cluster);
+    return cluster;
+  }
+
+  /** The cluster of one run of a job. Its specification has been checked already. */
+  addForRun(spec: ResolvedSpec, caller: string): Cluster {
+    const cluster = new Cluster(this.compute, this.compute.datedId(), spec, caller, "JOB");
     this.#byId.set(cluster.id, cluster);
     return cluster;
   }
@@ -132,6 +155,7 @@ export class Clusters {
     }
     if (this.compute.switches.busyClusterRefusesDelete) cluster.requireState("RUNNING", "TERMINATED");
     this.#byId.delete(cluster.id);
+    this.noteChange();
   }
 
   refuseIfTerminating(cluster: Cluster): void {

@@ -4,6 +4,8 @@ import { asReceived, isWire, mergePatch, toJson, type Wire } from "../kernel/wir
 import type { Workspace } from "../kernel/workspace";
 import { type ClusterHandle, clusterHandle, type LibraryLike, type Pace, readLibrary } from "./cluster-handle";
 import { type Compute, computeOf } from "./compute";
+import { addJobClusters, type JobClusterOptions } from "./job-clusters";
+import { addNodeType, type NodeTypeOptions } from "./node-types";
 import type { Policy } from "./policies";
 import type { Pool } from "./pools";
 import type { Runtime } from "./runtimes";
@@ -26,6 +28,8 @@ export interface ComputeHandles {
   clusters(): ClusterHandle[];
   /** Takes the fields of `clusters/create`, and `cluster_source` (`UI` by default). */
   addCluster(spec: Wire, pace?: Pace): ClusterHandle;
+  /** Adds many clusters of job runs at once, as a busy workspace has. */
+  addJobClusters(count: number, options?: JobClusterOptions): void;
   /** Also finds built-in policies. */
   policy(nameOrId: string): PolicyHandle;
   /** All but the built-in ones. */
@@ -46,6 +50,8 @@ export interface ComputeHandles {
   /** Tags of the workspace. A cluster written later with a tag of the same key gets it back as `x_KEY`. */
   setDefaultTags(tags: Record<string, string>): void;
   addSparkVersion(runtime: Runtime): void;
+  /** Every workspace offers this node type from now on. */
+  addNodeType(id: string, options?: NodeTypeOptions): void;
 }
 
 const withTextDefinitions = (fields: Wire): Wire =>
@@ -104,6 +110,7 @@ export function computeHandles(workspace: Workspace): ComputeHandles {
       const cluster = compute.clusters.create(spec, someoneElse.name, source);
       return clusterHandle(compute, wait ? cluster.skipAhead() : cluster);
     },
+    addJobClusters: (count, options) => addJobClusters(compute, count, options),
     policies: () => policies(compute.policies.all().filter((policy) => policy.creator)),
     policy: (nameOrId) => theOne("policy", policies(compute.policies.all()), nameOrId),
     addPolicy: (fields) => policyHandle(compute, compute.policies.create(withTextDefinitions(fields), someoneElse)),
@@ -120,5 +127,6 @@ export function computeHandles(workspace: Workspace): ComputeHandles {
       workspace.defaultTags = { ...tags };
     },
     addSparkVersion: (runtime) => void compute.runtimes.push(runtime),
+    addNodeType: (id, options) => addNodeType(workspace, id, options),
   };
 }

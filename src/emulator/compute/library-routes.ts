@@ -1,3 +1,4 @@
+import _ from "lodash";
 import { z } from "zod";
 import { readFields } from "../kernel/fields";
 import type { Kernel } from "../kernel/kernel";
@@ -6,6 +7,9 @@ import { unlessEmpty, type Wire } from "../kernel/wire";
 import type { Cluster } from "./cluster";
 import { Library } from "./library";
 import { clusterId, type ComputeCall, routesUnder } from "./route";
+
+/** The service has a limit, but does not say what it is. */
+const MOST_STATUSES = 5000;
 
 const ChangeFields = z.object({ libraries: z.array(Library).default([]) });
 
@@ -39,7 +43,14 @@ export function addLibraryRoutes(kernel: Kernel): void {
   });
   route("GET cluster-status", (call) => statusOf(call.compute.clusters.read(clusterId(call))));
   route("GET all-cluster-statuses", ({ compute }) => {
-    const statuses = compute.clusters.all().map(statusOf);
-    return { statuses: unlessEmpty(statuses.filter((status) => status.library_statuses)) };
+    const statuses = compute.clusters
+      .all()
+      .map(statusOf)
+      .filter((status) => status.library_statuses);
+    if (_.sumBy(statuses, (status) => _.size(status.library_statuses as unknown[])) > MOST_STATUSES) {
+      const message = "The workspace has too many library statuses for one response.";
+      throw compute.switches.tooManyStatusesIs500 ? refusal(500, "INTERNAL_ERROR", message) : invalidParameter(message);
+    }
+    return { statuses: unlessEmpty(statuses) };
   });
 }

@@ -2,7 +2,7 @@ import _ from "lodash";
 import { z } from "zod";
 
 const path = z.string().optional();
-const published = z.object({ package: z.string(), repo: z.string().optional() }).optional();
+const published = z.looseObject({ package: z.string(), repo: z.string().optional() }).optional();
 
 /** A library's identity is the whole of this, exactly as it was sent. */
 export const Library = z
@@ -14,8 +14,8 @@ export const Library = z
     pypi: published,
     cran: published,
     maven: z
-      .object({ coordinates: z.string(), repo: z.string().optional(), exclusions: z.array(z.string()).optional() })
-      .transform((maven) => (_.isEmpty(maven.exclusions) ? _.omit(maven, "exclusions") : maven))
+      .looseObject({ coordinates: z.string(), repo: z.string().optional(), exclusions: z.array(z.string()).optional() })
+      .transform(({ exclusions, ...maven }) => ({ ...maven, ...(exclusions?.length ? { exclusions } : {}) }))
       .optional(),
   })
   .refine((library) => _.size(library) === 1, "expected exactly one kind of library");

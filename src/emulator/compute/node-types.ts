@@ -1,6 +1,8 @@
+import _ from "lodash";
+import type { Kernel } from "../kernel/kernel";
 import { invalidParameter } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
-import type { Cloud } from "../kernel/workspace";
+import type { Cloud, Workspace } from "../kernel/workspace";
 
 type Trait = "deprecated" | "hidden" | "graviton" | "photon" | "ioCache" | "gpu" | "nvme" | "unavailable";
 type Row = [id: string, category: string, cores: number, memoryGb: number, diskGb: number, ...traits: Trait[]];
@@ -79,18 +81,49 @@ export interface NodeType {
   dbusPerHour: number;
 }
 
-export function nodeType(cloud: Cloud, id: string): NodeType {
-  const row = ROWS[cloud].find(([candidate]) => candidate === id);
+/** What a user may say of a node type that the samples lack. */
+export interface NodeTypeOptions {
+  /** Default: 4. */
+  cores?: number;
+  /** Default: 16. */
+  memoryGb?: number;
+  /** 0 for a type with no local disk. Default: 150. */
+  localDiskGb?: number;
+  /** Default: `General Purpose`. */
+  category?: string;
+  /** Whether it has a GPU. Default: `false`. */
+  gpu?: boolean;
+}
+
+/** Node types belong to a cloud, not to a workspace, so workspaces that are made later have the added ones too. */
+const added = new WeakMap<Kernel, Row[]>();
+
+export function addNodeType({ kernel }: Workspace, id: string, options: NodeTypeOptions = {}): void {
+  const { cores = 4, memoryGb = 16, localDiskGb = 150, category = GENERAL, gpu = false } = options;
+  const row: Row = [id, category, cores, memoryGb, localDiskGb, ...(gpu ? ["gpu" as const] : [])];
+  added.set(kernel, [row, ...(added.get(kernel) ?? [])]);
+}
+
+function rowsOf({ kernel, cloud }: Workspace): Row[] {
+  return _.uniqBy([...(added.get(kernel) ?? []), ...ROWS[cloud]], ([id]) => id);
+}
+
+export function nodeType(workspace: Workspace, id: string): NodeType {
+  const rows = rowsOf(workspace);
+  const row = rows.find(([candidate]) => candidate === id);
   if (!row) {
-    const supported = ROWS[cloud].map(([candidate]) => candidate).join(", ");
-    throw invalidParameter(`Node type ${id} is not supported. Supported node types: ${supported}`);
+    const supported = rows.map(([candidate]) => candidate).join(", ");
+    throw invalidParameter(
+      `Node type ${id} is not supported. Supported node types: ${supported}. ` +
+        `The emulator takes another through addNodeType or --node-type.`,
+    );
   }
   const [, , cores, memoryGb, diskGb] = row;
   return { cores, memoryMb: memoryGb * 1024, hasLocalDisk: diskGb > 0, dbusPerHour: cores / 4 };
 }
 
-export function listNodeTypes(cloud: Cloud): Wire[] {
-  return ROWS[cloud].map(([id, category, cores, memoryGb, diskGb, ...traits]) => {
+export function listNodeTypes(workspace: Workspace): Wire[] {
+  return rowsOf(workspace).map(([id, category, cores, memoryGb, diskGb, ...traits]) => {
     const nvmeGb = traits.includes("nvme") ? diskGb : 0;
     return {
       node_type_id: id,

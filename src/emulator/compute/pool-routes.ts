@@ -15,7 +15,8 @@ export function addPoolRoutes(kernel: Kernel): void {
     const { pools, switches } = call.compute;
     return pools.view(pools.get(poolId(call), switches.deletedPoolReadable));
   });
-  route("GET list", ({ compute: { pools } }) => ({
-    instance_pools: unlessEmpty(pools.all().map((pool) => pools.view(pool))),
-  }));
+  route("GET list", ({ compute: { pools } }) => {
+    const clusters = pools.clustersByPool();
+    return { instance_pools: unlessEmpty(pools.all().map((pool) => pools.view(pool, clusters))) };
+  });
 }

@@ -6,6 +6,7 @@ import type { Principal } from "../kernel/tokens";
 import { unlessEmpty, type Wire } from "../kernel/wire";
 import type { Cloud } from "../kernel/workspace";
 import { refuseOtherClouds } from "./cloud-attributes";
+import type { Cluster } from "./cluster";
 import type { Compute } from "./compute";
 import { nodeType, ZONES } from "./node-types";
 import { customTags } from "./spec-fields";
@@ -19,7 +20,10 @@ const PoolFields = z.looseObject({
   custom_tags: customTags.optional(),
   enable_elastic_disk: flag.optional(),
   preloaded_spark_versions: z.array(z.string()).max(1).optional(),
-  preloaded_docker_images: z.array(z.looseObject({ url: z.string() })).optional(),
+  preloaded_docker_images: z
+    .array(z.looseObject({ url: z.string() }))
+    .max(1)
+    .optional(),
   aws_attributes: z
     .looseObject({ availability: z.enum(["SPOT", "ON_DEMAND"]), zone_id: z.string(), instance_profile_arn: z.string() })
     .partial()
@@ -28,18 +32,27 @@ const PoolFields = z.looseObject({
 });
 type PoolFields = z.infer<typeof PoolFields>;
 
-/** An edit has no place for these, so it ignores them. */
+/** An edit that omits these keeps them, and one that changes them fails. */
 const IMMUTABLE = [
-  "node_type_id",
   "enable_elastic_disk",
-  "aws_attributes",
-  "azure_attributes",
+  "aws_attributes.instance_profile_arn",
   "gcp_attributes",
   "disk_spec",
   "preloaded_spark_versions",
   "preloaded_docker_images",
   "node_type_flexibility",
 ];
+
+/** The service describes these as editable, though its edit request has no place for them. */
+const CLOUD_SETTINGS = [
+  "aws_attributes.availability",
+  "aws_attributes.zone_id",
+  "aws_attributes.spot_bid_price_percent",
+  "azure_attributes.availability",
+  "azure_attributes.spot_bid_max_price",
+];
+
+const RESERVATION = "azure_attributes.capacity_reservation_group";
 
 const DEFAULTS = { min_idle_instances: 0, idle_instance_autotermination_minutes: 60, enable_elastic_disk: true };
 const CLOUD_DEFAULTS: Record<Cloud, Wire> = {
@@ -91,14 +104,24 @@ export class Pools {
     if (!isSameType && !switches.poolNodeTypeEditIgnored) {
       throw invalidParameter("The node type of an instance pool cannot be changed.");
     }
-    if (switches.poolKeepsLastTag && _.isEmpty(fields.custom_tags)) fields.custom_tags = pool.fields.custom_tags;
-    const kept = switches.poolEditKeepsOmitted ? pool.fields : _.pick(pool.fields, IMMUTABLE);
-    pool.fields = this.#complete(readFields(PoolFields, { ...kept, ..._.omit(fields, IMMUTABLE) }), pool);
+    const changed = IMMUTABLE.find(
+      (path) => _.has(fields, path) && !_.isEqual(_.get(fields, path), _.get(pool.fields, path)),
+    );
+    if (changed !== undefined) throw invalidParameter(`The field '${changed}' of an instance pool cannot be changed.`);
+    if (_.isEmpty(fields.custom_tags)) fields.custom_tags = pool.fields.custom_tags;
+
+    const blocks = ["aws_attributes", "azure_attributes"];
+    const kept = switches.poolEditKeepsOmitted ? pool.fields : _.pick(pool.fields, [...IMMUTABLE, ...blocks]);
+    const next: Wire = _.cloneDeep({ ...kept, ..._.omit(fields, blocks), node_type_id: pool.fields.node_type_id });
+    if (!switches.poolEditKeepsReservation) _.unset(next, RESERVATION);
+    const taken = [RESERVATION, ...(switches.poolCloudAttributesEditable ? CLOUD_SETTINGS : [])];
+    pool.fields = this.#complete(readFields(PoolFields, _.merge(next, _.pick(fields, taken))), pool);
   }
 
-  view(pool: Pool): Wire {
+  /** `clusters` are those that may hold its machines. A list finds them once for all its pools. */
+  view(pool: Pool, clusters = this.clustersByPool()): Wire {
     const { id, fields } = pool;
-    const used = _.sumBy(this.compute.clusters.all(), (cluster) => cluster.machinesFrom(id));
+    const used = _.sumBy(clusters.get(id), (cluster) => cluster.machinesFrom(id));
     return this.compute.withNovelFields({
       ...fields,
       instance_pool_id: id,
@@ -121,6 +144,16 @@ export class Pools {
     });
   }
 
+  clustersByPool(): Map<string, Cluster[]> {
+    const byPool = new Map(this.all().map(({ id }): [string, Cluster[]] => [id, []]));
+    for (const cluster of this.compute.clusters.all()) {
+      const { instance_pool_id: workers = "", driver_instance_pool_id: driver = "" } = cluster.spec.effective;
+      byPool.get(workers)?.push(cluster);
+      if (driver !== workers) byPool.get(driver)?.push(cluster);
+    }
+    return byPool;
+  }
+
   #shownType({ node_type_id: type }: PoolFields): string {
     return type.includes("-fleet.") && this.compute.switches.fleetPoolShowsMember
       ? type.replace("d-fleet", "5d")
@@ -137,7 +170,7 @@ export class Pools {
       throw invalidParameter("min_idle_instances cannot be greater than max_capacity.");
     }
     refuseOtherClouds(cloud, sent);
-    nodeType(cloud, sent.node_type_id);
+    nodeType(this.compute.workspace, sent.node_type_id);
     sent.preloaded_spark_versions?.forEach((key) => this.compute.requireRuntime(key));
     const fields: PoolFields = _.merge({}, DEFAULTS, CLOUD_DEFAULTS[cloud], sent);
     if (fields.aws_attributes?.zone_id === "auto") fields.aws_attributes.zone_id = ZONES.aws[0];

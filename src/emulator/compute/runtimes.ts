@@ -18,6 +18,9 @@ const RELEASES = [
   { version: "18.0", spark: "4.1.0", scala: "2.13", label: "" },
   { version: "11.3", spark: "3.3.0", scala: "2.12", label: " LTS" },
   { version: "16.2", spark: "3.5.2", scala: "2.12", label: "" },
+  { version: "18", spark: "4.1.0", scala: "2.13", label: " LTS" },
+  { version: "19", spark: "4.2.0", scala: "2.13", label: "" },
+  { version: "18.2", spark: "4.1.0", scala: "2.13", label: "" },
   { version: "13.3", spark: "3.4.1", scala: "2.12", label: " LTS" },
 ];
 
@@ -39,6 +42,9 @@ export const RUNTIMES: readonly Runtime[] = RELEASES.flatMap(({ version, spark, 
 
 export const majorOf = (key: string): number => Number.parseInt(key);
 
+/** From runtime 18, a key with no minor, such as `18.x`, follows the latest release of its major. */
+const minorOf = (key: string): number => Number(/^\d+\.(\d+)/.exec(key)?.[1] ?? Infinity);
+
 export const scalaOf = (key: string): string | undefined => /scala([\d.]+)$/.exec(key)?.[1];
 
 /** Resolves a policy's `auto:latest-lts` and its kin. Anything else comes back as it is. */
@@ -51,6 +57,6 @@ export function resolveSymbolic(runtimes: readonly Runtime[], value: string): st
       !name.includes("Beta") &&
       (!which.endsWith("lts") || name.includes("LTS")),
   );
-  const keys = _.orderBy(_.map(candidates, "key"), [majorOf, (key) => Number(key.split(".")[1])], ["desc", "desc"]);
+  const keys = _.orderBy(_.map(candidates, "key"), [majorOf, minorOf], ["desc", "desc"]);
   return _.uniqBy(keys, majorOf)[which.startsWith("prev") ? 1 : 0] ?? value;
 }

@@ -42,7 +42,7 @@ const ClusterSpec = block({
   driver_instance_pool_id: text,
   worker_node_type_flexibility: flexibility,
   driver_node_type_flexibility: flexibility,
-  autotermination_minutes: integer(0, 10_000).refine((n) => n === 0 || n >= 10, "expected 0, or 10 to 10000"),
+  autotermination_minutes: integer(0, 43_200).refine((n) => n === 0 || n >= 10, "expected 0, or 10 to 43200"),
   spark_conf: textMap,
   spark_env_vars: textMap,
   custom_tags: customTags,

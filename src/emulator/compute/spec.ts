@@ -2,7 +2,7 @@ import _ from "lodash";
 import { invalidParameter } from "../kernel/reply";
 import { fillCloudAttributes } from "./cloud-attributes";
 import type { Compute } from "./compute";
-import { nodeType } from "./node-types";
+import { nodeType, ZONES } from "./node-types";
 import { inject, type Virtual, violations } from "./policy-rules";
 import { type ClusterSpec, readSpec, type Size, withSize } from "./spec-fields";
 import { fillFromPools } from "./spec-pools";
@@ -42,7 +42,7 @@ export function chooseSize({ switches }: Compute, { num_workers, autoscale }: Si
 
 function asSingleNode({ workspace, switches }: Compute, spec: ClusterSpec): ClusterSpec {
   const cores =
-    switches.localCoresFollowNodeType && spec.node_type_id ? nodeType(workspace.cloud, spec.node_type_id).cores : 4;
+    switches.localCoresFollowNodeType && spec.node_type_id ? nodeType(workspace, spec.node_type_id).cores : 4;
   return _.merge({}, withSize(spec, { num_workers: 0 }), {
     spark_conf: { "spark.databricks.cluster.profile": "singleNode", "spark.master": `local[*, ${cores}]` },
     custom_tags: { ResourceClass: "SingleNode" },
@@ -84,7 +84,7 @@ function fillDefaults({ workspace, switches }: Compute, spec: ClusterSpec): void
   spec.custom_tags = _.mapKeys(spec.custom_tags, (_value, key) => (taken.includes(key) ? `x_${key}` : key));
 }
 
-function complete(compute: Compute, requested: ClusterSpec, caller: string): EffectiveSpec {
+function complete(compute: Compute, requested: ClusterSpec, { caller, clusterType }: SpecContext): EffectiveSpec {
   const { apply_policy_default_values, ...spec } = _.cloneDeep(requested);
   fillFromPools(compute, spec);
   const { spark_version, node_type_id } = spec;
@@ -92,7 +92,7 @@ function complete(compute: Compute, requested: ClusterSpec, caller: string): Eff
   if (node_type_id === undefined) throw invalidParameter("Missing required field: node_type_id");
   const { driver_node_type_id = node_type_id } = spec;
   compute.requireRuntime(spark_version);
-  for (const id of [node_type_id, driver_node_type_id]) nodeType(compute.workspace.cloud, id);
+  for (const id of [node_type_id, driver_node_type_id]) nodeType(compute.workspace, id);
   if (spec.runtime_engine && spark_version.includes("-photon-")) {
     throw invalidParameter(`runtime_engine cannot be used with the Photon version ${spark_version}.`);
   }
@@ -100,6 +100,10 @@ function complete(compute: Compute, requested: ClusterSpec, caller: string): Eff
   if (needsKind && !spec.kind) throw invalidParameter(`${needsKind} is not allowed with unspecified kind.`);
 
   fillCloudAttributes(compute, spec, node_type_id);
+  // A job only stores its specification, so no zone is chosen for it.
+  if (compute.switches.autoZoneResolved && clusterType !== "job" && spec.aws_attributes?.zone_id === "auto") {
+    spec.aws_attributes.zone_id = ZONES.aws[0];
+  }
   rewriteAccessMode(compute, spec, caller);
   fillDefaults(compute, spec);
   const filled = _.omitBy(spec, (value) => value === undefined || (_.isObject(value) && _.isEmpty(value)));
@@ -114,7 +118,7 @@ export function policyViolations(
 ): Record<string, string> {
   if (requested.policy_id === undefined) return {};
   const rules = compute.policies.rules(requested.policy_id);
-  const dbus = (id: string): number => nodeType(compute.workspace.cloud, id).dbusPerHour;
+  const dbus = (id: string): number => nodeType(compute.workspace, id).dbusPerHour;
   const workers = effective.autoscale?.max_workers ?? effective.num_workers ?? 0;
   const virtual = {
     cluster_type: clusterType,
@@ -139,7 +143,7 @@ export function resolveSpec(compute: Compute, body: unknown, { caller, clusterTy
   const requested = supplied.is_single_node
     ? asSingleNode(compute, supplied)
     : withSize(supplied, chooseSize(compute, supplied, sent.autoscale !== undefined));
-  const resolved = { sent, requested, effective: complete(compute, requested, caller) };
+  const resolved = { sent, requested, effective: complete(compute, requested, { caller, clusterType }) };
   requireCompliance(compute, resolved, clusterType);
   return resolved;
 }

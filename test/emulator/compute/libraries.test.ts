@@ -88,9 +88,8 @@ test("an uninstall needs the whole specification, and at least one", async () =>
 });
 
 test.each([
-  [{}, ["PENDING", "PENDING", "UNINSTALL_ON_RESTART"]],
-  [{ stoppedLibrariesKeepStatus: true }, ["INSTALLED", "INSTALLING", "UNINSTALL_ON_RESTART"]],
-  [{ stoppedUninstallIsImmediate: true }, ["PENDING", "PENDING"]],
+  [{}, ["PENDING", "PENDING"]],
+  [{ stoppedLibrariesKeepStatus: true }, ["INSTALLED", "INSTALLING"]],
 ])("a stopped cluster queues changes until it starts, with %j", async (switches, meanwhile) => {
   const { cluster, install, uninstall, statuses, settle } = await running(switches);
   cluster.install("kept");

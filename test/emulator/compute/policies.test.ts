@@ -130,7 +130,7 @@ const RULES = [
   ["init_scripts.*.s3.destination", FORBIDDEN, { init_scripts: [script("volumes", "a")] }, { init_scripts: [script("volumes", "a"), script("s3", "b")] }, "init_scripts.1.s3.destination"],
   ["cluster_log_conf.type", fixed("NONE"), {}, { cluster_log_conf: script("dbfs", "a") }, '(is "DBFS")'],
   ["dbus_per_hour", { type: "range", maxValue: 3 }, {}, { num_workers: undefined, autoscale: { min_workers: 1, max_workers: 3 } }, '(is "4")'],
-  ["spark_version", { type: "allowlist", values: ["auto:prev-lts"] }, { spark_version: "16.4.x-scala2.12" }, {}, "must be one of [16.4.x-scala2.12]"],
+  ["spark_version", { type: "allowlist", values: ["auto:prev-lts"] }, { spark_version: "17.3.x-scala2.13" }, {}, "must be one of [17.3.x-scala2.13]"],
 ];
 
 test.each(RULES)("the rule %s: %j admits one cluster and refuses another", async (path, rule, good, bad, message) => {
@@ -179,7 +179,7 @@ test("fixed values are injected key by key, before the server's defaults, and ou
   });
   const cluster = await read(cluster_id);
   expect(cluster).toMatchObject({
-    spark_version: "17.3.x-scala2.13",
+    spark_version: "18.x-scala2.13",
     driver_node_type_id: "m5d.large",
     custom_tags: { team: "x", cost: "7" },
     spark_conf: { "spark.a.b": "true" },
