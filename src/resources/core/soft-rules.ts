@@ -34,7 +34,7 @@ export function strictlyOneOf<const Word extends string>(...words: [Word, ...Wor
   return z.enum(words);
 }
 
-/** Bounds on a number, or on the length of a text or a list, that the service may move. Only `.optional()` may follow. */
+/** Bounds on a number, or on the size of a text, a list or a map, that the service may move. Only `.optional()` may follow. */
 export function softLimit<Schema extends z.ZodType>(schema: Schema, limit: SoftLimit): Schema {
   const copy = schema.clone();
   softRules.set(copy, limit);
@@ -96,10 +96,10 @@ export function judgeWord(known: readonly string[], value: Value, allowedWords: 
 }
 
 function judgeSize({ min = -Infinity, max = Infinity }: SoftLimit, value: Value): Judgement {
-  const isSized = typeof value === "string" || Array.isArray(value);
-  const size = isSized ? value.length : value;
+  const hasEntries = typeof value === "object" && value !== null;
+  const size = hasEntries ? Object.keys(value).length : typeof value === "string" ? value.length : value;
   if (typeof size !== "number" || (size >= min && size <= max)) return undefined;
-  const unit = isSized ? (Array.isArray(value) ? " entries" : " characters") : "";
+  const unit = hasEntries ? " entries" : typeof value === "string" ? " characters" : "";
   const side = size > max ? `above the documented limit of ${max}` : `below the documented minimum of ${min}`;
   return { message: `is ${side}${unit}. It is sent, and the service decides.` };
 }
