@@ -5,6 +5,7 @@ import { skippingClock } from "../direct/clock.js";
 import { emulated } from "../direct/index.js";
 import { lookUpOfferings } from "./offerings.js";
 import { probe, PROBED } from "./probes/index.js";
+import { LIST_PROBES } from "./probes/lists.js";
 import { Bench } from "./probes/probe.js";
 import { newPrefix, Workspace } from "./workspace.js";
 
@@ -15,17 +16,23 @@ const ONLY_ON: Partial<Record<SwitchName, Cloud>> = {
   azureForcesElasticDisk: "azure",
 };
 
+const NOT_ON: Partial<Record<SwitchName, Cloud>> = { poolCloudAttributesEditable: "gcp" };
+
 describe.each(["aws", "azure", "gcp"] as const)("on %s", (cloud) => {
   const service = emulated({ cloud });
   const offerings = _.once(() => lookUpOfferings({ workspace: { host: service.url, auth: { token: service.token } } }));
+
+  async function newBench() {
+    const env = { ...service.env, DATABRICKS_RATE_LIMIT: "1000" };
+    const workspace = new Workspace(new Runtime({ env, clock: skippingClock(service) }), newPrefix());
+    return new Bench(workspace, await offerings());
+  }
 
   async function verdicts(names: readonly SwitchName[], on: readonly SwitchName[]) {
     service.reset();
     if (names.includes("scimPagesCapped")) _.times(101, (index) => service.addUser(`user${index}@example.com`));
     for (const name of on) service.switches[name] = true;
-    const env = { ...service.env, DATABRICKS_RATE_LIMIT: "1000" };
-    const workspace = new Workspace(new Runtime({ env, clock: skippingClock(service) }), newPrefix());
-    const bench = new Bench(workspace, await offerings());
+    const bench = await newBench();
     const found: Record<string, string> = {};
     for (const name of names) {
       const { verdict, reason } = await probe(bench, name);
@@ -34,7 +41,7 @@ describe.each(["aws", "azure", "gcp"] as const)("on %s", (cloud) => {
     return found;
   }
 
-  const [here, elsewhere] = _.partition(PROBED, (name) => (ONLY_ON[name] ?? cloud) === cloud);
+  const [here, elsewhere] = _.partition(PROBED, (name) => (ONLY_ON[name] ?? cloud) === cloud && NOT_ON[name] !== cloud);
   const all = (names: readonly string[], verdict: string) => _.zipObject(names, names.map(_.constant(verdict)));
 
   test("with no switch on, every probe says off", async () => {
@@ -50,6 +57,13 @@ describe.each(["aws", "azure", "gcp"] as const)("on %s", (cloud) => {
   test("a probe of another cloud's switch says that it cannot tell", async () => {
     const found = Object.values(await verdicts(elsewhere, elsewhere));
     expect(found).toEqual(elsewhere.map(() => expect.stringMatching(/alone|no fleet types/)));
+  });
+
+  test.each(Object.keys(LIST_PROBES))("a field that the list of %s omits is seen, and no other", async (kind) => {
+    const bench = await newBench();
+    expect(await LIST_PROBES[kind](bench)).toEqual([]);
+    service.inject({ path: /\/list$/, fault: { after: () => service.addAnswerField("late", 1) } });
+    expect(await LIST_PROBES[kind](bench)).toEqual(["late"]);
   });
 
   for (const name of PROBED.filter((each) => (ONLY_ON[each] ?? "aws") === cloud)) {

@@ -3,6 +3,7 @@ import { SWITCHES } from "../../src/emulator/index.js";
 import { liveContract } from "./contract.js";
 import { lookUpOfferings, type Offerings } from "./offerings.js";
 import { probe, PROBED, UNPROBED } from "./probes/index.js";
+import { LIST_PROBES } from "./probes/lists.js";
 import { Bench } from "./probes/probe.js";
 import type { LiveSubject } from "./subject.js";
 import { LIVE_SUBJECTS } from "./subjects.js";
@@ -35,6 +36,17 @@ async function failuresOf(subject: LiveSubject, workspace: Workspace, offerings:
   return failed;
 }
 
+async function reportLists(bench: Bench): Promise<void> {
+  console.log("\nFields that a single read has and the list omits");
+  for (const [kind, omittedFields] of Object.entries(LIST_PROBES)) {
+    const finding = await omittedFields(bench).then(
+      (fields) => fields.join(", ") || "none",
+      (error: Error) => `unknown: ${error.message}`,
+    );
+    console.log(`  ${kind}: ${finding}`);
+  }
+}
+
 async function reportSwitches(bench: Bench): Promise<void> {
   console.log("\nSwitches");
   const on: string[] = [];
@@ -45,6 +57,7 @@ async function reportSwitches(bench: Bench): Promise<void> {
   }
   for (const [reason, names] of Object.entries(UNPROBED))
     console.log(`\nNot probed, as ${reason}: ${names.join(", ")}`);
+  await reportLists(bench);
   const flags = ["--cloud", bench.offerings.cloud, ...(on.length > 0 ? ["--switch", ...on] : [])];
   console.log(`\nThe closest emulator: plumbline-emulator ${flags.join(" ")}`);
 }

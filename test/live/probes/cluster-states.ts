@@ -5,7 +5,7 @@ import { addPolicy } from "./policies.js";
 import { type Bench, cannotTell, either, isRefused, type Probes, refusalOf, refused } from "./probe.js";
 import { addCluster, running, sharedPolicy, specOf, stopped } from "./shared-cluster.js";
 
-const [FIRST, SECOND, THIRD, FOURTH] = PACKAGES;
+const [FIRST, SECOND, THIRD] = PACKAGES;
 const STATE_CODES = { on: "INVALID_STATE", off: "INVALID_PARAMETER_VALUE" };
 
 async function requireState(cluster: LiveCluster, ...states: string[]): Promise<void> {
@@ -126,12 +126,6 @@ export const clusterStateProbes: Probes = {
     const cluster = await stopped(bench);
     await cluster.change("install", THIRD);
     return either((await cluster.statuses())[THIRD], { on: "INSTALLING", off: "PENDING" });
-  },
-  async stoppedUninstallIsImmediate(bench) {
-    const cluster = await stopped(bench);
-    await cluster.change("install", FOURTH);
-    await cluster.change("uninstall", FOURTH);
-    return either((await cluster.statuses())[FOURTH], { on: undefined, off: "UNINSTALL_ON_RESTART" });
   },
   async policyLibrariesListed(bench) {
     const policy_id = await addPolicy(bench, {}, { libraries: [{ pypi: { package: FIRST } }] });

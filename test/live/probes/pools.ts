@@ -22,10 +22,14 @@ export const poolProbes: Probes = {
     await pool.edit({});
     return (await pool.read()).max_capacity === 3;
   },
-  async poolKeepsLastTag(bench) {
-    const pool = await addPool(bench, { custom_tags: { plumbline: "probe" } });
-    await pool.edit({ custom_tags: {} });
-    return _.has(await pool.read(), "custom_tags.plumbline");
+  async poolCloudAttributesEditable(bench) {
+    const { cloud } = bench.offerings;
+    if (cloud === "gcp") cannotTell("It bears on aws and azure alone.");
+    const [before, after] = cloud === "aws" ? ["SPOT", "ON_DEMAND"] : ["SPOT_AZURE", "ON_DEMAND_AZURE"];
+    const block = `${cloud}_attributes`;
+    const pool = await addPool(bench, { [block]: { availability: before } });
+    if (await isRefused(pool.edit({ [block]: { availability: after } }))) return false;
+    return either(_.get(await pool.read(), [block, "availability"]), { on: after, off: before });
   },
   async poolNodeTypeEditIgnored(bench) {
     const { nodeTypeId, largerNodeTypeId } = bench.offerings;
