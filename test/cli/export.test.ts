@@ -149,16 +149,16 @@ describe("an export", () => {
 
   test("skips what is not a program's to manage, and says why", async () => {
     service.addCluster({ ...SPEC, cluster_name: "etl" });
-    const run = service.addCluster({ ...SPEC, cluster_name: "job-1-run-2", cluster_source: "JOB" });
+    service.addCluster({ ...SPEC, cluster_name: "job-1-run-2", cluster_source: "JOB" });
     service.addCluster({ ...SPEC, cluster_name: "dlt", cluster_source: "PIPELINE" });
     service.addJob({ name: "bundled", deployment: { kind: "BUNDLE" }, tasks: [notebook("a")] });
     const { text, notes } = await exported(service);
 
     expect(_.map(resourcesIn(text), "name")).toEqual(["etl"]);
+    // A workspace can hold thousands of clusters of jobs and pipelines, so they are not even listed.
+    expect(notes.join()).not.toMatch(/job-1-run-2|dlt/);
     expect(notes).toEqual(
       expect.arrayContaining([
-        `Skipped Cluster "job-1-run-2" (${run.id}): Databricks manages it (source JOB).`,
-        expect.stringMatching(/^Skipped Cluster "dlt" .*source PIPELINE/),
         expect.stringMatching(/^Skipped ClusterPolicy "Personal Compute" .*: it is built in/),
         expect.stringMatching(/^Skipped Job "bundled" .*: a bundle/),
       ]),

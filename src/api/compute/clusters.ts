@@ -13,10 +13,12 @@ const PAGE_SIZE = 100;
 /** The states that end by themselves. */
 export const BUSY_STATES: readonly string[] = ["PENDING", "RESIZING", "RESTARTING", "TERMINATING"];
 
+/** A workspace also lists 30 days of the clusters of jobs, pipelines and SQL, often thousands. They are nobody's to manage. */
+const ALL_PURPOSE: Query = { "filter_by.cluster_sources": ["UI", "API"] };
+
 const Details = z.looseObject({
   cluster_id: z.string(),
   cluster_name: z.string().optional(),
-  cluster_source: z.string().optional(),
   state: z.string(),
   state_message: z.string().optional(),
   /** It changes whenever the driver restarts. */
@@ -57,14 +59,10 @@ export function isStopped({ state }: ClusterDetails): boolean {
   return state === "TERMINATED" || state === "TERMINATING";
 }
 
-/** Clusters that a job or a pipeline made for one run have names too, and are nobody's to manage. */
-export function isAllPurpose({ cluster_source: source = "UI" }: ClusterDetails): boolean {
-  return source === "UI" || source === "API";
-}
-
 type Action = "edit" | "resize" | "start" | "restart" | "delete" | "pin" | "unpin";
 
 export class Clusters {
+  /** Its lists hold all-purpose clusters alone. Any other is still found by its id. */
   readonly catalogue: Catalogue<ClusterDetails>;
   /** Only a list shows whether a cluster is pinned, and one page holds all that are. */
   readonly pinned: Catalogue<{ readonly ids: readonly string[] }>;
@@ -72,8 +70,8 @@ export class Clusters {
   constructor(private readonly http: Http) {
     this.catalogue = new Catalogue(http.runtime, {
       one: (id, urgency) => this.get(id, urgency),
-      all: (urgency) => this.list({}, urgency),
-      busy: (urgency) => this.list({ "filter_by.cluster_states": BUSY_STATES }, urgency),
+      all: (urgency) => this.list(ALL_PURPOSE, urgency),
+      busy: (urgency) => this.list({ ...ALL_PURPOSE, "filter_by.cluster_states": BUSY_STATES }, urgency),
       idOf: (cluster) => cluster.cluster_id,
       pageSize: PAGE_SIZE,
     });

@@ -3,9 +3,10 @@ import pick from "lodash/pick";
 import { type Policies, policiesOf, type PolicyDetails } from "../../api/compute/policies";
 import { assign, type JsonObject, reconcile } from "../../diff";
 import { type ClusterPolicyDeclaration, clusterPolicyDefinition } from "../../resources/compute/cluster-policy";
-import { fromWire, modelled, toWire } from "../../resources/core";
+import { fromWire, toWire } from "../../resources/core";
 import type { Handler } from "../handler";
 import { inWorkspace } from "../scopes";
+import { READ_ONLY_IN_POLICY, withoutReadOnly } from "./read-only";
 
 const { schema } = clusterPolicyDefinition;
 const FAMILY = ["policyFamilyId", "policyFamilyDefinitionOverrides"];
@@ -46,5 +47,5 @@ export function valueOf(policy: PolicyDetails): JsonObject {
 
 function requestOf(target: JsonObject, declared: JsonObject): JsonObject {
   const rivals = declared.definition !== undefined ? FAMILY : target.policyFamilyId !== undefined ? ["definition"] : [];
-  return toWire(schema, omit(modelled(schema, target, declared), rivals));
+  return toWire(schema, omit(withoutReadOnly(READ_ONLY_IN_POLICY, target, declared), rivals));
 }

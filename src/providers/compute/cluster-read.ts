@@ -1,7 +1,8 @@
 import { type ClusterDetails, isStopped } from "../../api/compute/clusters";
 import type { LibraryStatus } from "../../api/compute/libraries";
-import { compact, type JsonObject } from "../../diff";
+import { compact, isObject, type JsonObject, member, type Value } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
+import { anyZoneIfAuto } from "../../resources/compute/cluster-spec-rules";
 import { claimOnLibraries } from "../../resources/compute/library-claims";
 import { fromWire } from "../../resources/core";
 import type { Live, Step } from "../handler";
@@ -25,22 +26,46 @@ export async function readCluster(step: ClusterStep, id: string): Promise<Live<R
   ]);
   if (!details) return undefined;
 
-  // A failed library is missing while it is declared, and is there to be removed once it is not.
   const statuses = listing?.library_statuses ?? [];
-  const declared = new Set(claimOnLibraries(id, step.args.libraries ?? []).items);
-  const present = statuses.filter(
-    (status) => !isLeaving(status) && !(hasFailed(status) && declared.has(keyOfStatus(status))),
-  );
   return {
     value: compact({
-      ...specOf(details, step.declared),
+      ...(await withZoneAsAsked(step, details)),
       isPinned,
-      libraries: present.map(({ library }) => library as JsonObject),
+      libraries: librariesIn(step, id, statuses),
     }),
     raw: { details, statuses },
     outputs: outputsOf(details),
     isIdle: isStopped(details),
   };
+}
+
+/** A failed library is missing while it is declared, and is there to be removed once it is not. */
+export function librariesIn({ args }: ClusterStep, id: string, statuses: readonly LibraryStatus[]): JsonObject[] {
+  const declared = new Set(claimOnLibraries(id, args.libraries ?? []).items);
+  return statuses
+    .filter((status) => !isLeaving(status) && !(hasFailed(status) && declared.has(keyOfStatus(status))))
+    .map(({ library }) => library as JsonObject);
+}
+
+/** The last create or edit, which lacks the service's defaults. No list shows it, and not every cluster has it whole. */
+export async function lastAskedFor({ clusters }: ComputeApi, details: ClusterDetails): Promise<JsonObject | undefined> {
+  const spec = details.spec ?? (await clusters.get(details.cluster_id))?.spec;
+  if (!isObject(spec) || (spec.spark_version ?? spec.policy_id) === undefined) return undefined;
+  return fromWire(clusterDefinition.schema, spec);
+}
+
+/**
+ * Reads show the zone `auto` as it was sent, so a named zone in its place is someone's change. Were it the service's own
+ * choice, putting it back would restart the cluster at every deploy, so the last edit is consulted first.
+ */
+async function withZoneAsAsked(step: ClusterStep, details: ClusterDetails): Promise<JsonObject> {
+  const spec = specOf(details, step.declared);
+  const cloud = spec.gcpAttributes ? "gcpAttributes" : "awsAttributes";
+  const zoneIn = (value: unknown): Value => member(member(value as Value, cloud), "zoneId");
+  const isAuto = (value: unknown): boolean => anyZoneIfAuto(zoneIn(value) ?? null);
+  if (!isAuto(step.declared) || isAuto(spec)) return spec;
+  const asked = (await lastAskedFor(step.api, details)) ?? step.applied;
+  return isAuto(asked) ? { ...spec, [cloud]: { ...(spec[cloud] as JsonObject), zoneId: zoneIn(asked) } } : spec;
 }
 
 /** A cluster as arguments would spell it. */

@@ -1,4 +1,7 @@
+import isEqual from "lodash/isEqual";
+import merge from "lodash/merge";
 import omit from "lodash/omit";
+import partition from "lodash/partition";
 import pick from "lodash/pick";
 import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
 import { LostAnswer, ServiceError } from "../../api/errors";
@@ -6,11 +9,12 @@ import { type Edit, type JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { modelled, toWire } from "../../resources/core";
 import { Stale, type UpdateStep } from "../handler";
-import type { RawCluster } from "./cluster-read";
+import { lastAskedFor, type RawCluster } from "./cluster-read";
 import { settle, staleIfWrongState } from "./cluster-states";
 import { governed } from "./policy-paths";
+import { READ_ONLY_IN_CLUSTER, withoutReadOnly } from "./read-only";
 import type { ComputeApi } from "./scope";
-import { comesBack, specToSend } from "./spec-request";
+import { comesBack, type SpecSides, specToSend } from "./spec-request";
 
 export type ClusterUpdate = UpdateStep<ClusterDeclaration, ComputeApi, RawCluster>;
 
@@ -29,42 +33,64 @@ export function requestOf(spec: JsonObject): JsonObject {
   return toWire(clusterDefinition.schema, omit(spec, OUTSIDE_SPEC));
 }
 
+export interface Choice {
+  readonly write?: Write;
+  /** The edits after which a read shows the old value, and rightly so. */
+  readonly left: readonly Edit[];
+}
+
 /** The least disruptive call, if one is needed. A cluster between states takes none, so that is waited out first. */
-export async function chooseWrite(step: ClusterUpdate): Promise<Write | undefined> {
+export async function chooseWrite(step: ClusterUpdate): Promise<Choice> {
   const { live, declared } = step;
   const { details } = live.raw;
   const effective = step.edits.filter(({ effect }) => effect !== "none");
   const asked = isStopped(details) ? [] : effective.filter(({ path: [field] }) => field === "restartOn");
   const changes = effective.filter(({ path: [field = ""] }) => !OUTSIDE_SPEC.includes(field));
-  if (asked.length + changes.length === 0) return undefined;
+  if (asked.length + changes.length === 0) return { left: [] };
   if (BUSY_STATES.includes(details.state)) {
     await settle(step, step.id);
     throw new Stale(`The cluster ${step.id} keeps changing its state. Deploy again.`);
   }
 
-  const target = modelled(clusterDefinition.schema, step.target, declared);
+  const target = withoutReadOnly(READ_ONLY_IN_CLUSTER, step.target, declared);
   const sides = { target, live: live.value, declared, ...(await governed(step.api.policies, live.value, target)) };
-  const needed = changes.filter(({ path, value, live: now }) => value !== undefined || !comesBack(sides, path, now));
+  const [left, needed] = partition(
+    changes,
+    (edit) => edit.value === undefined && comesBack(sides, edit.path, edit.live),
+  );
   const edits = [...asked, ...changes];
-  if (needed.length === 0)
-    return asked.length > 0 ? { action: "restart", fields: {}, restarts: true, edits } : undefined;
+  if (needed.length === 0) {
+    return { left, write: asked.length > 0 ? { action: "restart", fields: {}, restarts: true, edits } : undefined };
+  }
 
   const isResize = !isStopped(details) && [...asked, ...needed].every(({ effect }) => effect === "inPlace");
   if (!isResize) {
-    const fields = requestOf(specToSend(sides));
-    return { action: "edit", fields, restarts: !isStopped(details), edits };
+    const fields = requestOf(specToSend(await withLastEdit(step, sides)));
+    return { left, write: { action: "edit", fields, restarts: !isStopped(details), edits } };
   }
   // Spark could run nothing on a cluster that lost its workers first, and a single node has no use for any.
   if (live.value.isSingleNode === true || declared.isSingleNode === true) {
     step.warn("keeps its size until isSingleNode changes, which takes a restart.");
-    return undefined;
+    return { left: changes };
   }
   const isBoth = SIZE.every((field) => target[field] !== undefined);
   const size = pick(
     target,
     SIZE.filter((field) => !isBoth || declared[field] !== undefined),
   );
-  return { action: "resize", fields: requestOf(size), restarts: false, edits };
+  return { left, write: { action: "resize", fields: requestOf(size), restarts: false, edits } };
+}
+
+/**
+ * The last edit tells what someone chose from what the service or a policy supplied. It may take a call, so it is read
+ * only where that matters. Without it, an unknown field is taken for someone's choice.
+ */
+async function withLastEdit({ api, live }: ClusterUpdate, sides: SpecSides): Promise<SpecSides> {
+  const { schema } = clusterDefinition;
+  const { target, declared, limits } = sides;
+  if (limits.length === 0 && isEqual(target, modelled(schema, target, declared))) return sides;
+  const asked = await lastAskedFor(api, live.raw.details);
+  return asked ? { ...sides, asked, target: modelled(schema, target, merge({}, asked, declared)) } : sides;
 }
 
 export async function sendWrite(step: ClusterUpdate, { action, fields, restarts, edits }: Write): Promise<void> {

@@ -1,22 +1,17 @@
 import difference from "lodash/difference";
-import {
-  type ClusterDetails,
-  isAllPurpose,
-  isClusterGone,
-  isStopped,
-  isUp,
-  isWrongState,
-} from "../../api/compute/clusters";
+import { type ClusterDetails, isClusterGone, isStopped, isUp, isWrongState } from "../../api/compute/clusters";
+import type { LibraryStatus } from "../../api/compute/libraries";
 import { unlessMissing } from "../../api/missing";
-import type { Edit } from "../../diff";
+import { compact, type Edit, type JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { claimOnLibraries } from "../../resources/compute/library-claims";
-import { type Handler, type Outcome, Stale } from "../handler";
-import { type ClusterStep, outputsOf, type RawCluster, readCluster } from "./cluster-read";
+import { type Handler, Stale } from "../handler";
+import { type ClusterStep, librariesIn, outputsOf, type RawCluster, readCluster, specOf } from "./cluster-read";
 import { failureOf, settle, staleIfWrongState } from "./cluster-states";
 import { AWAIT_LIBRARIES, AWAIT_START, noteUnfinished, reportFailedRestart, START, STOP } from "./cluster-tasks";
 import { chooseWrite, type ClusterUpdate, requestOf, sendWrite } from "./cluster-write";
 import { awaitLibraries, hasFailed, install, InstallFailure, keyOfStatus } from "./library-states";
+import { UNGOVERNED } from "./policy-paths";
 import { type ComputeApi, computeScope } from "./scope";
 import { specToSend } from "./spec-request";
 
@@ -26,14 +21,11 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
   read: readCluster,
 
   find: ({ api, args }, options) =>
-    api.clusters.catalogue.find(
-      (other) => isAllPurpose(other) && (other.cluster_name ?? "") === args.clusterName,
-      options,
-    ),
+    api.clusters.catalogue.find((other) => (other.cluster_name ?? "") === args.clusterName, options),
 
   async create(step) {
     const { api, args, declared } = step;
-    const spec = specToSend({ target: declared, live: {}, declared, decided: [], fixed: [] });
+    const spec = specToSend({ target: declared, live: {}, declared, ...UNGOVERNED });
     const id = await step.once(() => api.clusters.create(requestOf(spec)));
     api.clusters.catalogue.expect(id);
     api.libraries.catalogue.expect(id);
@@ -43,7 +35,8 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
 
     if (args.isPinned) await api.clusters.send("pin", id);
     await install(step, id, args.libraries ?? [], []);
-    return { id, ...(await conclude(step, id, { isStarting: true, libraries: args.libraries ?? [] })) };
+    const { details } = await conclude(step, id, { isStarting: true, libraries: args.libraries ?? [] });
+    return { id, outputs: details && outputsOf(details) };
   },
 
   async update(step) {
@@ -54,7 +47,7 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
       await settle(step, id);
       throw new Stale(`The cluster ${id} keeps changing its state. Deploy again.`);
     }
-    const write = await chooseWrite(step);
+    const { write, left } = await chooseWrite(step);
     await reportFailedRestart(step, { willEdit: write !== undefined });
     const libraries = editsOf(step, "libraries");
     const removed = libraries.flatMap(({ value, live: listed }) => (value === undefined ? [listed as object] : []));
@@ -80,11 +73,12 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
     }
     const awaitsAll = isStarting || tasks.has(AWAIT_START) || tasks.has(AWAIT_LIBRARIES);
     const isAtRest = !write && !awaitsAll && !tasks.has(STOP) && (added.length === 0 || isStopped(details));
-    if (isAtRest) return {};
-    return conclude(step, id, {
+    if (isAtRest) return { settled: left };
+    const seen = await conclude(step, id, {
       isStarting: isStarting || tasks.has(AWAIT_START),
       libraries: awaitsAll ? (step.args.libraries ?? []) : added,
     });
+    return { outputs: seen.details && outputsOf(seen.details), value: valueAfter(step, seen), settled: left };
   },
 
   delete: (step, id) =>
@@ -103,12 +97,30 @@ function editsOf({ edits }: ClusterUpdate, field: keyof ClusterDeclaration): Edi
   return edits.filter(({ path }) => path[0] === field);
 }
 
+/** What the last polls showed. */
+interface Seen {
+  readonly details?: ClusterDetails;
+  readonly statuses?: readonly LibraryStatus[];
+}
+
+/** The cluster after an update, if the polls showed all that it changed. That saves reading it back. */
+function valueAfter(step: ClusterUpdate, { details, statuses }: Seen): JsonObject | undefined {
+  const isUnseen = editsOf(step, "isPinned").length > 0 || (!statuses && editsOf(step, "libraries").length > 0);
+  if (!details || isUnseen) return undefined;
+  const { isPinned, libraries } = step.live.value;
+  return compact({
+    ...specOf(details, step.declared),
+    isPinned,
+    libraries: statuses ? librariesIn(step, step.id, statuses) : libraries,
+  });
+}
+
 /** Sees the writes through: the cluster up, its libraries in, and stopped again if it was only just made. */
 async function conclude(
   step: ClusterStep,
   id: string,
   { isStarting, libraries }: { isStarting: boolean; libraries: readonly object[] },
-): Promise<Outcome> {
+): Promise<Seen> {
   const { api, args, tasks } = step;
   const look = async (): Promise<ClusterDetails | undefined> =>
     args.noWait ? api.clusters.catalogue.fresh(id) : settle(step, id);
@@ -123,8 +135,9 @@ async function conclude(
     throw failure;
   }
   tasks.delete(START);
+  let statuses: Seen["statuses"];
   if (isUp(details) && !args.noWait) {
-    await awaitLibraries(step, id, libraries).catch((error: unknown) => {
+    statuses = await awaitLibraries(step, id, libraries).catch((error: unknown) => {
       if (!(error instanceof InstallFailure)) tasks.add(AWAIT_LIBRARIES);
       throw error;
     });
@@ -135,5 +148,5 @@ async function conclude(
     details = await look();
   }
   tasks.delete(STOP);
-  return { outputs: details && outputsOf(details) };
+  return { details, statuses };
 }

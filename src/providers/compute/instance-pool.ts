@@ -1,10 +1,12 @@
+import isEmpty from "lodash/isEmpty";
 import pickBy from "lodash/pickBy";
 import { type PoolDetails, type Pools, poolsOf } from "../../api/compute/pools";
-import { formatPath, valueAt } from "../../diff";
+import { type Edit, formatPath, type JsonObject, member, valueAt } from "../../diff";
 import { type InstancePoolDeclaration, instancePoolDefinition } from "../../resources/compute/instance-pool";
-import { fromWire, modelled, toWire } from "../../resources/core";
+import { fromWire, toWire } from "../../resources/core";
 import type { Handler, UpdateStep } from "../handler";
 import { inWorkspace } from "../scopes";
+import { READ_ONLY_IN_POOL, withoutReadOnly } from "./read-only";
 
 const { schema } = instancePoolDefinition;
 
@@ -36,29 +38,33 @@ export const instancePool: Handler<InstancePoolDeclaration, Pools, PoolDetails> 
   async update(step) {
     const { api, id, live, edits, rules } = step;
     if (edits.length === 0) return {};
-    const target = modelled(schema, step.target, step.declared);
+    const target = withoutReadOnly(READ_ONLY_IN_POOL, step.target, step.declared);
     const editable = pickBy(target, (_value, field) => rules.field(field).rule.effect === "inPlace");
-    await api.edit(id, toWire(schema, { ...DEFAULTS, ...editable, nodeTypeId: live.raw.node_type_id }));
-    await warnOfKept(step);
-    return {};
+    // Any edit that omits a capacity reservation removes it, so its block goes back as it is.
+    const { azureAttributes } = live.value;
+    const reserved = member(azureAttributes, "capacityReservationGroup") ? { azureAttributes } : {};
+    await api.edit(id, toWire(schema, { ...DEFAULTS, ...editable, ...reserved, nodeTypeId: live.raw.node_type_id }));
+
+    const pool = await api.catalogue.fresh(id);
+    const value = pool && fromWire(schema, pool);
+    return { value, settled: value && warnOfKept(step, value) };
   },
 
   delete: ({ api }, id) => api.remove(id),
 };
 
-/** The service has been seen to keep a last tag, and no value says "no limit" to it. */
-async function warnOfKept(step: UpdateStep<InstancePoolDeclaration, Pools, PoolDetails>): Promise<void> {
-  const { api, id, edits, rules } = step;
-  const removals = edits.filter(
-    ({ path: [field = ""], value }) => value === undefined && ["customTags", "maxCapacity"].includes(field),
+/** Names the removals that the service cannot make: no value says "no tags" or "no limit" to it. */
+function warnOfKept(step: UpdateStep<InstancePoolDeclaration, Pools, PoolDetails>, now: JsonObject): Edit[] {
+  const { edits, rules, target } = step;
+  const doubtful = ["maxCapacity", ...(isEmpty(target.customTags) ? ["customTags"] : [])];
+  const kept = edits.filter(
+    ({ path, value, live }) =>
+      value === undefined && doubtful.includes(path[0] ?? "") && valueAt(rules, now, path) === live,
   );
-  if (removals.length === 0) return;
-  const now = fromWire(schema, (await api.catalogue.fresh(id)) ?? {});
-  for (const { path, live } of removals) {
-    if (valueAt(rules, now, path) === live) {
-      step.warn(
-        `keeps ${formatPath(path)}, which is no longer declared: the service did not remove it. Replacing the pool would.`,
-      );
-    }
+  for (const { path } of kept) {
+    step.warn(
+      `keeps ${formatPath(path)}, which is no longer declared: the service did not remove it. Replacing the pool would.`,
+    );
   }
+  return kept;
 }

@@ -66,29 +66,34 @@ function warnOfLeaving(step: LibraryStep, statuses: readonly LibraryStatus[]): v
     step.warn(`has ${listed(leaving)} marked for removal. After the cluster's next restart, deploy with --refresh.`);
 }
 
-/** Waits until these libraries have settled on a cluster that is up. Throws with the service's reason if one fails. */
+/**
+ * Waits until these libraries have settled on a cluster that is up. Throws with the service's reason if one fails.
+ * It gives the statuses of all the cluster's libraries, if it read them.
+ */
 export async function awaitLibraries(
   step: LibraryStep,
   clusterId: string,
   libraries: readonly object[],
-): Promise<void> {
+): Promise<LibraryStatus[] | undefined> {
   const keys = new Set(claimOnLibraries(clusterId, libraries).items);
-  if (keys.size === 0) return;
+  if (keys.size === 0) return undefined;
+  const isOurs = (status: LibraryStatus): boolean => keys.has(keyOfStatus(status));
   let looks = 0;
   const hasStopped = async (): Promise<boolean> =>
     ++looks % LOOKS_BETWEEN_STATES === 0 && !isUp(await step.api.clusters.catalogue.poll(clusterId));
-  const statuses = await step.wait<LibraryStatus[]>(
+  const all = await step.wait<LibraryStatus[]>(
     async () => {
       const listing = await step.api.libraries.catalogue.poll(clusterId);
-      const mine = listing?.library_statuses.filter((status) => keys.has(keyOfStatus(status))) ?? [];
-      const unsettled = mine.filter(isUnsettled);
+      const current = listing?.library_statuses ?? [];
+      const unsettled = current.filter(isOurs).filter(isUnsettled);
       // On a cluster that has stopped meanwhile, a library stays pending until the next start.
-      if (unsettled[0] === undefined || (await hasStopped())) return { done: mine };
+      if (unsettled[0] === undefined || (await hasStopped())) return { done: current };
       return { status: `${unsettled[0].status}: ${unsettled.length} of ${keys.size} libraries to go` };
     },
     { isPaced: true },
   );
 
+  const statuses = all.filter(isOurs);
   const names = (found: readonly LibraryStatus[]): string => listed(found.map(keyOfStatus));
   const explained = (status: LibraryStatus): string =>
     `${keyOfStatus(status)}: ${status.messages.join(" ") || "no reason given"}`;
@@ -99,4 +104,5 @@ export async function awaitLibraries(
   warnOfLeaving(step, statuses);
   const failed = statuses.filter(hasFailed);
   if (failed.length > 0) throw new InstallFailure(`Could not install ${failed.map(explained).join("; ")}`);
+  return all;
 }

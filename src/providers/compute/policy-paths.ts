@@ -13,25 +13,37 @@ interface Setting {
   readonly value: Value;
 }
 
+/** A rule such as an allowlist or a range. */
+export interface Limit {
+  readonly path: Path;
+  readonly defaultValue: Value;
+  /** If not, a request that omits the field is refused, unless it takes the default. */
+  readonly isOptional: boolean;
+}
+
 /** What policies have to say in a write that takes a cluster specification from one policy to another, or the same. */
 export interface Governed {
   /** The paths that either policy fixes, and the plain fields that it forbids, which the service fills in all the same. */
   readonly decided: readonly Path[];
   /** What the new policy fixes. */
   readonly fixed: readonly Setting[];
+  /** What the new policy limits, and leaves to choose. */
+  readonly limits: readonly Limit[];
 }
+
+export const UNGOVERNED: Governed = { decided: [], fixed: [], limits: [] };
 
 /** After the name of a map, the rest of a policy's path is one key, dots and all. */
 const MAP = /^(spark_conf|spark_env_vars|custom_tags)\.(.+)$/s;
 
 export async function governed(policies: Policies, live: JsonObject, target: JsonObject): Promise<Governed> {
-  const [before, after] = await Promise.all([
-    settingsOf(policies, live.policyId, live),
-    settingsOf(policies, target.policyId, live),
-  ]);
+  const [before, after] = await Promise.all([rulesOf(policies, live.policyId), rulesOf(policies, target.policyId)]);
+  const [logKind = ""] = keys(live.clusterLogConf);
+  const settings = settingsIn(after, logKind);
   return {
-    decided: [...before, ...after].map(({ path }) => partAround(path)),
-    fixed: after.filter(({ value }) => value !== undefined),
+    decided: [...settingsIn(before, logKind), ...settings].map(({ path }) => partAround(path)),
+    fixed: settings.filter(({ value }) => value !== undefined),
+    limits: limitsIn(after, logKind),
   };
 }
 
@@ -43,13 +55,26 @@ export function isFixedAt(policy: Governed, path: Path, value: Value): boolean {
   return policy.fixed.some((setting) => isEqual(setting.path, path) && asText(setting.value) === asText(value));
 }
 
-async function settingsOf(policies: Policies, id: Value, live: JsonObject): Promise<Setting[]> {
-  if (typeof id !== "string") return [];
+async function rulesOf(policies: Policies, id: Value): Promise<JsonObject> {
+  if (typeof id !== "string") return {};
   // A cluster must be able to leave a policy that its owner may no longer use.
   const policy = await policies.usable(id);
   const rules = parse(policy?.definition ?? "{}");
-  const [logKind = ""] = keys(live.clusterLogConf);
-  return toPairs(isObject(rules) ? rules : {}).flatMap(([path, rule]) => {
+  return rules instanceof Error || !isObject(rules) ? {} : rules;
+}
+
+function limitsIn(rules: JsonObject, logKind: string): Limit[] {
+  return toPairs(rules)
+    .filter(([, rule]) => member(rule, "type") !== "fixed" && member(rule, "type") !== "forbidden")
+    .map(([path, rule]) => ({
+      path: specPath(path, logKind),
+      defaultValue: member(rule, "defaultValue"),
+      isOptional: member(rule, "isOptional") === true,
+    }));
+}
+
+function settingsIn(rules: JsonObject, logKind: string): Setting[] {
+  return toPairs(rules).flatMap(([path, rule]) => {
     const type = member(rule, "type");
     const isDecided = type === "fixed" || (type === "forbidden" && !MAP.test(path));
     const value = member(rule, "value");
@@ -68,7 +93,7 @@ function specPath(path: string, logKind: string): Path {
 }
 
 /** A script goes whole with any part of it, and so does the place of the logs with its kind or its path. */
-function partAround(path: Path): Path {
+export function partAround(path: Path): Path {
   const [field] = path;
   if (field === "initScripts") return path.slice(0, 2);
   return field === "clusterLogConf" && ["type", "destination"].includes(path.at(-1) ?? "") ? [field] : path;

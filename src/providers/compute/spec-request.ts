@@ -17,12 +17,15 @@ import { accessMode } from "../../resources/compute/cluster-spec-rules";
 import { initScriptKey } from "../../resources/compute/locations";
 import { Refusal } from "../lifecycle/failure";
 import { type Governed, isFixedAt } from "./policy-paths";
+import { defaultedPaths } from "./spec-defaults";
 
 export interface SpecSides extends Governed {
   /** The live specification with the edits made. */
   readonly target: JsonObject;
   readonly live: JsonObject;
   readonly declared: JsonObject;
+  /** What the last create or edit sent, where reads show it. */
+  readonly asked?: JsonObject;
   /** Names the part of a job that holds the specification. */
   readonly owner?: string;
 }
@@ -61,7 +64,13 @@ export function specLessDerived(sides: SpecSides): JsonObject {
   const pool = fixed.find(({ path }) => path[0] === "instancePoolId")?.value;
   const target = { ...sides.target, instancePoolId: sides.target.instancePoolId ?? pool };
   const spec = cloneDeep(sides.target);
-  const derived = [...sides.decided, ...fromPool({ ...sides, target }), ...followers(sides), ...rivals(sides)];
+  const derived = [
+    ...sides.decided,
+    ...defaultedPaths(sides),
+    ...fromPool({ ...sides, target }),
+    ...followers(sides),
+    ...rivals(sides),
+  ];
   for (const path of derived) if (!isDeclared(sides, path)) drop(spec, sides.live, path);
 
   // What a declared node type says is true of the pool as well, or the pool would have given way.

@@ -14,7 +14,7 @@ import { SQL_KINDS } from "../../resources/jobs/sql-tasks";
 import { codeOf, dependencyKey, type Task, TASK_CLUSTERS } from "../../resources/jobs/task";
 import { kindsOf } from "../../resources/jobs/task-kinds";
 import { STARTS, TRIGGER_KINDS } from "../../resources/jobs/triggers";
-import { governed } from "../compute/policy-paths";
+import { governed, UNGOVERNED } from "../compute/policy-paths";
 import { specLessDerived, specToSend } from "../compute/spec-request";
 import { Refusal } from "../lifecycle/failure";
 import { clusterHoldersOf, tasksOf } from "./parts";
@@ -157,7 +157,7 @@ async function prepareClusters(policies: Policies, sides: JobSides, prepare: typ
     if (!target) return;
     const live = lives.get(name)?.newCluster;
     const declared = declarations.get(name)?.newCluster ?? {};
-    const policy = live ? await governed(policies, live, target) : { decided: [], fixed: [] };
+    const policy = live ? await governed(policies, live, target) : UNGOVERNED;
     holder.newCluster = prepare({ target, live: live ?? {}, declared, ...policy, owner: name });
   });
   await Promise.all(preparing);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, oneOf, text } from "../core";
+import { count, oneOf, softLimit, text } from "../core";
 
 export const awsAttributes = z.strictObject({
   /** How instances past `firstOnDemand` are bought. Default: `"SPOT_WITH_FALLBACK"`. */
@@ -9,13 +9,13 @@ export const awsAttributes = z.strictObject({
   /** An availability zone, or `"auto"`. Default: `"auto"`. */
   zoneId: text.optional(),
   /** The highest spot price, in percent of the on-demand price. Default: 100. */
-  spotBidPricePercent: count.max(10_000).optional(),
+  spotBidPricePercent: softLimit(count, { max: 10_000 }).optional(),
   /** The instance profile that the nodes run with. */
   instanceProfileArn: text.optional(),
   /** The kind of the EBS volumes. */
   ebsVolumeType: oneOf("GENERAL_PURPOSE_SSD", "THROUGHPUT_OPTIMIZED_HDD").optional(),
   /** EBS volumes for each node. A node type with no local disk needs one. Default: 0. */
-  ebsVolumeCount: count.max(10).optional(),
+  ebsVolumeCount: softLimit(count, { max: 10 }).optional(),
   /** The size of each volume, in GiB. */
   ebsVolumeSize: count.optional(),
   /** The IOPS of each gp3 volume. */

@@ -11,23 +11,24 @@ import {
   type Inputs,
   type Outputs,
   Resource,
+  softLimit,
   text,
 } from "../core";
 import { checkLibraries, librariesRules, librarySpec } from "./library-spec";
-import { checkDefinitionText, definitionText, policyDefinition } from "./policy-definition";
+import { checkDefinitionText, definitionText, policyDefinition, unknownTypeAdvice } from "./policy-definition";
 
 const schema = z.strictObject({
   ...workspaceField,
   /** The name, which is unique whatever its case. Default: the Pulumi name. */
-  name: text.max(100).optional(),
-  /** The rules, as an object or as JSON text. Give this or `policyFamilyId`. */
+  name: softLimit(text, { max: 100 }).optional(),
+  /** The rules, as an object or as JSON text, which also takes kinds of rule that are not typed. Give this or `policyFamilyId`. */
   definition: policyDefinition.optional(),
   /** What the policy is for. */
-  description: z.string().max(1000).optional(),
+  description: softLimit(z.string(), { max: 1000 }).optional(),
   /** How many clusters one user may run under the policy. Default: no limit. */
   maxClustersPerUser: count.optional(),
   /** Libraries for every cluster under the policy, which can then have no others. Only the declared ones are owned. */
-  libraries: z.array(librarySpec).max(500).optional(),
+  libraries: softLimit(z.array(librarySpec), { max: 500 }).optional(),
   /** The family whose rules the policy inherits, such as `"personal-vm"`. */
   policyFamilyId: text.optional(),
   /** Rules to lay over the family's, as an object or as JSON text. */
@@ -72,6 +73,10 @@ export const clusterPolicyDefinition: Definition<ClusterPolicyDeclaration> = {
     (args, report) =>
       checkDefinitionText("policyFamilyDefinitionOverrides", args.policyFamilyDefinitionOverrides, report),
     (args, report) => checkLibraries(args.libraries, report),
+  ],
+  advice: [
+    ({ args, applied }) => unknownTypeAdvice("definition", args, applied),
+    ({ args, applied }) => unknownTypeAdvice("policyFamilyDefinitionOverrides", args, applied),
   ],
 };
 

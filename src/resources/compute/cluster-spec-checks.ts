@@ -2,7 +2,6 @@ import { atMostOneOf, type Check, eachKnown, exactlyOneOf, reportUnder } from ".
 import type { ClusterSpec } from "./cluster-spec";
 import { clusterLogConf, initScript } from "./locations";
 
-const MAX_TAGS = 45;
 const OR_POLICY = "or give a policyId that supplies it";
 
 export const clusterSpecChecks: readonly Check<ClusterSpec>[] = [
@@ -52,10 +51,6 @@ export const clusterSpecChecks: readonly Check<ClusterSpec>[] = [
   },
   (spec, report) => atMostOneOf(spec, ["awsAttributes", "azureAttributes", "gcpAttributes"], report),
   (spec, report) => {
-    if (Object.keys(spec.customTags ?? {}).length > MAX_TAGS)
-      report("customTags", `must have at most ${MAX_TAGS} tags.`);
-  },
-  (spec, report) => {
     if (spec.clusterLogConf)
       exactlyOneOf(spec.clusterLogConf, clusterLogConf.keyof().options, reportUnder(report, "clusterLogConf"));
   },
@@ -70,6 +65,7 @@ export const clusterSpecChecks: readonly Check<ClusterSpec>[] = [
 export const CLUSTER_SPEC_INSTEAD_OF: Readonly<Record<string, string>> = {
   idempotencyToken:
     "Remove it: a create is never sent twice. To take over a cluster that exists, use ifExists or import.",
+  cloneFrom: "It only copies another cluster's libraries, once. Declare them in libraries.",
   clusterMountInfos: "The API no longer documents it. If you still need it, pass cluster_mount_infos in extra.",
   clearCloudAttributesOnRemove: "Remove it: attributes that are no longer declared are always cleared.",
 };

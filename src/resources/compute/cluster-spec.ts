@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, extraField, oneOf, text, textMap } from "../core";
+import { count, extraField, oneOf, softLimit, text, textMap } from "../core";
 import { awsAttributes, azureAttributes, gcpAttributes } from "./cloud-attributes";
 import { clusterLogConf, initScript } from "./locations";
 
@@ -56,9 +56,9 @@ export const clusterSpecFields = {
   /** Environment variables. Only the declared keys are owned. */
   sparkEnvVars: textMap.optional(),
   /** Tags for the cluster's cloud resources, 45 at most. Only the declared keys are owned. */
-  customTags: textMap.optional(),
+  customTags: softLimit(textMap, { max: 45 }).optional(),
   /** Public keys that may log in to the nodes, 10 at most. Only the declared keys are owned. */
-  sshPublicKeys: z.array(text).max(10).optional(),
+  sshPublicKeys: softLimit(z.array(text), { max: 10 }).optional(),
   /** Scripts that each node runs as it starts, in order. Only the declared scripts are owned. */
   initScripts: z.array(initScript).optional(),
   /** Where the logs are delivered. */
@@ -100,7 +100,7 @@ export const clusterSpecFields = {
   ).optional(),
   /** The cluster policy that governs the cluster. */
   policyId: text.optional(),
-  /** Also takes the policy's default values, and not only its fixed ones, for what is not declared. Default: `false`. */
+  /** Also takes the policy's default values, and not only its fixed ones, for what is not declared. Each edit takes the newest. Default: `false`. */
   applyPolicyDefaultValues: z.boolean().optional(),
   /** The throughput of a GCP Hyperdisk, in Mb/s. */
   remoteDiskThroughput: count.optional(),

@@ -6,6 +6,7 @@ import {
   type JsonObject,
   member,
   option,
+  ownedByKey,
   restart,
   type Rule,
   type RuleOptions,
@@ -26,11 +27,12 @@ import {
   type Outputs,
   Resource,
   restartPolicyField,
+  softLimit,
 } from "../core";
 import { CLUSTER_SPEC_SECRETS, clusterSpecFields } from "./cluster-spec";
 import { CLUSTER_SPEC_INSTEAD_OF, clusterSpecChecks } from "./cluster-spec-checks";
 import { CLUSTER_SPEC_REFERENCES, type ClusterSpecReferences } from "./cluster-spec-references";
-import { clusterSpecRules, overriddenPaths } from "./cluster-spec-rules";
+import { clusterSpecRules, dependentRules, overriddenPaths } from "./cluster-spec-rules";
 import { libraryClaims } from "./library-claims";
 import { checkLibraries, librariesRules, librarySpec } from "./library-spec";
 
@@ -39,14 +41,11 @@ const schema = z.strictObject({
   /** The name in the workspace. Default: the Pulumi name. */
   clusterName: z.string().optional(),
   ...clusterSpecFields,
-  /** Stops the cluster after so many idle minutes: 10 to 10,000, or 0 for never. Default: never, unless a policy says otherwise. */
-  autoterminationMinutes: z
-    .int()
-    .refine(
-      (minutes) => minutes === 0 || (minutes >= 10 && minutes <= 10_000),
-      "must be 0, for never, or from 10 to 10000",
-    )
-    .optional(),
+  /** Stops the cluster after so many idle minutes: 10 to 43,200, or 0 for never. Default: never, unless a policy says otherwise. */
+  autoterminationMinutes: softLimit(
+    z.int().refine((minutes) => minutes === 0 || minutes >= 10, "must be 0, for never, or at least 10"),
+    { max: 43_200 },
+  ).optional(),
   /** What may run on the cluster. */
   workloadType: z
     .strictObject({
@@ -95,7 +94,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
     clusterName: edit({ absent: "" }),
     ...clusterSpecRules(edit),
     autoterminationMinutes: edit({ absent: 0 }),
-    workloadType: edit(),
+    workloadType: edit({ as: ownedByKey }),
     "workloadType.clients.jobs": edit({ absent: true }),
     "workloadType.clients.notebooks": edit({ absent: true }),
     ...librariesRules("a removal takes effect at the next restart"),
@@ -109,7 +108,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
     stopAfterCreate: option(),
     ifExists: option(),
   },
-  rulesFor: partialSizeRules,
+  rulesFor: (args) => ({ ...dependentRules(edit, args), ...partialSizeRules(args) }),
   floating: overriddenPaths,
   nameField: "clusterName",
   outputs: ["state", "defaultTags"],

@@ -1,4 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
+import isEmpty from "lodash/isEmpty";
 import { z } from "zod";
 import { armId, inPlace, option, ownedByKey, replace, writeOnly } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
@@ -29,7 +30,7 @@ export const instancePoolDefinition: Definition<InstancePoolDeclaration> = {
     nodeTypeFlexibility: replace(MACHINE, { as: ownedByKey }),
     minIdleInstances: inPlace({ absent: 0 }),
     maxCapacity: inPlace(),
-    idleInstanceAutoterminationMinutes: inPlace(),
+    idleInstanceAutoterminationMinutes: inPlace({ absent: 60 }),
     customTags: inPlace({ as: ownedByKey }),
     enableElasticDisk: replace(DISKS),
     diskSpec: replace(DISKS, { as: ownedByKey }),
@@ -60,6 +61,12 @@ export const instancePoolDefinition: Definition<InstancePoolDeclaration> = {
       if (minIdleInstances > maxCapacity)
         report("minIdleInstances", "is above maxCapacity. Lower it, or raise maxCapacity.");
     },
+  ],
+  advice: [
+    ({ args, applied }) =>
+      isEmpty(args.customTags) && !isEmpty(applied?.customTags)
+        ? "keeps its tags, unless someone else has added one: the service cannot remove a pool's last tag."
+        : undefined,
   ],
 };
 

@@ -1,6 +1,7 @@
+import get from "lodash/get";
 import { z } from "zod";
 import { holdsUnknown, type Json, UNKNOWN, type Value } from "../../diff";
-import { listed, type Report, text } from "../core";
+import { evidentlyMeant, listed, type Report, text } from "../core";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "must be text, a number, true or false" });
 
@@ -49,7 +50,8 @@ const RULES = [
   z.strictObject({ type: z.literal("unlimited"), ...limiting }),
 ] as const;
 
-const TYPES = RULES.flatMap((rule) => [...rule.shape.type.values]).filter((type) => !/^(white|black)/.test(type));
+const ALL_TYPES: readonly string[] = RULES.flatMap((rule) => [...rule.shape.type.values]);
+const TYPES = ALL_TYPES.filter((type) => !/^(white|black)/.test(type));
 const TYPE_FAULT = `must be ${listed(
   TYPES.map((type) => `"${type}"`),
   "or",
@@ -78,8 +80,24 @@ export function checkDefinitionText(field: string, definition: unknown, report: 
         : path.at(-1) === "type"
           ? TYPE_FAULT
           : "is missing, or of the wrong type";
-    if (code !== "unrecognized_keys") report([field, ...(path as string[])], fault);
+    const isNewKind = path.at(-1) === "type" && isUnknownType(get(parsed, path));
+    if (code !== "unrecognized_keys" && !isNewKind) report([field, ...(path as string[])], fault);
   }
+}
+
+/** The service may add kinds of rule, so text may name one that is unknown here, unless it is evidently misspelt. */
+function isUnknownType(type: unknown): boolean {
+  return typeof type === "string" && !ALL_TYPES.includes(type) && evidentlyMeant(type, ALL_TYPES) === undefined;
+}
+
+/** Warns of an unknown kind of rule in text that was not deployed before. */
+export function unknownTypeAdvice<Args>(field: keyof Args & string, args: Args, applied?: Args): string | undefined {
+  const definition = args[field];
+  if (typeof definition !== "string" || definition.trim() === applied?.[field]) return undefined;
+  const hasOne = Object.values(parse(definition) ?? {}).some((rule) => isUnknownType(get(rule, "type")));
+  return hasOne
+    ? `has a type of rule in ${field} that this version does not know. It is sent, and the service decides.`
+    : undefined;
 }
 
 /** A definition as the API takes it. Trimming also drops the byte-order mark of a file. */

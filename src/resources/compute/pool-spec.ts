@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, extraField, oneOf, text, textMap } from "../core";
+import { count, extraField, oneOf, softLimit, text } from "../core";
 import { awsAttributes, azureAttributes, gcpAttributes } from "./cloud-attributes";
 import { clusterSpecFields, dockerImage, nodeTypeFlexibility } from "./cluster-spec";
 
@@ -25,7 +25,7 @@ const diskSpec = z.strictObject({
 
 export const poolSpec = z.strictObject({
   /** The name, which is unique in the workspace. Default: the Pulumi name. */
-  instancePoolName: text.max(100).optional(),
+  instancePoolName: softLimit(text, { max: 100 }).optional(),
   /** The kind of machine: see `getNodeType`. */
   nodeTypeId: text,
   /** Other kinds of machine that may serve. */
@@ -35,17 +35,17 @@ export const poolSpec = z.strictObject({
   /** The most instances, idle or in use. Default: no limit, or 1,000 on Google Cloud. */
   maxCapacity: count.optional(),
   /** Releases an instance above the minimum after so many idle minutes, or with 0 at once. Default: 60. */
-  idleInstanceAutoterminationMinutes: count.max(10_000).optional(),
-  /** Tags for the pool's cloud resources. Only the declared keys are owned. */
-  customTags: textMap.optional(),
+  idleInstanceAutoterminationMinutes: softLimit(count, { max: 10_000 }).optional(),
+  /** Tags for the pool's cloud resources, 45 at most. Only the declared keys are owned. The last one cannot be removed. */
+  customTags: clusterSpecFields.customTags,
   /** Adds disks when an instance runs short. Default: `true`. */
   enableElasticDisk: z.boolean().optional(),
   /** Disks to attach to each instance. */
   diskSpec: diskSpec.optional(),
   /** One runtime to load onto idle instances, so that clusters start sooner. */
-  preloadedSparkVersions: z.array(text).max(1).optional(),
-  /** Container images to load onto idle instances. */
-  preloadedDockerImages: z.array(dockerImage).optional(),
+  preloadedSparkVersions: softLimit(z.array(text), { max: 1 }).optional(),
+  /** One container image to load onto idle instances. */
+  preloadedDockerImages: softLimit(z.array(dockerImage), { max: 1 }).optional(),
   /** The throughput of a GCP Hyperdisk, in Mb/s. */
   remoteDiskThroughput: clusterSpecFields.remoteDiskThroughput,
   /** The first total size of the GCP Hyperdisks, in GB. */

@@ -37,14 +37,14 @@ const lookup: Lookup<GetClusterArgs, GetClusterResult> = {
   schema,
   checks: [(args, report) => exactlyOneOf(args, ["clusterId", "clusterName"], report)],
   async find({ workspace, clusterId, clusterName }, runtime) {
-    const [{ workspaceClient }, { clustersOf, isAllPurpose }] = await Promise.all([
+    const [{ workspaceClient }, { clustersOf }] = await Promise.all([
       import("../../api/databricks.js"),
       import("../../api/compute/clusters.js"),
     ]);
     const { catalogue } = clustersOf(workspaceClient(runtime, workspace));
     const found = clusterId
       ? compactList([await catalogue.fresh(clusterId)])
-      : (await catalogue.all()).filter((each) => isAllPurpose(each) && each.cluster_name === clusterName);
+      : (await catalogue.all()).filter((each) => each.cluster_name === clusterName);
     const cluster = theOnly(found, `cluster of that ${clusterId ? "id" : "name"}`, (each) => each.cluster_id);
     const spec = withoutSecrets(
       modelled(clusterDefinition.schema, fromWire(clusterDefinition.schema, cluster), {}),

@@ -41,10 +41,18 @@ export interface GetSparkVersionResult {
 
 const MARKS = { ml: "-ml-", gpu: "-gpu-", genomics: "-hls-", photon: "-photon-", graviton: "-aarch64-" } as const;
 
+/** From runtime 18, a key may have no minor: `18.x-scala2.13` beside `18.2.x-scala2.13`. */
+const RELEASE = /^(\d+)(?:\.(\d+))?\.x-/;
+
+const majorOf = ({ key }: SparkVersion): number => Number(RELEASE.exec(key)?.[1]);
+
+/** A key with no minor follows the latest release of its major, so it ranks above those that have one. */
+const minorOf = ({ key }: SparkVersion): number => Number(RELEASE.exec(key)?.[2] ?? Infinity);
+
 function matches(args: GetSparkVersionArgs, { key, name }: SparkVersion): boolean {
   const spark = `${/Apache Spark ([\d.]+)/.exec(name)?.[1] ?? ""}.`;
   return (
-    /^\d+\.\d+\.x-/.test(key) &&
+    RELEASE.test(key) &&
     Object.entries(MARKS).every(([flag, mark]) => key.includes(mark) === (args[flag as keyof typeof MARKS] ?? false)) &&
     name.includes("Beta") === (args.beta ?? false) &&
     (!args.longTermSupport || name.includes("LTS") || key.includes("-esr-")) &&
@@ -64,8 +72,7 @@ const lookup: Lookup<GetSparkVersionArgs, GetSparkVersionResult> = {
     const found = (await sparkVersions(workspaceClient(runtime, args.workspace))).filter((version) =>
       matches(args, version),
     );
-    const part = (index: number) => (version: SparkVersion) => Number(version.key.split(".")[index]);
-    const [newest] = orderBy(found, [part(0), part(1), "key"], ["desc", "desc", "asc"]);
+    const [newest] = orderBy(found, [majorOf, minorOf, "key"], ["desc", "desc", "asc"]);
     if (!newest) throw new Error("No runtime of this workspace matches. Ask for less.");
     if (args.latest === false && found.length > 1) {
       throw new Error(`${found.length} runtimes match, and latest is false. Ask for more, or remove latest.`);

@@ -23,7 +23,6 @@ test("no elastic disk and no idle minutes are sent, and are quiet", async () => 
 });
 
 test("an edit carries only what an edit can take", async () => {
-  service.addAnswerField("novel", true);
   const fixed = { diskSpec: { diskCount: 1, diskSize: 100 }, preloadedSparkVersions: ["16.4.x-scala2.12"] };
   const stack = await deployed(fixed);
   const { requests } = await stack.up(workers({ ...fixed, maxCapacity: 5, extra: { warm_up: true } }));
@@ -71,15 +70,19 @@ test("a pool of a fleet is quiet, and can be edited, when it reports a member of
   expect(await stack.up(workers({ ...fleet, maxCapacity: 5 }))).toMatchObject({ writes: EDIT, warnings: [] });
 });
 
-test.each([
-  ["poolKeepsLastTag", { customTags: { team: "data" } }, "customTags.team"],
-  ["poolEditKeepsOmitted", { maxCapacity: 5 }, "maxCapacity"],
-])("with %s, a warning names what the service would not remove", async (name, args, field) => {
-  const stack = await deployed(args);
+test("the last tag stays, as preview and the deploy say", async () => {
+  const stack = await deployed({ customTags: { team: "data" } });
+  expect((await stack.preview(workers())).warnings).toEqual([expect.stringContaining("cannot remove a pool's last")]);
+  expect((await stack.up(workers())).warnings).toContainEqual(expect.stringContaining("keeps customTags.team, which"));
+  expect(live().custom_tags).toEqual({ team: "data" });
+});
+
+test("with poolEditKeepsOmitted, a warning names what the service would not remove", async () => {
+  const stack = await deployed({ maxCapacity: 5 });
   expect(await stack.up(workers())).toMatchObject({ writes: EDIT, warnings: [] });
-  await stack.up(workers(args));
-  service.switches[name] = true;
-  expect((await stack.up(workers())).warnings).toEqual([expect.stringContaining(`keeps ${field}, which is no longer`)]);
+  await stack.up(workers({ maxCapacity: 5 }));
+  service.switches.poolEditKeepsOmitted = true;
+  expect((await stack.up(workers())).warnings).toEqual([expect.stringContaining("keeps maxCapacity, which is no")]);
 });
 
 test.each([false, true])("a pool that was deleted by hand comes back after a refresh (readable: %s)", async (on) => {

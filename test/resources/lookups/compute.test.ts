@@ -6,10 +6,13 @@ const service = emulated();
 const here = () => ({ workspace: { host: service.url, auth: { token: service.token } } });
 
 test.each([
-  [{ longTermSupport: true }, "17.3.x-scala2.13"],
+  [{}, "19.x-scala2.13"],
+  [{ sparkVersion: "4.1" }, "18.x-scala2.13"],
+  [{ sparkVersion: "4.0" }, "17.3.x-scala2.13"],
+  [{ longTermSupport: true }, "18.x-scala2.13"],
   [{ longTermSupport: true, scala: "2.12" }, "16.4.x-scala2.12"],
-  [{ longTermSupport: true, ml: true }, "17.3.x-cpu-ml-scala2.13"],
-  [{ longTermSupport: true, ml: true, gpu: true }, "17.3.x-gpu-ml-scala2.13"],
+  [{ longTermSupport: true, ml: true }, "18.x-cpu-ml-scala2.13"],
+  [{ longTermSupport: true, ml: true, gpu: true }, "18.x-gpu-ml-scala2.13"],
 ])("getSparkVersion(%j) is %s", async (args, id) => {
   expect(await getSparkVersion({ ...here(), ...args })).toMatchObject({ id });
 });
@@ -37,4 +40,17 @@ test("getCluster does not choose among namesakes", async () => {
 test("a misspelt argument is refused before any call", async () => {
   await expect(getNodeType({ ...here(), minCore: 4 } as object)).rejects.toThrow("Did you mean minCores?");
   expect(service.requests).toEqual([]);
+});
+
+test("getCluster passes over the clusters of jobs in one call", async () => {
+  service.addJobClusters(300);
+  const { id } = service.addCluster(ETL);
+  expect(await getCluster({ ...here(), clusterName: "etl" })).toMatchObject({ clusterId: id });
+  expect(service.requests).toHaveLength(1);
+});
+
+test("an added node type is found, and runs clusters in every workspace", async () => {
+  service.addNodeType("x9.huge", { cores: 512 });
+  expect(await getNodeType({ ...here(), minCores: 500 })).toMatchObject({ id: "x9.huge", numCores: 512 });
+  expect(service.addWorkspace().addCluster({ ...ETL, node_type_id: "x9.huge" }).details.cluster_cores).toBe(1536);
 });

@@ -22,7 +22,7 @@ test("shrinking a running cluster keeps it up and keeps others' libraries", asyn
   const stack = await newStack(service);
   const { outputs, statuses } = await stack.up(shared(2));
   const [bare, equipped] = [service.cluster("bare"), service.cluster("equipped")];
-  expect(bare.details).toMatchObject({ spark_version: "17.3.x-scala2.13", node_type_id: "m5d.large" });
+  expect(bare.details).toMatchObject({ spark_version: "18.x-scala2.13", node_type_id: "m5d.large" });
   expect(outputs).toEqual({
     clusterId: bare.id,
     url: `${service.url}/compute/clusters/${bare.id}`,

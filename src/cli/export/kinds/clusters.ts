@@ -1,15 +1,13 @@
 import pick from "lodash/pick";
-import { isAllPurpose } from "../../../api/compute/clusters";
 import { isObject, type JsonObject, member, type Value } from "../../../diff";
 import { cluster } from "../../../providers/compute/cluster";
-import type { RawCluster } from "../../../providers/compute/cluster-read";
+import { lastAskedFor, type RawCluster } from "../../../providers/compute/cluster-read";
 import { hasFailed, isLeaving, keyOfStatus } from "../../../providers/compute/library-states";
 import { governed } from "../../../providers/compute/policy-paths";
 import type { ComputeApi } from "../../../providers/compute/scope";
 import { specLessDerived } from "../../../providers/compute/spec-request";
 import type { Live } from "../../../providers/handler";
 import { claimOnLibraries } from "../../../resources/compute/library-claims";
-import { fromWire } from "../../../resources/core";
 import { looksSecret } from "../secrets";
 import { surveyOf } from "../survey";
 
@@ -23,14 +21,13 @@ export const clusters = surveyOf({
     (await api.clusters.catalogue.all()).map((details) => ({
       id: details.cluster_id,
       name: details.cluster_name ?? "",
-      objection: isAllPurpose(details) ? undefined : `Databricks manages it (source ${details.cluster_source ?? ""}).`,
     })),
 
   async chosen(live, { api }, note) {
     const { value, raw } = live;
     const policy = await governed(api.policies, value, value);
     const spec = specLessDerived({ target: value, live: value, declared: {}, ...policy });
-    const asked = await lastAskedFor(api, raw.details.cluster_id);
+    const asked = await lastAskedFor(api, raw.details);
     return {
       ...(asked ? { ...sharedWith(asked, spec), ...pick(spec, BESIDE_EDITS) } : spec),
       ...(spec.isSingleNode === true && { numWorkers: undefined }),
@@ -39,13 +36,6 @@ export const clusters = surveyOf({
     };
   },
 });
-
-/** The last create or edit, which lacks the service's defaults. Not every cluster shows it, or shows it whole. */
-async function lastAskedFor({ clusters }: ComputeApi, id: string): Promise<JsonObject | undefined> {
-  const spec = (await clusters.get(id))?.spec;
-  if (!isObject(spec) || (spec.spark_version ?? spec.policy_id) === undefined) return undefined;
-  return fromWire(cluster.definition.schema, spec);
-}
 
 /** The live values at the paths that were asked for. */
 function sharedWith(asked: JsonObject, live: JsonObject): JsonObject {

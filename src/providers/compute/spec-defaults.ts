@@ -1,0 +1,63 @@
+// A read mixes the values that someone chose with those that a default supplied. Sent back in an edit, the latter would
+// count as chosen: they would hide a policy's newer default, and a policy's limits would judge them.
+import get from "lodash/get";
+import isEqual from "lodash/isEqual";
+import { type JsonObject, member, type Path, type Value } from "../../diff";
+import { SERVICE_DEFAULTS } from "../../resources/compute/cluster-spec-rules";
+import { type Limit, partAround } from "./policy-paths";
+import type { SpecSides } from "./spec-request";
+
+const SIZE = ["numWorkers", "autoscale"];
+
+/** The paths whose value an edit gets again, or gets a newer one for, by leaving them out. */
+export function defaultedPaths(sides: SpecSides): Path[] {
+  return [...serviceDefaults(sides), ...leftToPolicy(sides)];
+}
+
+function serviceDefaults({ target, live, limits }: SpecSides): Path[] {
+  const defaults: Record<string, Value> = {
+    ...SERVICE_DEFAULTS,
+    clusterName: "",
+    autoterminationMinutes: 0,
+    enableElasticDisk: live.azureAttributes ? true : live.awsAttributes ? false : undefined,
+  };
+  const paths = Object.entries(defaults)
+    .filter(([path, value]) => value !== undefined && get(target, path) === value)
+    .map(([path]) => path.split("."));
+  const clients = Object.values(member(target.workloadType, "clients") ?? {});
+  if (clients.every((isAllowed) => isAllowed === true)) paths.push(["workloadType"]);
+
+  // Left out, such a value would be refused as missing, or would give way to the policy's default.
+  const needed = limits.filter((limit) => !limit.isOptional || takesDefault(target, limit));
+  return paths.filter((path) => !needed.some((limit) => isEqual(limit.path.slice(0, path.length), path)));
+}
+
+/**
+ * With `applyPolicyDefaultValues`, a program leaves what it does not declare to the policy. Someone else's choice stays
+ * where reads show it to be one, which they never do for a job's cluster.
+ */
+function leftToPolicy({ target, declared, limits, asked, owner }: SpecSides): Path[] {
+  const isUnchosen = (limit: Limit): boolean => {
+    const { path, defaultValue, isOptional } = limit;
+    const value = get(target, path) as Value;
+    if (value === undefined) return false;
+    // A resize is no edit, so nothing shows who chose the size of an all-purpose cluster.
+    if (owner === undefined && SIZE.includes(path[0] ?? ""))
+      return takesDefault(target, limit) && value === defaultValue;
+    if (asked === undefined) return takesDefault(target, limit);
+    return get(asked, path) === undefined && (isOptional || takesDefault(target, limit));
+  };
+  const paths = limits.filter(isUnchosen).map(({ path }) => partAround(path));
+
+  // A policy fills in a list by position, so an entry can be left out only with all that follow it.
+  return paths.filter(([field = "", position]) => {
+    const list = target[field];
+    if (!Array.isArray(list)) return true;
+    const isLeft = (index: number): boolean => paths.some((path) => isEqual(path, [field, String(index)]));
+    return declared[field] === undefined && list.every((_entry, index) => index < Number(position) || isLeft(index));
+  });
+}
+
+function takesDefault(spec: JsonObject, { defaultValue }: Limit): boolean {
+  return spec.applyPolicyDefaultValues === true && defaultValue !== undefined;
+}
