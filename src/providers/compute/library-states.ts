@@ -53,7 +53,7 @@ export async function install(
   );
   await step.api.libraries.send("install", clusterId, libraries);
 
-  // The install may not take back an uninstall, and on a stopped cluster no wait would see that.
+  // The install may not take back an uninstall, and there may be no wait to see that.
   const isOurs = (status: LibraryStatus): boolean => keys.has(keyOfStatus(status));
   if (!statuses.filter(isOurs).some(isLeaving)) return;
   const listing = await step.api.libraries.catalogue.fresh(clusterId);

@@ -239,3 +239,16 @@ test("under their switches a token is honoured until the cluster stops, a read l
   emulator.cluster(cluster_id).stop();
   expect(await launch({ idempotency_token: "once" })).not.toBe(cluster_id);
 });
+
+test("a list that was asked for before shows what has changed since, by a call or by the clock", async () => {
+  const { emulator, get } = await emulated();
+  const states = async () => (await get("clusters/list")).body.clusters?.map(({ state }) => state);
+  emulator.addJobClusters(1);
+  expect(await states()).toEqual(["TERMINATED"]);
+  emulator.clock.advance(31 * 24 * 3_600_000);
+  expect(await states()).toBeUndefined();
+  const cluster = emulator.addCluster(SPEC);
+  expect(await states()).toEqual(["RUNNING"]);
+  cluster.delete();
+  expect(await states()).toBeUndefined();
+});

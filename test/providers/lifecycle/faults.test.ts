@@ -128,7 +128,7 @@ describe("a delete after a failed update also removes what that update did not",
 });
 
 describe("a create that the service does not honour in full says so", () => {
-  test("a library that stays marked for removal on a stopped cluster", async () => {
+  test("a library that stays marked for removal on a cluster that is stopping", async () => {
     service.switches.reinstallKeepsRemoval = true;
     const host: Program = (declare) => declare("Cluster", "host", SMALL_CLUSTER);
     const library: Program = async (declare) => {
@@ -137,7 +137,7 @@ describe("a create that the service does not honour in full says so", () => {
     };
     await stack.up(library);
     await stack.up(host);
-    service.cluster("host").stop();
+    service.cluster("host").stop({ wait: false });
     expect((await stack.up(library)).warnings).toEqual([expect.stringContaining("pypi:polars marked for removal")]);
   });
 
