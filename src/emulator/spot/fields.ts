@@ -58,7 +58,10 @@ const METRIC =
   "policyName metricName namespace statistic extendedStatistic unit source dimensions period evaluationPeriods cooldown";
 const simplePolicies = z
   .array(
-    block({ action: action.optional() }, `${METRIC} threshold operator isEnabled stepAdjustments shouldResumeStateful`),
+    block(
+      { action: action.optional(), adjustment: size, minTargetCapacity: size, maxTargetCapacity: size },
+      `${METRIC} threshold operator isEnabled stepAdjustments shouldResumeStateful`,
+    ),
   )
   .optional();
 
@@ -101,7 +104,7 @@ const group = block(
       {
         up: simplePolicies,
         down: simplePolicies,
-        target: z.array(block({ target: z.number() }, `${METRIC} maxCapacityPerScale predictive`)).optional(),
+        target: z.array(block({ target: z.number() }, `${METRIC} maxCapacityPerScale predictive isEnabled`)).optional(),
       },
       "multipleMetrics",
     ).optional(),
@@ -115,9 +118,31 @@ const rollRequest = block(
   "healthCheckType drainingTimeout strategy",
 );
 
+const clusterRollRequest = block({
+  roll: block({
+    batchSizePercentage: z.int().min(1).max(100),
+    batchMinHealthyPercentage: z.int().min(1).max(100).optional(),
+    comment: z.string().max(256).optional(),
+  }),
+});
+
+const flag = z.boolean().optional();
+const deallocation = block({
+  shouldDeleteImages: flag,
+  shouldDeleteVolumes: flag,
+  shouldDeleteSnapshots: flag,
+  shouldDeleteNetworkInterfaces: flag,
+});
+const deleteRequest = block({ statefulDeallocation: deallocation.optional() }, "amiBackup beanstalk");
+
+export type Deallocation = z.infer<typeof deallocation>;
 export type GroupFields = z.infer<typeof group>;
 export type Task = z.infer<typeof task>;
-export type RollRequest = z.infer<typeof rollRequest>;
+
+export interface RollRequest {
+  readonly batchSizePercentage: number;
+  readonly gracePeriod?: number;
+}
 
 const LAUNCH = "compute.launchSpecification";
 const EXCLUSIVE = [
@@ -128,8 +153,8 @@ const EXCLUSIVE = [
 ] as const;
 
 /** A whole group, as a create gives it or an update leaves it. A `null` counts as present. */
-export function readGroup(sent: unknown): GroupFields {
-  const fields = read(group, sent, ["group"]);
+export function readGroup(sent: unknown, takesUnknown: boolean): GroupFields {
+  const fields = read(group, sent, ["group"], takesUnknown ? ["unrecognized_keys", "invalid_value"] : []);
   for (const [parent, one, other] of EXCLUSIVE) {
     if (_.has(fields, `${parent}.${one}`) && _.has(fields, `${parent}.${other}`)) {
       throw invalid(["group", ...parent.split(".")], `contains a conflict between exclusive peers [${one}, ${other}]`);
@@ -146,6 +171,14 @@ export function readGroup(sent: unknown): GroupFields {
 
 export function readRollRequest(sent: unknown): RollRequest {
   return read(rollRequest, sent, []);
+}
+
+export function readClusterRollRequest(sent: unknown): RollRequest {
+  return read(clusterRollRequest, sent, []).roll;
+}
+
+export function readDeallocation(sent: unknown): Deallocation | undefined {
+  return read(deleteRequest, sent ?? {}, []).statefulDeallocation;
 }
 
 const NEVER_UPDATED = ["id", "createdAt", "updatedAt", "region", "capacity.unit", "compute.product"];
@@ -165,10 +198,10 @@ export function readChanges(sent: unknown, ignoresEmptyLists: boolean): Wire {
   return withoutEmptyLists(sent, ["group"]);
 }
 
-function read<T>(schema: z.ZodType<T>, sent: unknown, root: string[]): T {
+function read<T>(schema: z.ZodType<T>, sent: unknown, root: string[], tolerated: readonly string[] = []): T {
   const { data, error } = schema.safeParse(sent);
-  const [issue] = error?.issues ?? [];
-  if (!issue) return data as T;
+  const issue = error?.issues.find(({ code }) => !tolerated.includes(code));
+  if (!issue) return data ?? (sent as T);
   const path = [...root, ...issue.path];
   if (issue.code === "unrecognized_keys") throw invalid([...path, ...issue.keys.slice(0, 1)], "is not allowed");
   throw invalid(path, _.has(sent, issue.path) ? `is not valid (${issue.message})` : "is required");

@@ -5,6 +5,7 @@ import { refused } from "./envelope";
 import { type GroupFields, readChanges, readGroup, type RollRequest, type Task } from "./fields";
 import { Roll } from "./roll";
 import type { Settings } from "./settings";
+import { isStateful, type StatefulResource } from "./stateful";
 import { checkTasks, isOneOff, nextRun, numbersSetBy, resized, type Size } from "./tasks";
 
 export interface Instance {
@@ -28,6 +29,11 @@ export class Group {
   readonly log: LogEntry[] = [];
   fields: GroupFields;
   instances: Instance[] = [];
+  /** The stateful instances that a lower target has paused. */
+  readonly paused: Instance[] = [];
+  leftBehind: StatefulResource[] = [];
+  /** The target that the load asks for. An autoscaler or a policy goes back to it after every update. */
+  demand: number | undefined;
   updatedAt: number;
   /** Why the next batch of a roll fails. */
   failure: string | undefined;
@@ -53,6 +59,10 @@ export class Group {
     return _.pick(this.fields.capacity, "minimum", "target", "maximum");
   }
 
+  get hasEcs(): boolean {
+    return !_.isEmpty(_.get(this.fields, "thirdPartiesIntegration.ecs"));
+  }
+
   catchUp(): this {
     const now = this.kernel.clock.now();
     for (;;) {
@@ -73,7 +83,7 @@ export class Group {
     return this.#time >= launchedAt + this.settings.durations.spotInstanceLaunch;
   }
 
-  update(sent: unknown, { autoApplyTags = false } = {}): void {
+  update(sent: unknown, { autoApplyTags = false, shouldResumeStateful = false } = {}): void {
     const { spotEmptyListIgnored, spotCapacityClamped } = this.settings.switches;
     const changes = readChanges(sent, spotEmptyListIgnored);
     if (this.#runningRoll) throw refused("GENERAL_ERROR", "The group cannot be updated during a deployment");
@@ -84,15 +94,27 @@ export class Group {
     for (const instance of autoApplyTags ? this.instances : []) {
       instance.launchSpecification = { ...instance.launchSpecification, tags };
     }
-    this.#scale();
+    this.#scale(shouldResumeStateful);
+    this.followDemand();
   }
 
-  resize(set: Partial<Size>): void {
+  resize(set: Partial<Size>, resumes = false): void {
     Object.assign(this.fields.capacity, resized(this.size, set));
-    this.#scale();
+    this.#scale(resumes);
   }
 
-  startRoll(request: RollRequest): Roll {
+  followDemand(): void {
+    const integrations = _.values(_.get(this.fields, "thirdPartiesIntegration") as Wire | undefined);
+    const { up = [], down = [], target = [] } = this.fields.scaling ?? {};
+    const scalesItself =
+      integrations.some((each) => (_.get(each, "autoScale.isEnabled") as unknown) === true) ||
+      [...up, ...down, ...target].some((policy: Wire) => policy.isEnabled !== false);
+    if (scalesItself && this.demand !== undefined) this.resize({ target: this.demand });
+  }
+
+  startRoll(request: RollRequest, { isOfCluster = false } = {}): Roll {
+    if (isStateful(this.fields)) throw refused("GENERAL_ERROR", "A stateful group cannot be deployed");
+    if (isOfCluster && !this.hasEcs) throw refused("GENERAL_ERROR", "The group has no ECS integration");
     if (this.#runningRoll || this.#hasFailedRoll) {
       throw refused("DEPLOYMENT_ALREADY_IN_PROGRESS", "Two deployments of a group cannot run at the same time");
     }
@@ -100,14 +122,15 @@ export class Group {
     if (this.instances.filter((instance) => this.isUp(instance)).length < this.size.minimum) {
       throw refused("CANT_ROLL_CAPACITY_BELOW_MINIMUM", "The group's capacity is below its minimum");
     }
-    const roll = new Roll(`sbgd-${this.kernel.ids.hex(8)}`, request, _.map(this.instances, "id"), this.#time);
+    const id = `${isOfCluster ? "scr" : "sbgd"}-${this.kernel.ids.hex(8)}`;
+    const roll = new Roll(id, request, _.map(this.instances, "id"), this.#time, isOfCluster);
     this.rolls.push(roll);
     this.log.push({ time: this.#time, severity: "INFO", message: `Deployment ${roll.id} started` });
     return roll;
   }
 
   stopRoll(roll: Roll): void {
-    if (!roll.isRunning && roll.status !== "failed") throw refused("GENERAL_ERROR", "The deployment has ended");
+    if (!roll.isRunning && !this.#blocks(roll)) throw refused("GENERAL_ERROR", "The deployment has ended");
     roll.status = "stopped";
     roll.updatedAt = this.#time;
     this.#scale();
@@ -118,7 +141,11 @@ export class Group {
   }
 
   get #hasFailedRoll(): boolean {
-    return this.rolls.some(({ status }) => status === "failed");
+    return this.rolls.some((roll) => this.#blocks(roll));
+  }
+
+  #blocks({ status, isOfCluster }: Roll): boolean {
+    return status === "failed" && (!isOfCluster || this.settings.switches.spotFailedClusterRollBlocks);
   }
 
   get #enabledTasks(): Task[] {
@@ -127,7 +154,7 @@ export class Group {
   }
 
   #checked(sent: unknown): GroupFields {
-    const fields = readGroup(_.cloneDeep(sent as Wire));
+    const fields = readGroup(_.cloneDeep(sent as Wire), this.settings.switches.spotNewerFields);
     checkTasks(fields.scheduling?.tasks ?? [], this.settings.switches.spotCronListsRefused);
     return fields;
   }
@@ -138,11 +165,12 @@ export class Group {
     if (task.taskType === "backup_ami" && this.instances.length > 0) {
       this.fields.compute.launchSpecification.imageId = `ami-${this.kernel.ids.hex(17)}`;
     }
-    if (task.taskType === "roll") {
+    if (task.taskType === "roll" || task.taskType === "clusterRoll") {
+      const request = { batchSizePercentage: task.batchSizePercentage || 100, gracePeriod: 300 };
       // A roll that cannot start is skipped.
-      _.attempt(() => this.startRoll({ batchSizePercentage: task.batchSizePercentage || 100, gracePeriod: 300 }));
+      _.attempt(() => this.startRoll(request, { isOfCluster: task.taskType === "clusterRoll" }));
     }
-    this.resize(numbersSetBy(task, this.size));
+    this.resize(numbersSetBy(task, this.size), task.taskType === "statefulUpdateCapacity");
   }
 
   #endBatch(roll: Roll): void {
@@ -159,11 +187,14 @@ export class Group {
     roll.status = ++roll.batchesDone < roll.batches.length ? "in_progress" : "finished";
   }
 
-  #scale(): void {
+  #scale(resumes = false): void {
     const { target } = this.size;
-    while (this.instances.length < target) this.instances.push(this.#launch());
+    while (this.instances.length < target)
+      this.instances.push((resumes ? this.paused.pop() : undefined) ?? this.#launch());
     // A failed roll holds every instance until it is stopped.
-    if (!this.#hasFailedRoll) this.instances.splice(0, this.instances.length - target);
+    if (this.#hasFailedRoll) return;
+    const surplus = this.instances.splice(0, this.instances.length - target);
+    if (isStateful(this.fields)) this.paused.push(...surplus);
   }
 
   #launch(): Instance {

@@ -4,6 +4,7 @@ import type { Wire } from "../kernel/wire";
 import type { Group } from "./group";
 import type { CREATE_REFUSALS, Organisation } from "./organisation";
 import type { RollStatus } from "./roll";
+import type { StatefulResource } from "./stateful";
 import type { Size } from "./tasks";
 
 /** An Elastigroup as it is now, and what someone else can do to it. */
@@ -16,13 +17,21 @@ export interface ElastigroupHandle {
   readonly capacity: Size;
   /** Each instance's id, with the launch specification that it runs. */
   readonly instances: Wire[];
-  /** The status of each roll, oldest first. */
+  /** The ids of the stateful instances that are paused. */
+  readonly pausedInstances: string[];
+  /** What stayed in AWS when the API deleted a stateful group. */
+  readonly leftBehind: StatefulResource[];
+  /** The status of each roll, of the group or of its ECS cluster, oldest first. */
   readonly rolls: RollStatus[];
   /** Updates the group as the API does: objects merge, lists are replaced, and `null` clears. */
   edit(changes: Wire): void;
   /** Moves the capacity as a scaling policy would. */
   scale(numbers: Partial<Size>): void;
+  /** Sets the target that the load asks for. An enabled autoscaler or policy goes to it now, and after every update. */
+  demand(target: number): void;
   startRoll(batchSizePercentage?: number): void;
+  /** Starts a roll of the group's ECS cluster. */
+  startClusterRoll(batchSizePercentage?: number): void;
   /** Stops the latest roll. */
   stopRoll(): void;
   /** Makes the next batch of a roll fail, with this reason in the group's log. */
@@ -62,12 +71,24 @@ export function spotHandles(organisation: Organisation): SpotHandles {
         .catchUp()
         .instances.map(({ id, launchSpecification }) => ({ id, ..._.cloneDeep(launchSpecification) }));
     },
+    get pausedInstances() {
+      return _.map(group.catchUp().paused, "id");
+    },
+    get leftBehind() {
+      return [...group.leftBehind];
+    },
     get rolls() {
       return group.catchUp().rolls.map(({ status }) => status);
     },
     edit: (changes) => group.catchUp().update(changes),
     scale: (numbers) => group.catchUp().resize(numbers),
     startRoll: (batchSizePercentage = 50) => void group.catchUp().startRoll({ batchSizePercentage, gracePeriod: 300 }),
+    startClusterRoll: (batchSizePercentage = 50) =>
+      void group.catchUp().startRoll({ batchSizePercentage }, { isOfCluster: true }),
+    demand(target) {
+      group.catchUp().demand = target;
+      group.followDemand();
+    },
     stopRoll() {
       const roll = group.catchUp().rolls.at(-1);
       if (!roll) throw new Error(`The Elastigroup "${group.name}" has no roll to stop.`);

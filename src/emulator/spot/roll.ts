@@ -16,6 +16,8 @@ export class Roll {
     readonly request: RollRequest,
     instanceIds: string[],
     readonly createdAt: number,
+    /** A roll of an ECS cluster has its own routes, ids and words. */
+    readonly isOfCluster: boolean,
   ) {
     this.batches = _.chunk(instanceIds, Math.ceil((instanceIds.length * request.batchSizePercentage) / 100));
     this.updatedAt = createdAt;
@@ -23,6 +25,11 @@ export class Roll {
 
   get isRunning(): boolean {
     return this.status === "starting" || this.status === "in_progress";
+  }
+
+  get clusterView(): object {
+    const words: Partial<Record<RollStatus, string>> = { starting: "IN_PROGRESS", finished: "COMPLETED" };
+    return { ..._.omit(this.view, "gracePeriod"), status: words[this.status] ?? this.status.toUpperCase() };
   }
 
   get view(): object {

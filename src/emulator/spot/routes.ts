@@ -5,11 +5,12 @@ import { bearerToken } from "../kernel/request";
 import type { RoutedRequest } from "../kernel/router";
 import { isWire } from "../kernel/wire";
 import { envelope, invalid, items, refused, SpotRefusal } from "./envelope";
-import { readRollRequest } from "./fields";
+import { readClusterRollRequest, readDeallocation, readRollRequest } from "./fields";
 import type { Group } from "./group";
 import { viewOf } from "./group-view";
 import type { Organisation } from "./organisation";
 import type { Roll } from "./roll";
+import { leftBehind } from "./stateful";
 
 type Handle = (accountId: string, request: RoutedRequest) => object;
 
@@ -31,11 +32,15 @@ export function addRoutes(kernel: Kernel, organisation: Organisation): void {
     return shown(isEmpty ? [] : [organisation.get(account, id)]);
   });
   groupRoute("PUT", "", (group, { body, query }) => {
-    group.update(groupIn(body), { autoApplyTags: query.autoApplyTags === "true" });
+    group.update(groupIn(body), {
+      autoApplyTags: query.autoApplyTags === "true",
+      shouldResumeStateful: query.shouldResumeStateful === "true",
+    });
     return shown([group]);
   });
-  groupRoute("DELETE", "", ({ id }) => {
-    organisation.groups.delete(id);
+  groupRoute("DELETE", "", (group, { body }) => {
+    group.leftBehind = leftBehind(group.fields, readDeallocation(body));
+    organisation.groups.delete(group.id);
     return {};
   });
 
@@ -60,8 +65,16 @@ export function addRoutes(kernel: Kernel, organisation: Organisation): void {
   groupRoute("PUT", "/roll", (group, { body }) =>
     items([{ ...group.startRoll(readRollRequest(body)).view, status: "STARTING" }], ":roll"),
   );
-  groupRoute("GET", "/roll", ({ rolls }, { query }) =>
-    items(_.map(rolls.toReversed().slice(0, Number(query.limit ?? Infinity)), "view"), ":roll"),
+  groupRoute("GET", "/roll", (group, { query }) =>
+    items(
+      _.map(
+        rollsOf(group, false)
+          .toReversed()
+          .slice(0, Number(query.limit ?? Infinity)),
+        "view",
+      ),
+      ":roll",
+    ),
   );
   groupRoute("GET", "/roll/:rollId", (group, request) =>
     items([_.pick(rollOf(group, request).view, "id", "status", "progress", "createdAt", "updatedAt")], ":roll"),
@@ -72,18 +85,45 @@ export function addRoutes(kernel: Kernel, organisation: Organisation): void {
     return items([{ ..._.pick(view, "progress", "currentBatch"), numberOfBatches: batches.length }], ":roll:status");
   });
   groupRoute("PUT", "/roll/:rollId", (group, request) => {
-    if (!_.isEqual(request.body, { roll: { status: "STOPPED" } })) throw invalid(["roll", "status"], "must be STOPPED");
+    checkStop(request.body);
     group.stopRoll(rollOf(group, request));
     return {};
   });
+
+  const clusterRolls = (rolls: Roll[]): object => items(_.map(rolls, "clusterView"), ":roll");
+  groupRoute("POST", "/clusterRoll", (group, { body }) =>
+    clusterRolls([group.startRoll(readClusterRollRequest(body), { isOfCluster: true })]),
+  );
+  // This list takes no limit, and promises no order.
+  groupRoute("GET", "/clusterRoll", (group) => {
+    if (!group.hasEcs) throw refused("GENERAL_ERROR", "The group has no ECS integration");
+    const rolls = rollsOf(group, true);
+    return clusterRolls(organisation.settings.switches.spotListsShuffled ? rolls.toReversed() : rolls);
+  });
+  groupRoute("GET", "/clusterRoll/:rollId", (group, request) => clusterRolls([rollOf(group, request, true)]));
+  groupRoute("PUT", "/clusterRoll", (group, { body }) => {
+    checkStop(body);
+    const roll = rollsOf(group, true).at(-1);
+    if (!roll) throw refused("GENERAL_ERROR", "The deployment does not exist");
+    group.stopRoll(roll);
+    return clusterRolls([roll]);
+  });
+}
+
+function checkStop(body: unknown): void {
+  if (!_.isEqual(body, { roll: { status: "STOPPED" } })) throw invalid(["roll", "status"], "must be STOPPED");
+}
+
+function rollsOf({ rolls }: Group, isOfCluster: boolean): Roll[] {
+  return rolls.filter((roll) => roll.isOfCluster === isOfCluster);
 }
 
 function groupIn(body: unknown): unknown {
   return isWire(body) ? body.group : undefined;
 }
 
-function rollOf({ rolls }: Group, { params }: RoutedRequest): Roll {
-  const roll = rolls.find(({ id }) => id === params.rollId);
+function rollOf(group: Group, { params }: RoutedRequest, isOfCluster = false): Roll {
+  const roll = rollsOf(group, isOfCluster).find(({ id }) => id === params.rollId);
   if (!roll) throw refused("GENERAL_ERROR", "The deployment does not exist");
   return roll;
 }

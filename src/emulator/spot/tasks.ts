@@ -25,7 +25,7 @@ export function isOneOff({ cronExpression, frequency }: Task): boolean {
 export function nextRun(task: Task, after: number): number {
   const start = task.startTime === undefined ? -Infinity : Date.parse(task.startTime);
   if (isOneOff(task)) return start > after ? start : Infinity;
-  const cron = cronOf(task.cronExpression ?? FREQUENCIES[task.frequency ?? "daily"]);
+  const cron = cronOf(task.cronExpression ?? _.get(FREQUENCIES, task.frequency ?? "daily", ""));
   return cron?.nextRun(new Date(Math.max(after, start - 1)))?.getTime() ?? Infinity;
 }
 

@@ -1,0 +1,24 @@
+import _ from "lodash";
+import type { Deallocation, GroupFields } from "./fields";
+
+/** What AWS holds for the instances of a stateful group. */
+export type StatefulResource = "volumes" | "snapshots" | "images" | "networkInterfaces";
+
+function persists(fields: GroupFields, what: string): boolean {
+  return (_.get(fields, `strategy.persistence.shouldPersist${what}`) as unknown) === true;
+}
+
+export function isStateful(fields: GroupFields): boolean {
+  return ["RootDevice", "BlockDevices", "PrivateIp"].some((what) => persists(fields, what));
+}
+
+/** What stays in AWS once a group is deleted. Only network interfaces go by default. */
+export function leftBehind(fields: GroupFields, asked: Deallocation = {}): StatefulResource[] {
+  const hasDisks = persists(fields, "RootDevice") || persists(fields, "BlockDevices");
+  return _.compact([
+    hasDisks && !asked.shouldDeleteVolumes && "volumes",
+    hasDisks && !asked.shouldDeleteSnapshots && "snapshots",
+    persists(fields, "RootDevice") && !asked.shouldDeleteImages && "images",
+    persists(fields, "PrivateIp") && asked.shouldDeleteNetworkInterfaces === false && "networkInterfaces",
+  ]);
+}
