@@ -26,14 +26,16 @@ function asFormatOne({ stack }: Trial): void {
 }
 
 async function forces(subject: Subject, trial: Trial, force: (typeof WAYS)["--replace"], isOld: boolean) {
-  const fields = fieldsOf(resourceTypeOf(subject.type).definition.schema) ?? {};
-  const patch = { ...(fields.allowReplace && { allowReplace: true }), ...(fields.ifExists && { ifExists: "adopt" }) };
+  const { schema, holdsData = () => true } = resourceTypeOf(subject.type).definition;
+  const fields = fieldsOf(schema) ?? {};
+  const isGuarded = fields.allowReplace && holdsData(subject.args);
+  const patch = { ...(isGuarded && { allowReplace: true }), ...(fields.ifExists && { ifExists: "adopt" }) };
   await trial.stack.up(trial.program({}, { replacementTrigger: 1 }));
   if (isOld) asFormatOne(trial);
   const refused = { errors: [FORCED], writes: [] };
 
   expect(await force(trial, patch, { import: trial.stack.resource(SUBJECT).id })).toMatchObject(refused);
-  if (fields.allowReplace) expect(await force(trial, { allowReplace: false })).toMatchObject(refused);
+  if (isGuarded) expect(await force(trial, { allowReplace: false })).toMatchObject(refused);
 
   const { errors, changes, writes } = await force(trial, patch);
   expect({ errors, changes }).toEqual({ errors: [], changes: { [SUBJECT]: "replace" } });

@@ -1,6 +1,6 @@
-import type { Drift, Effect, Plan, PlannedChange } from "../../diff";
-import { guarded, listed, whenKnown } from "../../resources/core";
-import { FINISH } from "./failure";
+import type { Drift, Effect, JsonObject, Plan, PlannedChange } from "../../diff";
+import { guarded, listed, type Outlook, whenKnown } from "../../resources/core";
+import { FINISH, Refusal } from "./failure";
 import type { Operation } from "./operation";
 
 const RESTARTS = {
@@ -25,6 +25,8 @@ export function announce(op: Operation, { changes, left }: Plan): void {
     op.warn(`will be replaced: ${causesOf(op, replacing)}${reasonsOf(replacing)}.`);
     return;
   }
+  const objection = whenKnown(() => op.handler.definition.objection?.(outlookOf(op, changes)));
+  if (objection !== undefined) throw new Refusal(objection);
   if (replacing.length > 0) op.warn(`may be replaced: ${causesOf(op, replacing)}${reasonsOf(replacing)}.`);
   if (having("restart").length > 0) {
     // The policy itself may be unknown in a preview.
@@ -64,17 +66,21 @@ export function nameDrift(op: Operation, drift: readonly (Drift | PlannedChange)
 export function advise(op: Operation, changes: readonly PlannedChange[]): void {
   const { advice = [] } = op.handler.definition;
   if (advice.length === 0) return;
-  const outlook = {
+  const outlook = outlookOf(op, changes);
+  for (const adviser of advice) {
+    const warning = whenKnown(() => adviser(outlook));
+    if (warning !== undefined) op.warn(warning);
+  }
+}
+
+function outlookOf(op: Operation, changes: readonly PlannedChange[]): Outlook<JsonObject> {
+  return {
     args: guarded(op.wanted),
     applied: op.applied,
     changes,
     fields: op.fields.bind(op),
     ignores: op.ignores.bind(op),
   };
-  for (const adviser of advice) {
-    const warning = whenKnown(() => adviser(outlook));
-    if (warning !== undefined) op.warn(warning);
-  }
 }
 
 const CAUSES: readonly [words: string, kinds: PlannedChange["kind"][]][] = [

@@ -26,9 +26,10 @@ export function optionPaths<Args>(
   args: JsonObject,
   appliedArgs: JsonObject = args,
 ): Path[] {
-  const { schema, computed = {} } = definition;
+  const { schema, computed = {}, aliases = {} } = definition;
   const covered = Object.keys(computed).filter((field) => computed[field]?.some((source) => texts.includes(source)));
-  return [...texts, ...covered].map(parsePath).flatMap((path) => {
+  const aliased = Object.entries(aliases).flatMap(([alias, path]) => (texts.includes(alias) ? [path] : []));
+  return [...texts, ...covered, ...aliased].map(parsePath).flatMap((path) => {
     const depth = extraStepIn(schema, path);
     return depth < 0 ? [path] : pathsInExtra(definition, path, depth, args, appliedArgs);
   });

@@ -67,7 +67,11 @@ function guardAgainst(op: Operation, { cause, clashes: isNameTaken, id }: Replac
   const imported = op.declaration.notes.import;
   if (imported !== undefined) return `It is imported (${id ?? imported}): ${undo}, or remove the import option first.`;
   // An unknown `allowReplace` passes the preview, and is judged in the deploy.
-  if (fieldsOf(definition.schema)?.allowReplace && !op.wanted.allowReplace)
+  if (
+    fieldsOf(definition.schema)?.allowReplace &&
+    (definition.holdsData?.(op.applied ?? {}) ?? true) &&
+    !op.wanted.allowReplace
+  )
     return `${Undo}, or set allowReplace: true.`;
   if (isNameTaken && op.registration?.context.isRetained) {
     return (

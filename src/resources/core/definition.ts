@@ -51,6 +51,8 @@ export interface Definition<Args> {
   readonly floating?: (outcome: Args, args: Args) => readonly Path[];
   /** Default: `snake_case`. */
   readonly spelling?: Spelling;
+  /** Paths of arguments that `expand` rewrites, each with the path that it becomes. `ignoreChanges` follows them. */
+  readonly aliases?: Readonly<Record<string, string>>;
   /** The argument that defaults to the Pulumi name. */
   readonly nameField?: keyof Args & string;
   /** An argument that, if declared, identifies the object in place of the name field, which then gets no default. */
@@ -94,12 +96,16 @@ export interface Definition<Args> {
   readonly clashes?: (applied: Args, wanted: Args) => boolean;
   /** What would make a replacement fail once begun, with the way out. It is refused before anything is destroyed. */
   readonly obstacle?: (applied: Args, wanted: Args) => string | undefined;
+  /** Whether a replacement needs `allowReplace`, where that is an argument. Default: always. Values may be unknown. */
+  readonly holdsData?: (args: JsonObject) => boolean;
   /** Lists, with the field by which a message about a fault names their entries. */
   readonly entryNames?: Readonly<Record<string, string>>;
   /** Arguments that other tools take and this resource does not, by path, with what to write instead. */
   readonly insteadOf?: Readonly<Record<string, string>>;
   readonly checks?: readonly Check<Args>[];
   readonly advice?: readonly Advice<Args>[];
+  /** Like advice, but for an update that cannot work. Its text fails the preview. */
+  readonly objection?: Advice<Args>;
 }
 
 /** The parts of a definition that the class needs, whatever its arguments. */
@@ -114,6 +120,7 @@ export interface Shape extends Pick<
   | "withheld"
   | "references"
   | "claims"
+  | "holdsData"
   | "foreignProviders"
 > {
   readonly nameField?: string;

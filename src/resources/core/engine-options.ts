@@ -46,9 +46,15 @@ export function optionsContext(definition: Shape, opts: Options, args: JsonObjec
 }
 
 /** With `replaceWith` the engine may delete a resource before any call that could refuse, so a guarded one goes without. */
-function guardOf({ schema }: Shape, opts: Options, args: JsonObject, claim: Claim | undefined): string | undefined {
+function guardOf(
+  { schema, holdsData }: Shape,
+  opts: Options,
+  args: JsonObject,
+  claim: Claim | undefined,
+): string | undefined {
   if (opts.import !== undefined) return "it has the import option";
-  if (fieldsOf(schema)?.allowReplace && args.allowReplace !== true) return "allowReplace is not plainly true";
+  const isGuarded = fieldsOf(schema)?.allowReplace && (holdsData?.(args) ?? true);
+  if (isGuarded && args.allowReplace !== true) return "allowReplace is not plainly true";
   // An object that has a name to itself takes nothing along that another resource could not put back.
   const isShared = claim?.isIrreversible && !fieldsOf(schema)?.ifExists;
   return isShared ? "it could remove for good what others declare" : undefined;
