@@ -193,7 +193,7 @@ describe("an export", () => {
     await expectQuietAdoption(service, text);
   });
 
-  test("leaves a group's integrations and binary user data undeclared", async () => {
+  test("declares a group's binary user data in Base64, and leaves an integration with credentials undeclared", async () => {
     const [group] = addGroups(service);
     const userData = Buffer.from([0x1f, 0x8b, 0xff]).toString("base64");
     group.edit({
@@ -202,8 +202,9 @@ describe("an export", () => {
     });
     const { text, notes } = await exported(service, { spot: true, match: /workers/ });
 
-    expect(text).not.toMatch(/userData|rancher/);
-    expect(notes.join("\n")).toMatch(/userData that is not text[^]*undeclared: thirdPartiesIntegration/);
+    expect(text).not.toMatch(/userData:|rancher/);
+    expect(argsOf(text, "workers").compute.launchSpecification.userDataBase64).toBe(userData);
+    expect(notes.join("\n")).toMatch(/undeclared: thirdPartiesIntegration.rancher/);
     await expectQuietAdoption(service, text);
   });
 

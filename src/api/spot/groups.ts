@@ -60,12 +60,15 @@ export class Groups {
   }
 
   /** Objects merge, lists are replaced, and `null` clears. */
-  async update(id: string, group: object, query: { autoApplyTags?: true }): Promise<void> {
+  async update(id: string, group: object, query: { autoApplyTags?: true; shouldResumeStateful?: true }): Promise<void> {
     await this.client.items({ method: "PUT", path: path`/aws/ec2/group/${id}`, query, body: { group } }, z.unknown());
   }
 
-  async remove(id: string): Promise<void> {
-    await unlessMissing(isGone, this.client.items({ method: "DELETE", path: path`/aws/ec2/group/${id}` }, z.unknown()));
+  async remove(id: string, body?: object): Promise<void> {
+    await unlessMissing(
+      isGone,
+      this.client.items({ method: "DELETE", path: path`/aws/ec2/group/${id}`, body }, z.unknown()),
+    );
   }
 
   /** Those that are still starting count. */

@@ -1,6 +1,6 @@
 import snakeCase from "lodash/snakeCase";
 import { isObject, type Json, type JsonObject, member } from "../../diff";
-import { SCRIPTS } from "../../providers/spot/group-wire";
+import { SCRIPT_PATHS } from "../../providers/spot/group-wire";
 import { parse } from "../../resources/compute/policy-definition";
 import { type Position, secretIn } from "./declaration";
 import type { Adoptee } from "./survey";
@@ -38,7 +38,7 @@ export function secretsOf({ definition, args }: Adoptee): Text[] {
 
 /** A script stays in the program: typed into config, it would hardly come back byte for byte. */
 function isScript({ path, text }: Text): boolean {
-  return SCRIPTS.includes(path.join(".")) && text.includes("\n");
+  return SCRIPT_PATHS.includes(path.join(".")) && text.includes("\n");
 }
 
 export function looksSecret(name: string, text: string): boolean {

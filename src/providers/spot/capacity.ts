@@ -1,6 +1,7 @@
 import clamp from "lodash/clamp";
 import isEqual from "lodash/isEqual";
 import pickBy from "lodash/pickBy";
+import type { Edit } from "../../diff";
 import { listed } from "../../resources/core";
 import { type Capacity, type CapacityNumber, formatCapacity, NUMBERS } from "../../resources/spot/capacity";
 import { movedNumbers } from "../../resources/spot/movers";
@@ -26,8 +27,8 @@ export function changesSchedule({ args, applied, edits, alreadyLive }: GroupUpda
 }
 
 /**
- * The numbers to send. One that nothing else moves is set exactly, and pushes the others if it must. One that a task or
- * a policy moves stays within the bounds that hold now, so that a change by day cannot wake a group at night.
+ * The numbers to send. One that nothing else moves is set exactly, and pushes the others if it must. One that something
+ * else moves stays within the bounds that hold now, so that a change by day cannot wake a group at night.
  */
 export function capacityToSend(step: GroupUpdate): Partial<Capacity> {
   const { args, edits, live, target, tasks } = step;
@@ -54,6 +55,16 @@ export function capacityToSend(step: GroupUpdate): Partial<Capacity> {
     step.warn(`holds ${names} within the bounds that it has now, and is at ${formatCapacity(next)}.`);
   }
   return pickBy(next, (value, number) => value !== now[number]);
+}
+
+/** The edits of capacity that a later read cannot confirm: those that are not sent as declared, or may be overwritten at once. */
+export function unconfirmable({ args, edits, live, target }: GroupUpdate, sent: Partial<Capacity>): Edit[] {
+  const moved: readonly string[] = movedNumbers(target, args.capacity);
+  const next: Readonly<Record<string, unknown>> = { ...live.raw.capacity, ...sent };
+  return edits.filter(
+    ({ path: [field, number = ""], value }) =>
+      field === "capacity" && (moved.includes(number) || value !== next[number]),
+  );
 }
 
 /** Whether the schedule asks for another capacity now than it did at a time. */

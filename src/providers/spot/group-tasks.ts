@@ -2,14 +2,14 @@ import groupBy from "lodash/groupBy";
 import isEqual from "lodash/isEqual";
 import pick from "lodash/pick";
 import sortBy from "lodash/sortBy";
-import type { JsonObject } from "../../diff";
+import type { Edit, JsonObject } from "../../diff";
 import type { GroupArgs } from "../../resources/spot/schema";
 import { isOneOff, OPERAND_FIELDS, slotOf, type Task, taskKey } from "../../resources/spot/tasks";
 import type { GroupStep } from "./scope";
 
 type Entry = Task & JsonObject & { repeat?: number; isSpent?: true };
 
-const tasksOf = (args: Pick<GroupArgs, "scheduling"> | undefined): Entry[] => args?.scheduling?.tasks ?? [];
+const tasksOf = (args: Pick<GroupArgs, "scheduling"> | undefined): Entry[] => (args?.scheduling?.tasks ?? []) as Task[];
 
 /**
  * The live tasks as the diff needs them. Spot deletes a one-off task once it has run, so a declared one whose time is
@@ -28,10 +28,22 @@ export function tasksSeen(step: GroupStep, live: Pick<GroupArgs, "scheduling">):
   return [...present, ...spent.map((task) => ({ ...task, isSpent: true }))];
 }
 
-/** The tasks as Spot takes them. Whether it runs one that does not say `isEnabled` is not documented. */
-export function tasksToSend(tasks: readonly JsonObject[]): JsonObject[] {
+/**
+ * The tasks as Spot takes them. Whether it runs one that does not say `isEnabled` is not documented, so the declared ones
+ * say it. Those of others go back as they are.
+ */
+export function tasksToSend({ args }: GroupStep, tasks: readonly JsonObject[]): JsonObject[] {
+  const ours = new Set(tasksOf(args).map(taskKey));
   const unspent = (tasks as Entry[]).filter(({ isSpent }) => !isSpent);
-  return sortBy(unspent, ({ repeat = 1 }) => repeat).map(({ repeat, ...task }) => ({ isEnabled: true, ...task }));
+  return sortBy(unspent, ({ repeat = 1 }) => repeat).map((entry) => {
+    const { repeat: _repeat, ...task } = entry;
+    return ours.has(taskKey(entry)) ? { isEnabled: true, ...task } : task;
+  });
+}
+
+/** A task that no longer declares `isEnabled` is sent as enabled, so reads go on showing the field. */
+export function dropsIsEnabled({ path, value }: Edit): boolean {
+  return path[0] === "scheduling" && path.at(-1) === "isEnabled" && value === undefined;
 }
 
 /** Of the live tasks in one slot, one with the numbers of a declared task is that task, wherever a read puts it. */

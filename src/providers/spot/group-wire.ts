@@ -4,18 +4,22 @@ import isEmpty from "lodash/isEmpty";
 import mapValues from "lodash/mapValues";
 import omit from "lodash/omit";
 import setWith from "lodash/setWith";
+import unset from "lodash/unset";
 import type { Group } from "../../api/spot/groups";
 import { compact, type Edit, isObject, type Json, type JsonObject, type Path, type Value } from "../../diff";
+import { withPlainZones } from "../../resources/spot/availability-zones";
 import type { Capacity } from "../../resources/spot/capacity";
 import { withRegion } from "../../resources/spot/region";
 import { OPERANDS_OF_ACTIONS } from "../../resources/spot/scaling";
+import { decodeScript, encodeScript, LAUNCH, SCRIPTS } from "../../resources/spot/scripts";
 import { taskKey } from "../../resources/spot/tasks";
 import { tasksSeen, tasksToSend } from "./group-tasks";
-import type { GroupStep } from "./scope";
+import type { GroupStep, GroupUpdate } from "./scope";
 
-const LAUNCH = "compute.launchSpecification";
 const TASKS = "scheduling.tasks";
-export const SCRIPTS = [`${LAUNCH}.userData`, `${LAUNCH}.shutdownScript`];
+const SUBNETS = "compute.subnetIds";
+const ZONES = "compute.availabilityZones";
+export const SCRIPT_PATHS = SCRIPTS.map((field) => `${LAUNCH}.${field}`);
 
 /** Spot requires these, so they are sent where the program leaves them out, and never cleared. */
 const REQUIRED: Readonly<Record<string, Json>> = {
@@ -26,6 +30,7 @@ const REQUIRED: Readonly<Record<string, Json>> = {
 
 /** Setting one of a pair takes a `null` for the other, also if someone else had set that. */
 export const PAIRS = [
+  [SUBNETS, ZONES],
   ["compute.instanceTypes.ondemand", "compute.instanceTypes.onDemandTypes"],
   ["compute.instanceTypes.spot", "compute.instanceTypes.resourceRequirements"],
   [`${LAUNCH}.imageId`, `${LAUNCH}.images`],
@@ -37,10 +42,18 @@ const put = (value: JsonObject, path: string | Path, item: Value): void => void 
 
 /** A group as arguments would declare it. */
 export function valueOf(step: GroupStep, group: Group): JsonObject {
-  const value = withRegion(compact({ ...(group as JsonObject), accountId: step.args.accountId }));
-  for (const path of SCRIPTS) {
+  const value = withRegion(withPlainZones(compact({ ...(group as JsonObject), accountId: step.args.accountId })));
+  // Spot derives zones from the subnets that a group was given, and they go when those do.
+  const hasDeclaredSubnets = at(step.args, SUBNETS) ?? at(step.applied ?? {}, SUBNETS);
+  if (at(value, SUBNETS) && (hasDeclaredSubnets || step.owedIn("compute").includes("subnetIds"))) unset(value, ZONES);
+  for (const path of SCRIPT_PATHS) {
     const script = at(value, path);
-    if (typeof script === "string") put(value, path, Buffer.from(script, "base64").toString());
+    if (typeof script === "string") put(value, path, decodeScript(script));
+  }
+  // Reads may give a volume's type in upper case, and others' volumes are sent back with ours.
+  for (const mapping of [at(value, `${LAUNCH}.blockDeviceMappings`) ?? []].flat() as JsonObject[]) {
+    const type = at(mapping, "ebs.volumeType");
+    if (typeof type === "string") put(mapping, "ebs.volumeType", type.toLowerCase());
   }
   put(value, TASKS, tasksSeen(step, value));
   return value;
@@ -58,11 +71,12 @@ export function groupToCreate(step: GroupStep, capacity: Partial<Capacity>): Jso
     );
   }
   for (const [path, otherwise] of Object.entries(REQUIRED)) put(group, path, at(group, path) ?? otherwise);
-  return compact(toWire({ ...group, capacity: { ...(group.capacity as JsonObject), ...capacity } }));
+  return compact(toWire(step, { ...group, capacity: { ...(group.capacity as JsonObject), ...capacity } }));
 }
 
 /** The body of an update: what the edits touch and no more, with `null` for what goes. */
-export function changesToSend(edits: readonly Edit[], live: JsonObject, target: JsonObject): JsonObject {
+export function changesToSend(step: GroupUpdate, edits: readonly Edit[]): JsonObject {
+  const [live, target] = [step.live.value, step.target];
   const changes: JsonObject = {};
   for (const edit of edits) {
     const prefixes = edit.path.map((_step, depth) => edit.path.slice(0, depth + 1));
@@ -74,16 +88,16 @@ export function changesToSend(edits: readonly Edit[], live: JsonObject, target: 
     put(changes, path, cloneDeep(at(target, path)) ?? REQUIRED[path.join(".")] ?? null);
   }
   for (const [one, other] of PAIRS) if (at(changes, one) && at(live, other)) put(changes, other, null);
-  return toWire(changes);
+  return toWire(step, changes);
 }
 
-function toWire(group: JsonObject): JsonObject {
-  for (const path of SCRIPTS) {
+function toWire(step: GroupStep, group: JsonObject): JsonObject {
+  for (const path of SCRIPT_PATHS) {
     const script = at(group, path);
-    if (typeof script === "string") put(group, path, Buffer.from(script).toString("base64"));
+    if (script !== undefined) put(group, path, encodeScript(script));
   }
   const tasks = at(group, TASKS);
-  if (Array.isArray(tasks)) put(group, TASKS, tasksToSend(tasks as JsonObject[]));
+  if (Array.isArray(tasks)) put(group, TASKS, tasksToSend(step, tasks as JsonObject[]));
   if (group.scaling) group.scaling = withTextOperands(group.scaling);
   return withNullForEmpty(group) as JsonObject;
 }

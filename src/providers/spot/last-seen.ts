@@ -5,7 +5,8 @@ import pickBy from "lodash/pickBy";
 import type { Group } from "../../api/spot/groups";
 import type { Roll } from "../../api/spot/rolls";
 import { compact, type JsonObject } from "../../diff";
-import type { GroupStep } from "./scope";
+import { rollKindOf } from "./rolling";
+import type { GroupStep, GroupUpdate } from "./scope";
 
 export interface LastSeen {
   readonly updatedAt?: string;
@@ -33,8 +34,11 @@ export function outputsOf(step: GroupStep, group: Group, roll?: Roll): JsonObjec
 }
 
 /** The outputs after a write. All is done by then, so a read that fails leaves the earlier ones and fails no deploy. */
-export async function freshOutputs(step: GroupStep, id: string): Promise<JsonObject | undefined> {
+export async function freshOutputs(step: GroupUpdate): Promise<JsonObject | undefined> {
+  const { id, target } = step;
   const { groups, rolls } = step.api;
-  const [group, roll] = await Promise.all([groups.catalogue.fresh(id), rolls.latest(id)]).catch(() => []);
+  const [group, roll] = await Promise.all([groups.catalogue.fresh(id), rolls.latest(id, rollKindOf(target))]).catch(
+    () => [],
+  );
   return group && outputsOf(step, group, roll);
 }

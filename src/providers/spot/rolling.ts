@@ -1,7 +1,10 @@
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { hasCode } from "../../api/spot/groups";
-import { isRunning, type Roll } from "../../api/spot/rolls";
+import { isRunning, type Roll, type RollKind, type RollRef } from "../../api/spot/rolls";
 import type { Look } from "../../api/wait";
+import { compact, type JsonObject } from "../../diff";
+import { hasEcs } from "../../resources/spot/integrations";
+import { clusterRollBody, groupRollBody } from "../../resources/spot/roll";
 import { Stale } from "../handler";
 import { DUE, hasTurnedSince } from "./capacity";
 import type { GroupUpdate } from "./scope";
@@ -15,10 +18,19 @@ const LOSSES_BORNE = 3;
 const REASONS_SHOWN = 3;
 
 /** The task that stands for a roll that a deploy started, and has not seen finish. */
-export const taskOf = ({ id }: Pick<Roll, "id">): string => `${ROLL} ${id}`;
+export const taskOf = ({ id, kind }: RollRef): string => `${kind} ${id}`;
 
-export function startedRollOf({ tasks }: GroupUpdate): string | undefined {
-  return [...tasks].find((task) => task.startsWith(`${ROLL} `))?.slice(ROLL.length + 1);
+export function startedRollOf({ tasks }: GroupUpdate): RollRef | undefined {
+  for (const task of tasks) {
+    const [kind, id] = task.split(" ");
+    if (id !== undefined && (kind === "roll" || kind === "clusterRoll")) return { kind, id };
+  }
+  return undefined;
+}
+
+/** How a group is rolled. A read shows an integration that is not there as `null` or `{}`. */
+export function rollKindOf(group: object): RollKind {
+  return hasEcs(compact(group as JsonObject)) ? "clusterRoll" : "roll";
 }
 
 /**
@@ -27,7 +39,7 @@ export function startedRollOf({ tasks }: GroupUpdate): string | undefined {
  */
 export async function clearTheWay(step: GroupUpdate, { willRoll }: { willRoll: boolean }): Promise<Roll | undefined> {
   const { api, id, tasks } = step;
-  const latest = await api.rolls.latest(id);
+  const latest = await api.rolls.latest(id, rollKindOf(step.live.value));
   if (latest && isRunning(latest)) {
     await follow(step, latest);
     throw new Stale("One roll after another is running in the group. Deploy again when they are done.");
@@ -35,14 +47,14 @@ export async function clearTheWay(step: GroupUpdate, { willRoll }: { willRoll: b
 
   const started = startedRollOf(step);
   if (started !== undefined) {
-    const ours = started === latest?.id ? latest : await api.rolls.get(id, started);
-    tasks.delete(`${ROLL} ${started}`);
+    const ours = started.id === latest?.id ? latest : await api.rolls.get(id, started);
+    tasks.delete(taskOf(started));
     // A later roll that finished, such as one started by hand, has done the same job.
     if (ours?.status !== "finished" && latest?.status !== "finished") tasks.add(ROLL);
   }
   if (latest?.status === "failed" && (willRoll || tasks.has(ROLL))) {
-    await api.rolls.stop(id, latest.id);
-    step.tell(`stopped the failed roll ${latest.id}, which blocked new rolls and scaling down.`);
+    const wasBlocking = await api.rolls.stopFailed(id, latest);
+    if (wasBlocking) step.tell(`stopped the failed roll ${latest.id}, which blocked new rolls and scaling down.`);
   }
   return latest;
 }
@@ -68,38 +80,44 @@ export async function seeThrough(step: GroupUpdate, roll: Roll): Promise<void> {
   if (ended.status !== "failed") throw new Error(`${how}. The next deploy rolls it again.`);
   // A roll carries no reason of its own. The failure matters more than a log that cannot be read.
   const reasons = await api.groups.troubles(id, Date.parse(ended.createdAt ?? "") || api.now()).catch(() => []);
+  const sequel =
+    roll.kind === "roll"
+      ? "The group cannot scale down until that roll is stopped. The next deploy stops it, and rolls again."
+      : "The next deploy rolls again.";
   throw new Error(
     `${how}: ${reasons.slice(0, REASONS_SHOWN).join("; ").replace(/\.$/, "") || "Spot's log gives no reason"}. ` +
-      "The group cannot scale down until that roll is stopped. The next deploy stops it, and rolls again.",
+      sequel,
   );
 }
 
 /** Gives no roll if the group has no instances. */
 function start(step: GroupUpdate, before: Roll | undefined): Promise<Roll | undefined> {
   const { api, id, args } = step;
+  const kind = rollKindOf(step.target);
+  const body = kind === "roll" ? groupRollBody(args.roll) : clusterRollBody(args.roll);
   let losses = 0;
   return step.wait(async (): Promise<Look<Roll | undefined>> => {
     // Any roll that began after the update serves: a scheduled one, or ours if its answer was lost.
-    const latest = await api.rolls.latest(id);
+    const latest = await api.rolls.latest(id, kind);
     if (latest && latest.id !== before?.id) return { done: latest };
     if (!(await api.groups.hasInstances(id))) return { done: undefined };
     try {
-      return { done: await api.rolls.start(id, { gracePeriod: 300, ...args.roll }) };
+      return { done: await api.rolls.start(id, kind, body) };
     } catch (error) {
       if (hasCode(error, "CANT_ROLL_CAPACITY_BELOW_MINIMUM"))
         return { status: "waiting for the minimum capacity, to roll" };
       if (error instanceof LostAnswer && ++losses <= LOSSES_BORNE) return { status: "starting a roll" };
-      const rival = error instanceof ServiceError ? await api.rolls.latest(id) : undefined;
+      const rival = error instanceof ServiceError ? await api.rolls.latest(id, kind) : undefined;
       if (rival && rival.id !== before?.id) return { done: rival };
       throw error;
     }
   }, SLOWLY);
 }
 
-async function follow(step: GroupUpdate, { id: rollId, createdAt }: Roll): Promise<Roll> {
+async function follow(step: GroupUpdate, { id: rollId, kind, createdAt }: Roll): Promise<Roll> {
   const began = Date.parse(createdAt ?? "") || step.api.now();
   const ended = await step.wait<Roll>(async () => {
-    const roll = await step.api.rolls.get(step.id, rollId);
+    const roll = await step.api.rolls.get(step.id, { id: rollId, kind });
     return roll && !isRunning(roll) ? { done: roll } : { status: `roll ${rollId}: ${percentOf(roll)}` };
   }, SLOWLY);
   // Spot takes no change of capacity during a roll, so a task that fell due meanwhile may have been skipped.

@@ -27,7 +27,7 @@ export async function takeUpRoll(step: GroupUpdate): Promise<void> {
     return;
   }
   const earlier = startedRollOf(step);
-  if (earlier !== undefined) tasks.delete(taskOf({ id: earlier }));
+  if (earlier !== undefined) tasks.delete(taskOf(earlier));
   tasks.delete(ROLL);
   tasks.add(taskOf(roll));
   // Spot skips a scheduled task that falls in a roll, and no deploy was there to make up for it.
@@ -51,7 +51,7 @@ function wasCutOff(step: GroupUpdate, { kind, path: [, block, field = ""] }: Pla
   if (kind === "added" && !wasUnset) return false;
   if (roll?.status !== "finished" || rollSinceUpdate(step)) return true;
   // A roll that nobody saw may be the killed deploy's own, with an edit by hand after it.
-  return [seen.rollId, startedRollOf(step)].includes(roll.id) || timeOf(roll.createdAt) < timeOf(seen.updatedAt);
+  return [seen.rollId, startedRollOf(step)?.id].includes(roll.id) || timeOf(roll.createdAt) < timeOf(seen.updatedAt);
 }
 
 /**
@@ -69,7 +69,8 @@ export async function reportUnrolled(step: GroupUpdate): Promise<void> {
     await seeThrough(step, roll);
     return;
   }
-  if (failed) step.warn(`cannot scale down until its failed roll ${failed.id} is stopped. Stop it in Spot.`);
+  if (failed?.kind === "roll")
+    step.warn(`cannot scale down until its failed roll ${failed.id} is stopped. Stop it in Spot.`);
   if (!(await areInstancesNew(step))) {
     step.warn(
       `already had ${step.fields(unrolled)} as declared, and is not rolled. As no roll has finished since its last ` +

@@ -1,9 +1,14 @@
 import difference from "lodash/difference";
 import { type Advice, listed, type Outlook } from "../core";
 import { coincide } from "./cron";
+import { hasAutoscaler, hasEcs } from "./integrations";
 import { movedNumbers } from "./movers";
+import { unusedByClusterRoll } from "./roll";
 import { ONLY_NEW } from "./rules";
 import type { GroupArgs } from "./schema";
+import { isBase64, LAUNCH, SCRIPTS } from "./scripts";
+import { CANNOT_ROLL, noLongerKept } from "./stateful";
+import { isStateful } from "./strategy";
 import { timingOf } from "./tasks";
 
 const CLASHES_NAMED = 5;
@@ -16,7 +21,43 @@ function touches({ applied, changes }: Outlook<GroupArgs>, ...fields: (keyof Gro
 const keptByRunning: Advice<GroupArgs> = ({ args, changes, fields }) => {
   const unrolled = changes.filter(({ reason, effect }) => reason === ONLY_NEW && effect === "inPlace");
   if ("roll" in args || unrolled.length === 0) return undefined;
-  return `changes ${fields(unrolled)} for new instances only: running instances keep the old value. Set roll to replace them.`;
+  const remedy = isStateful(args.strategy) ? "Recycle them in Spot" : "Set roll";
+  return `changes ${fields(unrolled)} for new instances only: running instances keep the old value. ${remedy} to replace them.`;
+};
+
+const uselessRoll: Advice<GroupArgs> = (outlook) => {
+  const { args } = outlook;
+  if (!touches(outlook, "roll", "strategy") || !("roll" in args) || !isStateful(args.strategy)) return undefined;
+  return `has roll, but ${CANNOT_ROLL}`;
+};
+
+const unusedRollSettings: Advice<GroupArgs> = (outlook) => {
+  const { args } = outlook;
+  if (!touches(outlook, "roll", "thirdPartiesIntegration") || !args.roll || !hasEcs(args)) return undefined;
+  const unused = unusedByClusterRoll(args.roll).map((field) => `roll.${field}`);
+  if (unused.length === 0) return undefined;
+  return `is rolled through its ECS cluster, which takes no ${listed(unused, "or")}. Remove what it does not take.`;
+};
+
+/** The Base64 of all gzip data starts so. */
+const GZIP = "H4sI";
+
+const encodedTwice = SCRIPTS.map((field): Advice<GroupArgs> => ({ args, applied }) => {
+  const script = args.compute.launchSpecification[field];
+  if (typeof script !== "string" || script === applied?.compute.launchSpecification[field]) return undefined;
+  if (!script.startsWith(GZIP) || !isBase64(script)) return undefined;
+  return `has the Base64 of gzip data in ${LAUNCH}.${field}, which would be encoded again. Move it to ${field}Base64.`;
+});
+
+const oddPeriod: Advice<GroupArgs> = (outlook) => {
+  if (!touches(outlook, "scaling")) return undefined;
+  const fields = (["up", "down", "target"] as const).flatMap((list) =>
+    (outlook.args.scaling?.[list] ?? []).flatMap(({ period = 0 }, index) =>
+      period % 60 === 0 ? [] : [`scaling.${list}[${index}]`],
+    ),
+  );
+  if (fields.length === 0) return undefined;
+  return `has a period that is not a multiple of 60 in ${listed(fields)}. It is sent, and the service decides.`;
 };
 
 const overwritten: Advice<GroupArgs> = ({ args, changes, fields }) => {
@@ -26,16 +67,17 @@ const overwritten: Advice<GroupArgs> = ({ args, changes, fields }) => {
   const moved: readonly unknown[] = changed.length > 0 ? movedNumbers(args, args.capacity) : [];
   const fleeting = changed.filter(({ path }) => moved.includes(path[1]));
   if (fleeting.length === 0) return undefined;
-  return `changes ${fields(fleeting)}, within the bounds that hold now. Its schedule or a scaling policy will overwrite that.`;
+  const mover = hasAutoscaler(args) ? "Its autoscaler" : "Its schedule or a scaling policy";
+  return `changes ${fields(fleeting)}, within the bounds that hold now. ${mover} will overwrite that.`;
 };
 
 const takenBack: Advice<GroupArgs> = (outlook) => {
   const { args, applied } = outlook;
-  if (!applied || !touches(outlook, "scheduling", "scaling")) return undefined;
+  if (!applied || !touches(outlook, "scheduling", "scaling", "thirdPartiesIntegration")) return undefined;
   const freed = difference(movedNumbers(applied, applied.capacity), movedNumbers(args, args.capacity));
   if (freed.length === 0) return undefined;
   const names = listed(freed.map((number) => `capacity.${number}`));
-  return `no longer has a task or a policy that moves ${names}, so this deploy sets what is declared.`;
+  return `no longer has a task, a policy or an autoscaler that moves ${names}, so this deploy sets what is declared.`;
 };
 
 const dueTogether: Advice<GroupArgs> = (outlook) => {
@@ -70,6 +112,11 @@ const outOfBounds: Advice<GroupArgs> = (outlook) => {
 
 export const groupAdvice: readonly Advice<GroupArgs>[] = [
   keptByRunning,
+  uselessRoll,
+  unusedRollSettings,
+  noLongerKept,
+  ...encodedTwice,
+  oddPeriod,
   overwritten,
   takenBack,
   dueTogether,

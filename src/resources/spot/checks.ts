@@ -3,8 +3,9 @@ import { checkOrder, NUMBERS } from "./capacity";
 import { checkPolicies } from "./scaling";
 import { scheduleChecks } from "./schedule/schedule";
 import type { GroupArgs } from "./schema";
+import { isBase64, SCRIPTS } from "./scripts";
 import { isStateful } from "./strategy";
-import { type Task, taskChecks } from "./tasks";
+import { isKnownType, type Task, taskChecks } from "./tasks";
 
 type Launch = GroupArgs["compute"]["launchSpecification"];
 
@@ -31,6 +32,12 @@ function checkUnique<Entry>(list: readonly Entry[] | undefined, field: keyof Ent
 
 const launchChecks: readonly Check<Launch>[] = [
   (launch, report) => exactlyOneOf(launch, ["imageId", "images"], report),
+  ...SCRIPTS.map((field): Check<Launch> => (launch, report) => {
+    const encoded = launch[`${field}Base64`];
+    if (encoded === undefined) return;
+    if (!isBase64(encoded)) report(`${field}Base64`, `is not Base64. Give plain text as ${field}.`);
+    atMostOneOf(launch, [field, `${field}Base64`], report);
+  }),
   ({ iamRole }, report) => {
     if (iamRole) exactlyOneOf(iamRole, ["name", "arn"], reportUnder(report, "iamRole"));
   },
@@ -49,7 +56,7 @@ const launchChecks: readonly Check<Launch>[] = [
   ({ loadBalancersConfig }, report) =>
     eachKnown(loadBalancersConfig?.loadBalancers, (balancer, index) => {
       const field = balancer.type === "CLASSIC" ? "name" : "arn";
-      if (field in balancer) return;
+      if (field in balancer || !["CLASSIC", "TARGET_GROUP"].includes(balancer.type)) return;
       report(
         ["loadBalancersConfig", "loadBalancers", index, field],
         `is required for a ${balancer.type} balancer. Add it.`,
@@ -110,6 +117,7 @@ export const groupChecks: readonly Check<GroupArgs>[] = [
   ),
   ({ scheduling, strategy }, report) =>
     eachKnown(scheduling?.tasks, ({ taskType }, index) => {
+      if (!isKnownType(taskType)) return;
       if (taskType === "backup_ami" || taskType.startsWith("stateful") === isStateful(strategy)) return;
       const advice = isStateful(strategy)
         ? "does not work in a stateful group. Use statefulUpdateCapacity or statefulRecycle."

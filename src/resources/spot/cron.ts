@@ -8,6 +8,8 @@ const FIELDS = [
   ["weekday", 0, 6],
 ] as const;
 
+const LEAP_YEAR = 2028;
+
 /** The UTC minutes in which a task is due. */
 export interface Timing {
   readonly minutes: readonly number[];
@@ -34,6 +36,10 @@ export function parseCron(expression: string): Timing | string {
   const isEither = !texts[2]?.startsWith("*") && !texts[4]?.startsWith("*");
   const isDueOn: Timing["isDueOn"] = (day, weekday) =>
     isEither ? days.includes(day) || weekdays.includes(weekday) : days.includes(day) && weekdays.includes(weekday);
+  const longestMonth = Math.max(...months.map((month) => new Date(Date.UTC(LEAP_YEAR, month, 0)).getUTCDate()));
+  if (!isEither && Math.min(...days) > longestMonth) {
+    return "never fires, as none of its months has such a day. Correct it. To pause a task, set isEnabled: false";
+  }
   return { minutes, hours, months, isDueOn };
 }
 

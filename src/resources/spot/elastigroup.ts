@@ -1,12 +1,15 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { type Definition, type Inputs, type Outputs, Resource } from "../core";
 import { groupAdvice } from "./advice";
+import { withPlainZones } from "./availability-zones";
 import { groupChecks } from "./checks";
 import { expandSchedule } from "./expansion";
 import { floatingPaths } from "./movers";
 import { withRegion } from "./region";
 import { groupRules, rulesForOptions } from "./rules";
 import { type ElastigroupDeclaration, elastigroupSchema, type GroupArgs } from "./schema";
+import { LAUNCH, SCRIPTS, withDecodedScripts } from "./scripts";
+import { holdsData, rollOfStateful, unwantedDeletion } from "./stateful";
 
 export const elastigroupDefinition: Definition<GroupArgs> = {
   type: "Elastigroup",
@@ -16,7 +19,8 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
   rulesFor: rulesForOptions,
   outputs: ["lastSeen"],
   computed: { scheduleTasks: ["capacitySchedule"] },
-  expand: (args) => withRegion(expandSchedule(args)),
+  expand: (args) => withRegion(withPlainZones(withDecodedScripts(expandSchedule(args)))),
+  aliases: Object.fromEntries(SCRIPTS.map((field) => [`${LAUNCH}.${field}Base64`, `${LAUNCH}.${field}`])),
   floating: floatingPaths,
   nameField: "name",
   foreignProviders: { packages: ["spotinst"], fields: ["accountId"] },
@@ -26,12 +30,14 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
     maxSize: "Write capacity.maximum.",
     scheduledTasks: "Write scheduling: { tasks }, or capacitySchedule for local time.",
     updatePolicy: "Write roll: { batchSizePercentage }. It rolls only for a change that needs it.",
-    thirdPartiesIntegration: "Pass it in extra, as the API spells it.",
+    integrationEcs: "Write thirdPartiesIntegration: { ecs }.",
     "scheduling.tasks.timeZone": "Spot's tasks know only UTC. For local time, use capacitySchedule.",
-    "compute.availabilityZones.subnetId": "Write subnetIds, as a list.",
   },
   checks: groupChecks,
   advice: groupAdvice,
+  objection: rollOfStateful,
+  holdsData,
+  obstacle: unwantedDeletion,
 };
 
 export interface ElastigroupArgs extends Inputs<ElastigroupDeclaration> {}
@@ -39,7 +45,7 @@ export interface ElastigroupArgs extends Inputs<ElastigroupDeclaration> {}
 export interface Elastigroup extends Outputs<ElastigroupDeclaration> {}
 
 /**
- * A Spot Elastigroup on AWS. Capacity that a task or a policy moves is left to it, so a deploy at night wakes nothing,
+ * A Spot Elastigroup on AWS. Capacity that a task, a policy or an autoscaler moves is left to it, so a deploy at night wakes nothing,
  * and instances are rolled only for a change that needs it.
  *
  * @example

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, extraField, oneOf, text } from "../core";
+import { count, extraField, oneOf, softLimit, text } from "../core";
 
 export const healthCheckTypes = [
   "EC2",
@@ -12,6 +12,21 @@ export const healthCheckTypes = [
   "OPSWORKS",
 ] as const;
 
+const dynamicSize = z.strictObject({
+  /** The amount to start from. */
+  baseSize: count.optional(),
+  /** What it grows with. */
+  resource: oneOf("CPU", "MEMORY").optional(),
+  /** How much each unit of that adds. */
+  sizePerResourceUnit: count.optional(),
+  ...extraField,
+});
+
+const tagging = z.strictObject({
+  /** Whether they get the tags. Default: `false`. */
+  shouldTag: z.boolean().optional(),
+});
+
 const ebs = z.strictObject({
   /** The size in GB. */
   volumeSize: z.int().min(1).optional(),
@@ -19,8 +34,8 @@ const ebs = z.strictObject({
   volumeType: text.optional(),
   /** The operations a second to provision. */
   iops: count.optional(),
-  /** MiB a second, for `gp3`: 125 to 1000. */
-  throughput: z.int().min(125).max(1000).optional(),
+  /** MiB a second, for `gp3`: 125 to 2000. */
+  throughput: softLimit(count, { min: 125, max: 2000 }).optional(),
   /** Whether the volume is encrypted. */
   encrypted: z.boolean().optional(),
   /** The key that encrypts it. */
@@ -29,10 +44,10 @@ const ebs = z.strictObject({
   snapshotId: text.optional(),
   /** Whether it goes with its instance. */
   deleteOnTermination: z.boolean().optional(),
-  /** A size that grows with the instance, in place of `volumeSize`, as the API spells it. */
-  dynamicVolumeSize: z.record(z.string(), z.unknown()).optional(),
-  /** Operations that grow with the instance, in place of `iops`, as the API spells them. */
-  dynamicIops: z.record(z.string(), z.unknown()).optional(),
+  /** A size that grows with the instance, in place of `volumeSize`. */
+  dynamicVolumeSize: dynamicSize.optional(),
+  /** Operations that grow with the instance, in place of `iops`. */
+  dynamicIops: dynamicSize.optional(),
   ...extraField,
 });
 
@@ -41,6 +56,8 @@ const blockDeviceMapping = z.strictObject({
   deviceName: text,
   /** An instance store, such as `"ephemeral0"`, in place of `ebs`. */
   virtualName: text.optional(),
+  /** Leaves out a device that the image has. Spot's clients give `true`, and EC2's give `""`. */
+  noDevice: z.union([z.boolean(), z.string()]).optional(),
   /** An EBS volume. */
   ebs: ebs.optional(),
   ...extraField,
@@ -55,6 +72,29 @@ const networkInterface = z.strictObject({
   deleteOnTermination: z.boolean().optional(),
   /** The subnet that it is in. */
   subnetId: text.optional(),
+  /** What it is for. */
+  description: z.string().optional(),
+  /** An existing interface to attach, in place of a new one. */
+  networkInterfaceId: text.optional(),
+  /** Its security groups. */
+  groups: z.array(text).optional(),
+  /** Whether it gets an IPv6 address. */
+  associateIpv6Address: z.boolean().optional(),
+  /** Its private address. */
+  privateIpAddress: text.optional(),
+  /** Several private addresses. */
+  privateIpAddresses: z
+    .array(
+      z.strictObject({
+        /** The address. */
+        privateIpAddress: text,
+        /** Whether it is the primary one. */
+        primary: z.boolean().optional(),
+      }),
+    )
+    .optional(),
+  /** How many more private addresses AWS picks for it. */
+  secondaryPrivateIpAddressCount: count.optional(),
   ...extraField,
 });
 
@@ -65,6 +105,7 @@ const loadBalancer = z.strictObject({
   name: text.optional(),
   /** Its ARN, which a target group needs. */
   arn: text.optional(),
+  ...extraField,
 });
 
 export const launchSpecificationSchema = z.strictObject({
@@ -86,8 +127,12 @@ export const launchSpecificationSchema = z.strictObject({
   monitoring: z.boolean().optional(),
   /** The script that an instance runs at its start, as plain text. The library encodes it. */
   userData: z.string().optional(),
+  /** User data that is already in Base64, such as gzip, in place of `userData`. */
+  userDataBase64: z.string().optional(),
   /** The script that an instance runs before it is terminated, as plain text. The library encodes it. */
   shutdownScript: z.string().optional(),
+  /** A script that is already in Base64, in place of `shutdownScript`. */
+  shutdownScriptBase64: z.string().optional(),
   /** The name of the SSH key pair. */
   keyPair: text.optional(),
   /** Whether instances are EBS-optimized. */
@@ -113,9 +158,10 @@ export const launchSpecificationSchema = z.strictObject({
       /** `"required"` allows only IMDSv2. */
       httpTokens: oneOf("optional", "required"),
       /** How many hops a token may travel: 1 to 64. */
-      httpPutResponseHopLimit: z.int().min(1).max(64).optional(),
+      httpPutResponseHopLimit: softLimit(z.int().min(1), { max: 64 }).optional(),
       /** Whether the metadata shows the instance's tags. */
       instanceMetadataTags: oneOf("enabled", "disabled").optional(),
+      ...extraField,
     })
     .optional(),
   /** The settings of burstable instances. */
@@ -142,6 +188,19 @@ export const launchSpecificationSchema = z.strictObject({
         tagValue: z.string(),
       }),
     )
+    .optional(),
+  /** What else gets the instances' tags. */
+  resourceTagSpecification: z
+    .strictObject({
+      /** Volumes. */
+      volumes: tagging.optional(),
+      /** Snapshots. */
+      snapshots: tagging.optional(),
+      /** Network interfaces. */
+      enis: tagging.optional(),
+      /** Images. */
+      amis: tagging.optional(),
+    })
     .optional(),
   /** The balancers that instances are registered with. */
   loadBalancersConfig: z

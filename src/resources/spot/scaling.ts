@@ -1,5 +1,16 @@
 import { z } from "zod";
-import { count, eachKnown, exactlyOneOf, extraField, listed, oneOf, type Report, reportUnder, text } from "../core";
+import {
+  atMostOneOf,
+  count,
+  eachKnown,
+  exactlyOneOf,
+  extraField,
+  listed,
+  oneOf,
+  type Report,
+  reportUnder,
+  text,
+} from "../core";
 import { checkOrder, NUMBERS } from "./capacity";
 
 const operand = z.union([count, text], "must be a whole number, or an expression as text");
@@ -19,25 +30,22 @@ const action = z.strictObject({
   target: operand.optional(),
   /** The maximum that `updateCapacity` sets. Default: unchanged. */
   maximum: operand.optional(),
+  ...extraField,
 });
 
 export type Action = z.infer<typeof action>;
 
 const metricFields = {
-  /** The policy's name, by which it is told from those that others add. */
-  policyName: text,
-  /** The CloudWatch metric, such as `"CPUUtilization"`. */
-  metricName: text,
-  /** The metric's namespace, such as `"AWS/EC2"`. */
-  namespace: text,
+  /** The CloudWatch metric, or the name of an expression in `multipleMetrics`. Default: `"CPUUtilization"`. */
+  metricName: text.optional(),
+  /** The metric's namespace. Default: `"AWS/EC2"`. */
+  namespace: text.optional(),
   /** How the metric's samples are combined. Default: `"average"`. */
   statistic: oneOf("average", "sum", "sampleCount", "maximum", "minimum", "percentile").optional(),
   /** The percentile, such as `"p95"`, where `statistic` is `"percentile"`. */
   extendedStatistic: text.optional(),
   /** The metric's unit, such as `"percent"` or `"bytes/second"`. */
   unit: text.optional(),
-  /** Where the metric comes from. Default: `"cloudWatch"`. */
-  source: text.optional(),
   /** The metric's dimensions. */
   dimensions: z
     .array(
@@ -49,8 +57,16 @@ const metricFields = {
       }),
     )
     .optional(),
+};
+
+const policyFields = {
+  /** The policy's name, by which it is told from those that others add. */
+  policyName: text,
+  ...metricFields,
+  /** Where the metric comes from. Default: `"cloudWatch"`. */
+  source: text.optional(),
   /** Seconds over which the statistic is taken: a multiple of 60. Default: 300. */
-  period: z.int().min(60).multipleOf(60, "must be a multiple of 60").optional(),
+  period: z.int().min(1).optional(),
   /** How many periods must agree. Default: 1. */
   evaluationPeriods: z.int().min(1).optional(),
   /** Seconds after scaling in which the policy rests. Default: 300. */
@@ -59,7 +75,7 @@ const metricFields = {
 };
 
 const simplePolicy = z.strictObject({
-  ...metricFields,
+  ...policyFields,
   /** The value of the metric at which the policy acts. */
   threshold: z.number().optional(),
   /** How the metric is compared with the threshold. Default: `"gte"` for scaling up, and `"lte"` for scaling down. */
@@ -68,6 +84,14 @@ const simplePolicy = z.strictObject({
   isEnabled: z.boolean().optional(),
   /** What it does at the threshold. */
   action: action.optional(),
+  /** The instances to add or remove, the older form of `action`. */
+  adjustment: count.optional(),
+  /** The least target that scaling up leaves, the older form of `action`. */
+  minTargetCapacity: count.optional(),
+  /** The greatest target that scaling down leaves, the older form of `action`. */
+  maxTargetCapacity: count.optional(),
+  /** Resumes the paused instances of a stateful group before it launches new ones. */
+  shouldResumeStateful: z.boolean().optional(),
   /** Several thresholds with an action each, in place of `threshold` and `action`. */
   stepAdjustments: z
     .array(
@@ -82,7 +106,7 @@ const simplePolicy = z.strictObject({
 });
 
 const targetPolicy = z.strictObject({
-  ...metricFields,
+  ...policyFields,
   /** The value to hold the metric at. */
   target: z.number(),
   /** The most instances that one scaling removes. */
@@ -96,6 +120,31 @@ const targetPolicy = z.strictObject({
     .optional(),
 });
 
+const multipleMetrics = z.strictObject({
+  /** The metrics that expressions use. */
+  metrics: z
+    .array(
+      z.strictObject({
+        /** The name that expressions know it by. */
+        name: text,
+        ...metricFields,
+        ...extraField,
+      }),
+    )
+    .optional(),
+  /** Values that are worked out from those metrics. */
+  expressions: z
+    .array(
+      z.strictObject({
+        /** The name that a policy gives as its `metricName`. */
+        name: text,
+        /** The formula, such as `"requests / hosts"`. */
+        expression: text,
+      }),
+    )
+    .optional(),
+});
+
 export const scalingSchema = z.strictObject({
   /** Policies that add instances. */
   up: z.array(simplePolicy).optional(),
@@ -103,6 +152,8 @@ export const scalingSchema = z.strictObject({
   down: z.array(simplePolicy).optional(),
   /** Policies that hold a metric at a value. */
   target: z.array(targetPolicy).optional(),
+  /** Metrics that are combined, for policies to follow. */
+  multipleMetrics: multipleMetrics.optional(),
   ...extraField,
 });
 
@@ -117,10 +168,13 @@ const OPERANDS: Readonly<Record<string, readonly (keyof Action)[]>> = {
   updateCapacity: NUMBERS,
 };
 
+const WAYS_TO_ACT = ["action", "stepAdjustments", "adjustment", "minTargetCapacity", "maxTargetCapacity"];
+
 export function checkPolicies(policies: Scaling["up"], report: Report): void {
   eachKnown(policies, (policy, index) => {
     const here = reportUnder(report, index);
-    exactlyOneOf(policy, ["action", "stepAdjustments"], here);
+    if (!WAYS_TO_ACT.some((field) => field in policy)) here([], "would do nothing. Set action or stepAdjustments.");
+    atMostOneOf(policy, ["action", "stepAdjustments"], here);
     exactlyOneOf(policy, ["threshold", "stepAdjustments"], here);
     if (policy.action) checkAction(policy.action, reportUnder(here, "action"));
     eachKnown(policy.stepAdjustments, (step, position) =>
@@ -130,8 +184,9 @@ export function checkPolicies(policies: Scaling["up"], report: Report): void {
 }
 
 function checkAction(given: Action, report: Report): void {
-  const operands = OPERANDS[given.type] ?? [];
-  if (!operands.some((field) => field in given)) report([], `would do nothing. Set ${listed(operands, "or")}.`);
+  const operands = Object.hasOwn(OPERANDS, given.type) ? OPERANDS[given.type] : undefined;
+  if (operands && !operands.some((field) => field in given))
+    report([], `would do nothing. Set ${listed(operands, "or")}.`);
   checkOrder(given, NUMBERS, report);
 }
 

@@ -1,12 +1,38 @@
 import { z } from "zod";
-import { count, extraField, ifExistsOrAnotherField, oneOf, text } from "../core";
-import { healthCheckTypes, launchSpecificationSchema } from "./launch-specification";
+import { allowReplaceField, count, extraField, ifExistsOrAnotherField, oneOf, text } from "../core";
+import { integrationsSchema } from "./integrations";
+import { launchSpecificationSchema } from "./launch-specification";
+import { rollSchema } from "./roll";
 import { scalingSchema } from "./scaling";
 import { capacityScheduleSchema } from "./schedule/schedule";
+import { deallocationSchema } from "./stateful";
 import { strategySchema } from "./strategy";
 import { type Task, taskSchema } from "./tasks";
 
 const MAX_TASKS = 500;
+
+const range = z.strictObject({
+  /** The least. */
+  minimum: z.number().min(0).optional(),
+  /** The most. */
+  maximum: z.number().min(0).optional(),
+});
+
+const resourceRequirements = z.strictObject({
+  /** The number of vCPUs. */
+  requiredVCpu: range.optional(),
+  /** The memory in GiB. */
+  requiredMemory: range.optional(),
+  /** The number of GPUs. */
+  requiredGpu: range.optional(),
+  /** Families that are never launched. */
+  excludedInstanceFamilies: z.array(text).optional(),
+  /** Generations that are never launched. */
+  excludedInstanceGenerations: z.array(text).optional(),
+  /** Types that are never launched. */
+  excludedInstanceTypes: z.array(text).optional(),
+  ...extraField,
+});
 
 const instanceTypes = z.strictObject({
   /** The type for on-demand instances. */
@@ -15,8 +41,8 @@ const instanceTypes = z.strictObject({
   onDemandTypes: z.array(text).min(1).optional(),
   /** The types for spot instances. */
   spot: z.array(text).min(1).optional(),
-  /** What a spot instance must have, in place of `spot`, as the API spells it. */
-  resourceRequirements: z.record(z.string(), z.unknown()).optional(),
+  /** What a spot instance must have, in place of `spot`. */
+  resourceRequirements: resourceRequirements.optional(),
   /** Those of `spot` to try first. */
   preferredSpot: z.array(text).optional(),
   /** What each type counts for, where `capacity.unit` is `"weight"`. Default: its vCPUs. */
@@ -46,7 +72,7 @@ const compute = z.strictObject({
   ),
   /** The instance types. */
   instanceTypes,
-  /** The zones to launch in, with their subnets. */
+  /** The zones to launch in, with their subnets. Those that others add stay. */
   availabilityZones: z
     .array(
       z.strictObject({
@@ -54,8 +80,11 @@ const compute = z.strictObject({
         name: text,
         /** Its subnets. */
         subnetIds: z.array(text).optional(),
+        /** One subnet, the older form of `subnetIds`. */
+        subnetId: text.optional(),
         /** A placement group in it. */
         placementGroupName: text.optional(),
+        ...extraField,
       }),
     )
     .min(1)
@@ -64,42 +93,28 @@ const compute = z.strictObject({
   subnetIds: z.array(text).min(1).optional(),
   /** The zones to try first. */
   preferredAvailabilityZones: z.array(text).optional(),
-  /** How an instance is set up. */
-  launchSpecification: launchSpecificationSchema,
-  ...extraField,
-});
-
-const roll = z.strictObject({
-  /** The share of the instances to replace at a time: 1 to 100. */
-  batchSizePercentage: z.int().min(1).max(100),
-  /** Seconds that each batch is given to become healthy. Default: 300. */
-  gracePeriod: count.optional(),
-  /** What judges a batch's health. `"NONE"` waits out the grace period. Default: the group's. */
-  healthCheckType: oneOf("NONE", ...healthCheckTypes).optional(),
-  /** Seconds that an old instance is given to drain. Default: 120. */
-  drainingTimeout: count.optional(),
-  /** How the roll proceeds. */
-  strategy: z
+  /** The allocation ids of the Elastic IPs that instances are given. */
+  elasticIps: z.array(text).optional(),
+  /** The private addresses that instances are given. It needs `strategy.persistence.shouldPersistPrivateIp`. */
+  privateIps: z.array(text).optional(),
+  /** Existing volumes that are attached to instances. */
+  volumeAttachments: z
     .strictObject({
-      /** What is done to each instance. Default: `"REPLACE_SERVER"`. */
-      action: oneOf("REPLACE_SERVER", "RESTART_SERVER").optional(),
-      /** The share of a batch that must become healthy. Default: 50. */
-      batchMinHealthyPercentage: count.max(100).optional(),
-      /** What Spot does when a batch fails. Default: it keeps both the old instances and the new. */
-      onFailure: z
-        .strictObject({
-          /** Which instances are detached. */
-          actionType: oneOf("DETACH_OLD", "DETACH_NEW"),
-          /** Acts on the earlier batches too. Default: `false`. */
-          shouldHandleAllBatches: z.boolean().optional(),
-          /** Seconds that a detached instance is given to drain. */
-          drainingTimeout: count.optional(),
-          /** Lowers the target by the instances detached. Default: `true`. */
-          shouldDecrementTargetCapacity: z.boolean().optional(),
-        })
+      /** The volumes. */
+      volumes: z
+        .array(
+          z.strictObject({
+            /** The device, such as `"/dev/xvdf"`. */
+            deviceName: text,
+            /** The volume. */
+            volumeId: text,
+          }),
+        )
         .optional(),
     })
     .optional(),
+  /** How an instance is set up. */
+  launchSpecification: launchSpecificationSchema,
   ...extraField,
 });
 
@@ -115,7 +130,7 @@ export const elastigroupSchema = z.strictObject({
   description: z.string().optional(),
   /** The AWS region. It may be left out where `compute.availabilityZones` is given. */
   region: text.optional(),
-  /** The group's size. A number that a task or a policy moves is only where it starts. With `capacitySchedule`, the numbers may be left out. */
+  /** The group's size. A number that a task, a policy or an autoscaler moves is only where it starts. With `capacitySchedule`, the numbers may be left out. */
   capacity: z
     .strictObject({
       /** The fewest instances. */
@@ -143,10 +158,16 @@ export const elastigroupSchema = z.strictObject({
       tasks: z.array(taskSchema).max(MAX_TASKS).optional(),
     })
     .optional(),
-  /** Replaces the running instances when a field changes that reaches only new ones. Default: they keep the old value. */
-  roll: roll.optional(),
+  /** Other products that the group works with. Those without a field here, such as `kubernetes`, go in its `extra`. */
+  thirdPartiesIntegration: integrationsSchema.optional(),
+  /** Replaces the running instances when a field changes that reaches only new ones. A stateful group cannot be rolled. Default: they keep the old value. */
+  roll: rollSchema.optional(),
   /** Puts changed tags on the running instances too, so that they need no roll. Default: `true`. */
   autoApplyTags: z.boolean().optional(),
+  /** What is deleted with a stateful group. It counts once it has been deployed. Default: all of it stays in AWS. */
+  statefulDeallocation: deallocationSchema.optional(),
+  /** Lets a change replace a stateful group with one that starts without its data. Other groups do not need it. Default: `false`. */
+  allowReplace: allowReplaceField.allowReplace,
   ...ifExistsOrAnotherField,
   ...extraField,
 });

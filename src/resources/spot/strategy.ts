@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, extraField, oneOf, text } from "../core";
+import { count, extraField, oneOf, softLimit, text } from "../core";
 
 export const strategySchema = z.strictObject({
   /** The percentage of the instances that run on spot. Default: 0, which is all on demand. */
@@ -48,6 +48,8 @@ export const strategySchema = z.strictObject({
   /** How the group scales down. */
   scalingStrategy: z
     .strictObject({
+      /** Keeps a spare instance until the hour that is paid for ends. */
+      terminateAtEndOfBillingHour: z.boolean().optional(),
       /** Which instances go first. Default: `"default"`. */
       terminationPolicy: oneOf("default", "newestInstance").optional(),
       ...extraField,
@@ -60,7 +62,7 @@ export const strategySchema = z.strictObject({
         /** The signal. */
         name: oneOf("INSTANCE_READY", "INSTANCE_READY_TO_SHUTDOWN"),
         /** Seconds to wait for it: 60 to 1800. Default: 1800. */
-        timeout: z.int().min(60).max(1800).optional(),
+        timeout: softLimit(count, { min: 60, max: 1800 }).optional(),
       }),
     )
     .optional(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Json, member } from "../../diff";
-import { atMostOneOf, count, listed, oneOf, type Report } from "../core";
+import { atMostOneOf, count, extraField, listed, oneOf, type Report } from "../core";
 import { checkOrder } from "./capacity";
 import { onceAt, parseCron, plainCron, type Timing } from "./cron";
 
@@ -8,22 +8,29 @@ import { onceAt, parseCron, plainCron, type Timing } from "./cron";
 export const SCALE_FIELDS = ["scaleMinCapacity", "scaleTargetCapacity", "scaleMaxCapacity"] as const;
 export const STATEFUL_FIELDS = ["minCapacity", "targetCapacity", "maxCapacity"] as const;
 
+const TASK_TYPES = [
+  "scale",
+  "scaleUp",
+  "scaleDown",
+  "percentageScaleUp",
+  "percentageScaleDown",
+  "statefulUpdateCapacity",
+  "statefulRecycle",
+  "roll",
+  "clusterRoll",
+  "backup_ami",
+] as const;
+
+/** Nothing can be said of what a task of another type needs or does. */
+export function isKnownType(taskType: string): boolean {
+  return (TASK_TYPES as readonly string[]).includes(taskType);
+}
+
 const percentage = z.int().min(1).max(100);
 
 export const taskSchema = z.strictObject({
   /** What the task does. A stateful group takes only the `stateful` types and `backup_ami`. */
-  taskType: oneOf(
-    "scale",
-    "scaleUp",
-    "scaleDown",
-    "percentageScaleUp",
-    "percentageScaleDown",
-    "statefulUpdateCapacity",
-    "statefulRecycle",
-    "roll",
-    "clusterRoll",
-    "backup_ami",
-  ),
+  taskType: oneOf(...TASK_TYPES),
   /** When it runs, in UTC: five fields of numbers, as in `"0 20 * * 1-5"`. For local time, use `capacitySchedule`. */
   cronExpression: z
     .string()
@@ -58,9 +65,11 @@ export const taskSchema = z.strictObject({
   batchSizePercentage: percentage.optional(),
   /** Seconds that a roll gives each batch to become healthy. */
   gracePeriod: count.optional(),
+  ...extraField,
 });
 
-export type Task = z.infer<typeof taskSchema>;
+/** A task once its `extra` is folded in. */
+export type Task = Omit<z.infer<typeof taskSchema>, "extra">;
 
 /** The numbers that each type of task needs, and those that it may have. */
 const OPERANDS: Readonly<Record<string, { needs?: readonly (keyof Task)[]; takes?: readonly (keyof Task)[] }>> = {
@@ -87,6 +96,7 @@ export const taskChecks: readonly ((task: Task, report: Report) => void)[] = [
     }
   },
   (task, report) => {
+    if (!isKnownType(task.taskType)) return;
     const { needs = [], takes = [] } = OPERANDS[task.taskType] ?? {};
     const own = [...needs, ...takes];
     for (const field of OPERAND_FIELDS.filter((each) => each in task && !own.includes(each))) {
@@ -115,10 +125,12 @@ const FREQUENCIES: Readonly<Record<string, string>> = {
   continuous: "*/10 * * * *",
 };
 
-/** When a valid task is due. */
-export function timingOf(task: Task): Timing {
+/** When a task is due, unless it has a frequency or a cron that this library does not know. */
+export function timingOf(task: Task): Timing | undefined {
   if (isOneOff(task)) return onceAt(new Date(task.startTime ?? 0));
-  return parseCron(task.cronExpression ?? FREQUENCIES[task.frequency ?? ""] ?? "") as Timing;
+  const frequency = member(FREQUENCIES, task.frequency ?? "") as string | undefined;
+  const timing = parseCron(task.cronExpression ?? frequency ?? "");
+  return typeof timing === "string" ? undefined : timing;
 }
 
 /** One spelling for the texts of one instant. */

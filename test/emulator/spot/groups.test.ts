@@ -238,3 +238,28 @@ test("the rate limit is for each route, has no list of errors, and lasts longer 
   emulator.clock.advance(60_000);
   expect((await call("GET", "")).count).toBe(1);
 });
+
+describe("ECS and stateful groups", () => {
+  const clusterRoll = { roll: { batchSizePercentage: 100 } };
+  const stateful = { strategy: { ...GROUP.strategy, persistence: { shouldPersistPrivateIp: true } } };
+
+  test("a cluster's roll has its own routes and words, and needs the integration", async () => {
+    const { call, emulator, group } = await spotApi();
+    expect(await call("POST", `/${group.id}/clusterRoll`, clusterRoll)).toMatchObject(refused("GENERAL_ERROR"));
+    group.edit({ thirdPartiesIntegration: { ecs: { clusterName: "apps" } } });
+    const [{ id, status }] = (await call("POST", `/${group.id}/clusterRoll`, clusterRoll)).items;
+    expect([status, (await call("GET", `/${group.id}/roll`)).items]).toEqual(["IN_PROGRESS", []]);
+    emulator.clock.advance(emulator.durations.spotRollBatch);
+    expect((await call("GET", `/${group.id}/clusterRoll/${id}`)).items).toMatchObject([{ status: "COMPLETED" }]);
+  });
+
+  test("a stateful group is not rolled, resumes nothing unasked, and loses its interfaces by default", async () => {
+    const { call, group, roll, update } = await spotApi(stateful);
+    expect(await roll()).toMatchObject(refused("GENERAL_ERROR"));
+    await update({ capacity: OFF });
+    await update({ capacity: DAY });
+    expect(group.pausedInstances).toHaveLength(2);
+    await call("DELETE", `/${group.id}`);
+    expect(group.leftBehind).toEqual([]);
+  });
+});

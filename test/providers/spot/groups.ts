@@ -43,6 +43,10 @@ export const onCpu = (policyName = "busy", more = {}) => ({
   ...more,
 });
 
+export const ecs = (more = {}) => ({ thirdPartiesIntegration: { ecs: { clusterName: "apps", ...more } } });
+export const launching = (launch: object) => ({ compute: computeWith(launch) });
+export const launched = (launchSpecification: object) => ({ compute: { launchSpecification } });
+
 /** A Monday in January, in UTC. */
 export const monday = (time: string) => `2030-01-07T${time}:00Z`;
 

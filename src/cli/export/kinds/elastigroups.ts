@@ -1,8 +1,11 @@
+import cloneDeep from "lodash/cloneDeep";
 import get from "lodash/get";
 import omit from "lodash/omit";
+import set from "lodash/set";
+import unset from "lodash/unset";
 import { formatPath, type JsonObject } from "../../../diff";
 import { elastigroup } from "../../../providers/spot/elastigroup";
-import { PAIRS, SCRIPTS } from "../../../providers/spot/group-wire";
+import { PAIRS, SCRIPT_PATHS } from "../../../providers/spot/group-wire";
 import { listed } from "../../../resources/core";
 import { floatingPaths } from "../../../resources/spot/movers";
 import type { GroupArgs } from "../../../resources/spot/schema";
@@ -20,30 +23,35 @@ export const elastigroups = surveyOf({
     const group = value as unknown as GroupArgs;
     const moving = floatingPaths(group, group).map(formatPath);
     if (moving.length > 0) note(`moves ${listed(moving)} by itself. The program has the values of this moment.`);
-    const binary = SCRIPTS.filter((path) => (get(value, path) as string | undefined)?.includes("\uFFFD"));
-    for (const path of binary) note(`has a ${path} that is not text, which stays undeclared.`);
 
-    return omit(withoutEchoes(value), [...OUTPUTS, ...binary, ...rivalsIn(value)]);
+    return omit(withBinaryScripts(withoutRepeats(value)), [...OUTPUTS, ...rivalsIn(value)]);
   },
 });
 
 /** Where a read shows both of two fields that exclude each other, one was derived from the other. */
 function rivalsIn(group: JsonObject): string[] {
   const dropped = new Set<string>();
-  for (const [one, other] of [["compute.subnetIds", "compute.availabilityZones"] as const, ...PAIRS]) {
+  for (const [one, other] of PAIRS) {
     if (get(group, one) && !dropped.has(one)) dropped.add(other);
   }
   return [...dropped];
 }
 
-/** A zone repeats its first subnet as `subnetId`, and a read numbers the tasks that share a slot. */
-function withoutEchoes(value: JsonObject): JsonObject {
-  const { compute, scheduling } = value as unknown as GroupArgs;
-  const zones = compute.availabilityZones?.map((zone) => (zone.subnetIds ? omit(zone, "subnetId") : zone));
+/** A read numbers the tasks that share a slot. */
+function withoutRepeats(value: JsonObject): JsonObject {
+  const { scheduling } = value as unknown as GroupArgs;
   const tasks = scheduling?.tasks?.map((task) => omit(task, "repeat"));
-  return {
-    ...value,
-    compute: { ...compute, availabilityZones: zones },
-    scheduling: { ...scheduling, tasks },
-  } as JsonObject;
+  return { ...value, scheduling: { ...scheduling, tasks } } as JsonObject;
+}
+
+/** A script whose bytes are no text is declared in Base64. */
+function withBinaryScripts(value: JsonObject): JsonObject {
+  const group = cloneDeep(value);
+  for (const path of SCRIPT_PATHS) {
+    const base64: unknown = get(group, `${path}.base64`);
+    if (base64 === undefined) continue;
+    unset(group, path);
+    set(group, `${path}Base64`, base64);
+  }
+  return group;
 }

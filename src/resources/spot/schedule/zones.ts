@@ -1,6 +1,6 @@
-import { closest, distance } from "fastest-levenshtein";
 import memoize from "lodash/memoize";
 import range from "lodash/range";
+import { probablyMeant } from "../../core";
 import { minuteOfWeek, type Span, WEEK } from "./week";
 
 /**
@@ -79,8 +79,8 @@ function suggestion(timeZone: string): string {
   const placeOf = (name: string): string => name.toLowerCase().replace(/^.*\/|[\s_]/g, "");
   const zones = new Map(Intl.supportedValuesOf("timeZone").map((name) => [placeOf(name), name]));
   const place = placeOf(timeZone.slice(-100));
-  const nearest = closest(place, [...zones.keys()]);
-  return distance(place, nearest) <= Math.min(2, place.length / 3)
-    ? `Did you mean "${zones.get(nearest) ?? nearest}"?`
-    : 'Give its IANA name, as in "Europe/Berlin".';
+  const meant = probablyMeant(place, [...zones.keys()]);
+  return meant === undefined
+    ? 'Give its IANA name, as in "Europe/Berlin".'
+    : `Did you mean "${zones.get(meant) ?? meant}"?`;
 }
