@@ -60,7 +60,7 @@ export class Group {
   }
 
   get hasEcs(): boolean {
-    return !_.isEmpty(_.get(this.fields, "thirdPartiesIntegration.ecs"));
+    return !_.isEmpty(_.get(this.fields as Wire, "thirdPartiesIntegration.ecs"));
   }
 
   catchUp(): this {
@@ -104,10 +104,10 @@ export class Group {
   }
 
   followDemand(): void {
-    const integrations = _.values(_.get(this.fields, "thirdPartiesIntegration") as Wire | undefined);
+    const integrations = _.values((this.fields as Wire).thirdPartiesIntegration as Wire | undefined);
     const { up = [], down = [], target = [] } = this.fields.scaling ?? {};
     const scalesItself =
-      integrations.some((each) => (_.get(each, "autoScale.isEnabled") as unknown) === true) ||
+      integrations.some((each) => _.isMatch(each as Wire, { autoScale: { isEnabled: true } })) ||
       [...up, ...down, ...target].some((policy: Wire) => policy.isEnabled !== false);
     if (scalesItself && this.demand !== undefined) this.resize({ target: this.demand });
   }

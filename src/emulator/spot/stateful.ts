@@ -5,7 +5,7 @@ import type { Deallocation, GroupFields } from "./fields";
 export type StatefulResource = "volumes" | "snapshots" | "images" | "networkInterfaces";
 
 function persists(fields: GroupFields, what: string): boolean {
-  return (_.get(fields, `strategy.persistence.shouldPersist${what}`) as unknown) === true;
+  return _.isMatch(fields, { strategy: { persistence: { [`shouldPersist${what}`]: true } } });
 }
 
 export function isStateful(fields: GroupFields): boolean {
