@@ -1,6 +1,16 @@
 import { fingerprint, isSame } from "./equality";
 import { holdsUnknown, isObject, type Json, type JsonObject, UNKNOWN, type Value } from "./json";
-import { enter, hasParts, isReordered, keepingIgnored, partsOf, type Place, rootOf, type Verdict } from "./parts";
+import {
+  cannotBeRemoved,
+  enter,
+  hasParts,
+  isReordered,
+  keepingIgnored,
+  partsOf,
+  type Place,
+  rootOf,
+  type Verdict,
+} from "./parts";
 import { endsHere, type Path } from "./path";
 import { type Rules, strongest } from "./rules";
 
@@ -69,7 +79,7 @@ export function changesAt(place: Place, applied: Value, wanted: Value): Change[]
 
 /** A block that is no longer declared goes whole, unless part of it is ignored or cannot be taken away. */
 function goesWhole(place: Place, removals: readonly Change[]): boolean {
-  return place.ignored.length === 0 && removals.every((removal) => removal.effect !== "replace");
+  return place.ignored.length === 0 && !removals.some(cannotBeRemoved);
 }
 
 function changeOf(place: Place, from: Value, to: Value): Change {

@@ -11,7 +11,10 @@ export interface Assignment {
   readonly order?: readonly string[];
 }
 
-/** A copy of `base` with the assignments made. A map or keyed list that they leave empty goes too. */
+/**
+ * A copy of `base` with the assignments made. A map or keyed list that they leave empty goes too. Where a rule has
+ * `clearWith`, that value takes the place of what goes.
+ */
 export function assign(rules: Rules, base: JsonObject, assignments: readonly Assignment[]): JsonObject {
   return (assignAt(rules, base, assignments, 0) ?? {}) as JsonObject;
 }
@@ -25,7 +28,7 @@ export function valueAt(rules: Rules, value: Value, [name, ...rest]: Path): Valu
 function assignAt(rules: Rules, base: Value, assignments: readonly Assignment[], depth: number): Value {
   const here = assignments.filter(({ path }) => path.length === depth);
   const whole = here.findLast(({ order }) => order === undefined);
-  if (whole) return whole.value;
+  if (whole) return whole.value ?? rules.rule.clearWith;
   if (assignments.length === 0) return base;
 
   const { as } = rules.rule;
@@ -46,7 +49,7 @@ function assignAt(rules: Rules, base: Value, assignments: readonly Assignment[],
   }
   parts.push(...[...assigned.values()].filter((part) => part !== undefined));
 
-  if (parts.length === 0 && (as !== undefined || base === undefined)) return undefined;
+  if (parts.length === 0 && (as !== undefined || base === undefined)) return rules.rule.clearWith;
   if (as?.kind !== "keyed") return Object.fromEntries(parts.map(({ name, value }) => [name, value]));
   return inOrder(parts, here.at(-1)?.order ?? []).map(({ value }) => value);
 }

@@ -2,6 +2,7 @@ export { type Change, changesBetween } from "./changes";
 export { assign, type Assignment, valueAt } from "./edits";
 export { digest, isSame } from "./equality";
 export * from "./json";
+export { cannotBeRemoved } from "./parts";
 export { formatPath, isWithin, parsePath, type Path } from "./path";
 export { withKeys } from "./patterns";
 export * from "./plan";

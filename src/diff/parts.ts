@@ -7,6 +7,12 @@ export interface Verdict {
   readonly effect: Effect;
   readonly reason?: string;
   readonly refusal?: string;
+  readonly staysIfRemoved?: true;
+}
+
+/** Whether a removal with this verdict is left undone, as the service cannot make it in place. */
+export function cannotBeRemoved({ effect, staysIfRemoved }: Verdict): boolean {
+  return effect === "replace" || staysIfRemoved === true;
 }
 
 /** Where a walk over values stands. */
@@ -87,13 +93,15 @@ export function rulesOfPart(rules: Rules, name: string): Rules {
 /** Steps down to a part that goes from one value to another. `position` is its index in the declared list. */
 export function enter(place: Place, name: string, from: Value, to: Value, position?: number): Place {
   const rules = rulesOfPart(place.rules, name);
-  const { effect, effectOf, reason, refusal } = rules.rule;
+  const { effect, effectOf, reason, refusal, staysIfRemoved } = rules.rule;
   const names = position !== undefined && place.rules.rule.as?.kind === "keyed" ? [name, String(position)] : [name];
   return {
     path: [...place.path, name],
     rules,
     ignored: descend(place.ignored, ...names),
-    verdict: rules.isOwn ? () => ({ effect: effectOf?.(from, to) ?? effect, reason, refusal }) : place.verdict,
+    verdict: rules.isOwn
+      ? () => ({ effect: effectOf?.(from, to) ?? effect, reason, refusal, staysIfRemoved })
+      : place.verdict,
   };
 }
 

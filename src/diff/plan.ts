@@ -3,7 +3,7 @@ import mapValues from "lodash/mapValues";
 import { type Change, changesBetween } from "./changes";
 import { fingerprint, isSame } from "./equality";
 import type { JsonObject, Value } from "./json";
-import { hasParts, keyOf, partsOf } from "./parts";
+import { cannotBeRemoved, hasParts, keyOf, partsOf } from "./parts";
 import { formatPath, isWithin, overlapsAny, parsePath, type Path } from "./path";
 import { differingPaths, withKeys } from "./patterns";
 import type { Edit } from "./reconcile";
@@ -38,7 +38,7 @@ export interface PlannedChange extends Omit<Change, "kind"> {
 export interface Plan {
   /** What a deploy does. */
   readonly changes: PlannedChange[];
-  /** What only a replacement could bring about, though no new declared value asks for one. It is left as it is. */
+  /** Removals and drift that cannot be put right in place, and for which no new value asks a replacement. They stay. */
   readonly left: PlannedChange[];
 }
 
@@ -78,9 +78,9 @@ export function plan(rules: Rules, input: PlanInput): Plan {
     } else if (change.hash !== undefined && liveHashes.get(text) === change.hash) {
       // Undoing a change that was never written leaves nothing to finish.
       changes.push({ ...change, effect: "none", ...(!unwritten.has(text) && { spared: change.effect }) });
-    } else if (change.kind === "removed" && change.effect === "replace") {
+    } else if (change.kind === "removed" && cannotBeRemoved(change)) {
       changes.push({ ...change, effect: "none" });
-      left.push(change);
+      if (change.effect === "replace" || !change.isAtDefault) left.push(change);
     } else if (change.isAtDefault && change.effect !== "replace" && !hasDrifted(change.path)) {
       // If live turns out to differ, the update treats that as it does any drift that no preview told of.
       changes.push({ ...change, effect: "none" });

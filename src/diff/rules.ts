@@ -15,8 +15,12 @@ export interface RuleOptions {
   readonly as?: Sameness;
   /** A server rewrite: the declared value is satisfied by this other live one. */
   readonly satisfiedBy?: (declared: Json, live: Json) => boolean;
-  /** The value that a read means when it leaves the field out. */
+  /** The value that a read means when it leaves the field out. Default: `clearWith`. */
   readonly absent?: Json;
+  /** The value that removes the field, where leaving it out of a write would keep the old one. */
+  readonly clearWith?: Json;
+  /** The service cannot take the field back. When it is no longer declared it stays, and preview says so. */
+  readonly staysIfRemoved?: true;
   /** Reads show this block even when it is empty, so one that is missing is drift. */
   readonly isAlwaysShown?: boolean;
   /** The worst that a change from this value can be while the new one is unknown. Default: the rule's worst. */
@@ -104,8 +108,12 @@ export class Rules {
 
   /** The rules of an entry of this list. */
   get entry(): Rules {
-    const { effect, reason, refusal, as } = this.rule;
-    const entry = new Rules({ effect, reason, refusal }, false, as?.kind === "keyed" ? as.key : undefined);
+    const { effect, reason, refusal, staysIfRemoved, as } = this.rule;
+    const entry = new Rules(
+      { effect, reason, refusal, staysIfRemoved },
+      false,
+      as?.kind === "keyed" ? as.key : undefined,
+    );
     for (const [key, child] of this.children) entry.children.set(key, child);
     Object.defineProperty(this, "entry", { value: entry });
     return entry;
@@ -120,7 +128,7 @@ export class Rules {
 
   private add([key = "", ...rest]: string[], rule: Rule): void {
     if (rest.length === 0) {
-      this.children.set(key, new Rules(rule, true));
+      this.children.set(key, new Rules({ absent: rule.clearWith, ...rule }, true));
       return;
     }
     const child = this.children.get(key) ?? this.inherited();
@@ -129,7 +137,10 @@ export class Rules {
   }
 
   private inherited(): Rules {
-    const { effect, reason, refusal, as } = this.rule;
-    return new Rules({ effect, reason, refusal, as: as?.kind === "map" ? ownedByKey : undefined }, false);
+    const { effect, reason, refusal, staysIfRemoved, as } = this.rule;
+    return new Rules(
+      { effect, reason, refusal, staysIfRemoved, as: as?.kind === "map" ? ownedByKey : undefined },
+      false,
+    );
   }
 }

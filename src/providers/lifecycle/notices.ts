@@ -1,3 +1,4 @@
+import partition from "lodash/partition";
 import type { Drift, Effect, JsonObject, Plan, PlannedChange } from "../../diff";
 import { guarded, listed, type Outlook, whenKnown } from "../../resources/core";
 import { FINISH, Refusal } from "./failure";
@@ -36,8 +37,11 @@ export function announce(op: Operation, { changes, left }: Plan): void {
   if (having("roll").length > 0) op.warn(`rolls its instances, if it has any: ${causesOf(op, having("roll"))}.`);
 
   const undeclared = left.filter(({ kind }) => kind === "removed");
-  if (undeclared.length > 0)
-    op.warn(`keeps ${op.fields(undeclared)}, though no longer declared: removal would take a replacement.`);
+  const [fixed, lasting] = partition(undeclared, ({ effect }) => effect === "replace");
+  if (fixed.length > 0)
+    op.warn(`keeps ${op.fields(fixed)}, though no longer declared: removal would take a replacement.`);
+  if (lasting.length > 0)
+    op.warn(`keeps ${op.fields(lasting)}, though no longer declared: the service cannot take that back.`);
   const drifted = [...changes, ...left].filter(({ kind }) => kind === "drifted");
   nameDrift(op, drifted);
 

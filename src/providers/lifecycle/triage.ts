@@ -1,5 +1,5 @@
 import partition from "lodash/partition";
-import { announcedBy, type Edit, type Plan } from "../../diff";
+import { announcedBy, cannotBeRemoved, type Edit, type Plan } from "../../diff";
 import { Refusal } from "./failure";
 import { restartPolicyOf } from "./notices";
 import type { Operation } from "./operation";
@@ -18,10 +18,10 @@ export interface Triage {
 /** The edits that are the resource's to make: none that removes what another declares, or what cannot be removed. */
 export function permitted({ ownership }: Operation, edits: readonly Edit[]): Edit[] {
   const share = ownership.share();
-  return edits.filter(({ path, value, effect }) => {
-    if (value !== undefined) return true;
-    const item = ownership.itemAt(share, path);
-    return effect !== "replace" && !(share && item !== undefined && ownership.isClaimed(share.parent, item));
+  return edits.filter((edit) => {
+    if (edit.value !== undefined) return true;
+    const item = ownership.itemAt(share, edit.path);
+    return !cannotBeRemoved(edit) && !(share && item !== undefined && ownership.isClaimed(share.parent, item));
   });
 }
 
