@@ -37,6 +37,8 @@ export class Kernel {
   readonly defaultWorkspace: Workspace;
   /** Run before every signed-in workspace call, and may refuse it: rate limits, a workspace that is not ready. */
   readonly guards: ((call: WorkspaceCall) => void)[] = [];
+  /** Run on a signed-in call to a workspace that is gone, and may refuse it in other words than the usual ones. */
+  readonly goneGuards: (() => void)[] = [];
   /** The owner of the personal token. */
   readonly user: Principal = { name: "deployer@example.com", kind: "user", isAdmin: true };
   /** On whose behalf the handles act. */
@@ -99,6 +101,7 @@ export class Kernel {
     const id = this.workspaceIdOf(request);
     const { principal, workspaceId = id } = this.#grantOf(request, "workspace");
     const workspace = this.workspaces.get(id);
+    if (!workspace) for (const guard of this.goneGuards) guard();
     // A workspace that is gone looks just like one that the caller may not enter.
     if (!workspace?.admits(principal)) {
       throw refusal(403, "PERMISSION_DENIED", `Unauthorized access to Org: ${id}`, "numericCode");
