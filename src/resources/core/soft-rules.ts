@@ -13,6 +13,7 @@ export interface SoftLimit {
 
 interface SoftRule extends SoftLimit {
   readonly words?: readonly string[];
+  readonly ignoresCase?: boolean;
 }
 
 const softRules = new WeakMap<z.core.$ZodType, SoftRule>();
@@ -26,6 +27,13 @@ const WORDS_NAMED = 12;
 export function oneOf<const Word extends string>(...words: [Word, ...Word[]]): z.ZodType<Word | (string & {})> {
   const schema = z.string().min(1);
   softRules.set(schema, { words });
+  return schema;
+}
+
+/** Like {@link oneOf}, for a service that takes the words in any case. */
+export function anyCaseOf<const Word extends string>(...words: [Word, ...Word[]]): z.ZodType<Word | (string & {})> {
+  const schema = z.string().min(1);
+  softRules.set(schema, { words, ignoresCase: true });
   return schema;
 }
 
@@ -69,6 +77,8 @@ export function softFindings(
   if (schema === undefined || value === undefined || value === null || value === UNKNOWN) return [];
   const here = branchesOf(schema).flatMap((branch) => {
     const rule = softRules.get(branch);
+    const lower = typeof value === "string" ? value.toLowerCase() : undefined;
+    if (rule?.ignoresCase && rule.words?.some((word) => word.toLowerCase() === lower)) return [];
     const finding = rule?.words ? judgeWord(rule.words, value, allowedWords) : rule && judgeSize(rule, value);
     return finding ? [{ path, value, ...finding }] : [];
   });
