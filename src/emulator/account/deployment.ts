@@ -97,12 +97,16 @@ export class Deployment {
     const fields = { ...this.fields, ...(!switches.updateStaysRunning && this.#update?.changes) };
     return {
       ..._.omitBy(fields, (value) => _.isEqual(value, {})),
+      ...(switches.managedNetworkConfigHidden && { gcp_managed_network_config: undefined }),
       workspace_id: BigInt(this.id),
       account_id: kernel.accountId,
       creation_time: this.createdAt,
       workspace_status: status,
       workspace_status_message: MESSAGES[status],
-      storage_mode: fields.compute_mode === "SERVERLESS" ? "DEFAULT_STORAGE" : "CUSTOMER_HOSTED",
+      storage_mode:
+        fields.compute_mode === "SERVERLESS" && !fields.storage_configuration_id
+          ? "DEFAULT_STORAGE"
+          : "CUSTOMER_HOSTED",
       workspace_url: switches.workspaceUrlSent ? kernel.url : undefined,
     };
   }

@@ -73,7 +73,7 @@ const networks: Kind = {
     gcp_network_info: z
       .object({ network_project_id: text, vpc_id: text, subnet_id: text, subnet_region: text })
       .optional(),
-    vpc_endpoints: z.object({ rest_api: ids, dataplane_relay: ids }).optional(),
+    vpc_endpoints: z.object({ rest_api: ids, dataplane_relay: ids }).partial().optional(),
   }),
   admit(account, fields) {
     const { configurations, switches } = account;
@@ -113,7 +113,13 @@ const keys: Kind = {
         reuse_key_for_cluster_volumes: flag.optional(),
       })
       .optional(),
-    gcp_key_info: z.object({ kms_key_id: text }).optional(),
+    gcp_key_info: z
+      .object({
+        kms_key_id: text,
+        manual: flag.optional(),
+        gcp_service_account: z.object({ service_account_email: text }).optional(),
+      })
+      .optional(),
   }),
   admit(account, fields) {
     requireOneCloud(account, fields, ["aws_key_info"], "gcp_key_info");

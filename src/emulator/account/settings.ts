@@ -5,6 +5,8 @@ export const switches = {
   sharedSubnetsRefusedEarly: "A network with another's subnet or security group is refused, not the workspace on it.",
   usedNetworkDeleteIsBare409: "Deleting a network that is in use gives 409 with no body.",
   deletedWorkspaceLooksRunning: "A workspace that is being deleted keeps its status, instead of `CANCELLING`.",
+  deletedWorkspaceSaysForbidden: "A deleted workspace's host, on any cloud, answers 403 with wording of no known kind.",
+  managedNetworkConfigHidden: "Reads of a workspace on Google Cloud leave out `gcp_managed_network_config`.",
   workspaceUrlSent: "The account API gives each workspace's `workspace_url`.",
   updateStaysRunning: "A workspace stays `RUNNING` through an update, whose values show once it is done.",
   tagsNeedStoppedCompute: "An update of a workspace's tags alone is refused too while a cluster runs.",

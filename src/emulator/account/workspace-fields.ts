@@ -42,8 +42,8 @@ export function checkShape(account: Account, fields: Fields): void {
   const isServerless = fields.compute_mode === "SERVERLESS";
   const needed = [isGcp ? "location" : "aws_region", ...(isServerless ? [] : classic)];
   const barred = [
-    ...(isGcp ? ["aws_region", "custom_tags"] : []),
-    ...(isGcp || isServerless ? ["credentials_id", "storage_configuration_id"] : []),
+    ...(isGcp ? ["aws_region", "custom_tags", "storage_configuration_id"] : []),
+    ...(isGcp || isServerless ? ["credentials_id"] : []),
   ];
   const lacking = needed.find((name) => !(name in fields));
   if (lacking) throw account.malformed(`Missing required field: ${lacking}`);

@@ -1,6 +1,7 @@
 import { requireWorkerEnvironment } from "../compute/worker-environment";
 import { readFields } from "../kernel/fields";
 import type { WorkspaceCall } from "../kernel/kernel";
+import { refusal } from "../kernel/reply";
 import type { Principal } from "../kernel/tokens";
 import type { Workspace } from "../kernel/workspace";
 import { rosterOf } from "../scim/roster";
@@ -91,6 +92,9 @@ export class Workspaces {
 export function addWorkspaceRoutes(account: Account): void {
   const { workspaces } = account;
   account.kernel.guards.push((call) => workspaces.guard(call));
+  account.kernel.goneGuards.push(() => {
+    if (account.switches.deletedWorkspaceSaysForbidden) throw refusal(403, "PERMISSION_DENIED", "Request refused.");
+  });
   account.route("POST workspaces", ({ body, principal }) => workspaces.create(body, principal).view());
   account.route("GET workspaces", () => workspaces.all().map((deployment) => deployment.view()));
   account.route("GET workspaces/:id", ({ params }) => workspaces.get(params.id).view());

@@ -92,7 +92,12 @@ export function checkSettings(body: Body): void {
       "The compliance security profile requires automatic cluster update and enhanced security monitoring.",
     );
   }
-  if (has(PROFILE) && _.isEmpty(at(body, STANDARDS))) throw invalid("complianceStandards must not be empty.");
+  if (isOn(body, PROFILE) && _.isEmpty(at(body, STANDARDS))) throw invalid("complianceStandards must not be empty.");
+}
+
+export function refuseStandardsWhileDisabled(body: Body): void {
+  if (isOn(body, PROFILE) || _.isEmpty(at(body, STANDARDS))) return;
+  throw invalid("complianceStandards requires the compliance security profile.");
 }
 
 /** The storage key is a second step: it needs the identity that an earlier write made. */

@@ -18,6 +18,7 @@ import {
   IMMUTABLE,
   MANAGED_NETWORK,
   parameter,
+  refuseStandardsWhileDisabled,
 } from "./workspace-rules";
 
 /** The service's own, whatever a PUT says. */
@@ -55,6 +56,7 @@ export class Workspaces implements Kind {
     const given = _.omit(sent.properties, ...READ_ONLY, "provisioningState", "parameters.resourceTags");
     const body = { ...sent, properties: before ? this.#over(before.properties, given) : given };
     checkSettings(body);
+    if (this.arm.switches.armDisabledProfileRefusesStandards) refuseStandardsWhileDisabled(body);
     checkStorageKey(body, before);
     if (before && current?.workspace) {
       checkChange(before, body);

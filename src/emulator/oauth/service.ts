@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import type { Kernel } from "../kernel/kernel";
-import { Refusal, Reply } from "../kernel/reply";
+import { Refusal, refusal, Reply } from "../kernel/reply";
 import { namedWorkspaceId, type Request } from "../kernel/request";
 import type { Service } from "../kernel/service";
 import type { Grant, Principal } from "../kernel/tokens";
@@ -10,6 +10,7 @@ import { issueIdToken, subjectOf } from "./federation";
 
 const switches = {
   expiresInIsText: "A token's `expires_in` is a string, not a number.",
+  tokensOnlyAtDiscoveredEndpoint: "The host, which is a unified one, answers 404 at `/oidc/v1/token`.",
 };
 
 const durations = { accessToken: 3_600_000, idToken: 300_000 };
@@ -68,6 +69,7 @@ function tokenAnswer(kernel: Kernel, grant: Grant): Wire {
 
 function addTokenRoutes(kernel: Kernel): void {
   const forWorkspace = (request: Request): Wire => {
+    if (kernel.switches(switches).tokensOnlyAtDiscoveredEndpoint) throw refusal(404, "NOT_FOUND", "Not Found", "html");
     const principal = signIn(kernel, request);
     // A principal that is not assigned to the workspace is answered as if its secret were wrong.
     if (!kernel.workspaces.get(kernel.workspaceIdOf(request))?.admits(principal)) throw invalidClient();
@@ -101,6 +103,7 @@ function addDiscoveryRoutes(kernel: Kernel): void {
       workspace_id: namedWorkspaceId(request),
       cloud: workspace?.cloud.toUpperCase(),
       host_type: "unified",
+      token_federation_default_oidc_audiences: [kernel.accountId],
     };
   });
 }

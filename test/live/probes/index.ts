@@ -30,10 +30,10 @@ export const PROBED = Object.keys(PROBES) as SwitchName[];
 
 const REASONS: Record<string, readonly string[]> = {
   "it would take a flood of calls": ["scimLimitsEnforced", "scimThrottleIs500", "jobCallsLimited"],
-  "it shows only inside sign-in": ["expiresInIsText"],
   "it would take thousands of libraries": ["tooManyStatusesIs500"],
   "it would take a capacity reservation": ["poolEditKeepsReservation"],
   "it has no effect any more": ["poolKeepsLastTag", "stoppedUninstallIsImmediate"],
+  "it shows only inside sign-in": ["expiresInIsText", "tokensOnlyAtDiscoveredEndpoint"],
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 
