@@ -1,5 +1,6 @@
-import { isInteger, isSafeNumber, parse, stringify } from "lossless-json";
+import { stringify } from "lossless-json";
 import { NetworkError, readRefusal, ServiceError, without } from "./errors";
+import { parseKeepingDigits } from "./json";
 import { limit, MAX_ANSWER_BYTES } from "./limits";
 import { dispatcherFor } from "./proxies";
 import type { Runtime } from "./runtime";
@@ -134,7 +135,7 @@ function rootCause(error: Error): Error & { code?: string } {
 
 function parseJson(raw: string): unknown {
   try {
-    return parse(raw, null, (digits) => (isInteger(digits) && !isSafeNumber(digits) ? digits : Number(digits)));
+    return parseKeepingDigits(raw);
   } catch {
     return undefined;
   }

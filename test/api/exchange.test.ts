@@ -35,6 +35,18 @@ test("an int64 keeps every digit, both ways", async () => {
   expect(server.requests[0].body).toBe('{"id":9223372036854775807}');
 });
 
+test("digits in text, fractions and exponents are not taken for an int64", async () => {
+  const big = "12345678901234567890";
+  const json = String.raw`{"${big}":"a\" ${big} \\","list":[${big},"\\\"",-${big}],"part":0.${big},"far":${big}e2}`;
+  expect((await call(await serve(ok(json)))).body).toEqual({
+    [big]: `a" ${big} \\`,
+    list: [big, '\\"', `-${big}`],
+    part: Number(`0.${big}`),
+    far: Number(`${big}e2`),
+  });
+  await expect(call(await serve(ok(`{"id":${big},"name":"cut`)))).rejects.toThrow("cut off");
+});
+
 test('0, false and "" reach the wire, and undefined does not', async () => {
   const server = await serve();
   await call(server, { method: "POST", body: { a: 0, b: false, c: "", d: undefined, e: "žluť 🐎" } });
