@@ -60,10 +60,15 @@ export class SignInError extends Error {}
 /** A message less the secrets that a service may have echoed in it. */
 export function without(secrets: readonly (string | undefined)[], message: string): string {
   const inForm = (secret: string): string => new URLSearchParams([["", secret]]).toString().slice(1);
-  const forms = secrets.flatMap((secret) => (secret ? [secret, encodeURIComponent(secret), inForm(secret)] : []));
+  // No encoding makes a secret shorter, so one that is longer than the message is not in it.
+  const forms = secrets.flatMap((secret) =>
+    secret && secret.length <= message.length ? [secret, encodeURIComponent(secret), inForm(secret)] : [],
+  );
   // Whole words only, or a very short secret would garble the message and could be read from the gaps.
-  const patterns = forms.map((form) => (form.length < 8 ? `(?<!\\w)${escapeRegExp(form)}(?!\\w)` : escapeRegExp(form)));
-  return patterns.reduce((rest, pattern) => rest.replace(new RegExp(pattern, "g"), "[secret]"), message);
+  const sought = forms.map((form) =>
+    form.length < 8 ? new RegExp(`(?<!\\w)${escapeRegExp(form)}(?!\\w)`, "g") : form,
+  );
+  return sought.reduce<string>((rest, form) => rest.replaceAll(form, "[secret]"), message);
 }
 
 const text = z

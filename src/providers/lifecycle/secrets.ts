@@ -1,5 +1,4 @@
 import differenceBy from "lodash/differenceBy";
-import escapeRegExp from "lodash/escapeRegExp";
 import get from "lodash/get";
 import isEqual from "lodash/isEqual";
 import mapValues from "lodash/mapValues";
@@ -22,6 +21,7 @@ import {
 } from "../../diff";
 import { type Definition, foldPath, type Notes, partOf, unwrapped } from "../../resources/core";
 import { extraStepIn } from "../../resources/core/extra";
+import { Scrubber } from "./scrubber";
 import type { Declaration, State } from "./state";
 
 type Schema = Definition<unknown>["schema"];
@@ -29,14 +29,13 @@ type Schema = Definition<unknown>["schema"];
 /** How the engine's protocol marks a secret value. */
 const SECRET_MARK = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270" };
 
-/** Shorter values are looked for as whole words only, or a secret `1` would blot out every digit. */
-const WORD_LENGTH = 6;
-
 /** The secrets of one resource, old and new, and the ways of keeping them out of messages and plain state. */
 export class Secrets {
   private readonly paths: Path[];
   private readonly former: Path[];
-  private readonly pattern: RegExp | undefined;
+  private readonly values: string[];
+  /** It is made on first use, as most calls have nothing to scrub. */
+  private scrubber: Scrubber | undefined;
 
   /** The first declaration is the newest. */
   constructor(
@@ -47,19 +46,14 @@ export class Secrets {
     const carried = declarations.flatMap(({ formerSecrets = [] }) => formerSecrets);
     this.former = differenceBy(uniqBy([...earlier.flat(), ...carried], formatPath), present, formatPath);
     this.paths = [...present, ...this.former];
-    const values = declarations.flatMap(
+    this.values = declarations.flatMap(
       ({ args, notes }) => notes.secrets?.flatMap((path) => leaves(get(args, path))) ?? [],
     );
-    const forms = [...new Set(values.flatMap(spellings))].sort((a, b) => b.length - a.length);
-    const sources = forms.map((form) =>
-      form.length < WORD_LENGTH ? `(?<!\\w)${escapeRegExp(form)}(?!\\w)` : escapeRegExp(form),
-    );
-    this.pattern = sources.length > 0 ? new RegExp(sources.join("|"), "gi") : undefined;
   }
 
   /** Services echo values in their errors. */
   scrub(text: string): string {
-    return this.pattern ? text.replace(this.pattern, "[secret]") : text;
+    return (this.scrubber ??= new Scrubber(this.values)).scrub(text);
   }
 
   /** A field's name for a message. Inside a value that is secret whole, even the keys are not shown. */
@@ -159,17 +153,4 @@ export function withoutEchoes(found: JsonObject, stored: JsonObject, edits: read
 function leaves(value: unknown): string[] {
   if (typeof value === "object" && value !== null) return Object.values(value).flatMap(leaves);
   return (typeof value === "string" && value !== UNKNOWN) || typeof value === "number" ? [String(value)] : [];
-}
-
-/** A long value may be echoed in part, so its lines count on their own; and a pattern has a limit to its length. */
-function spellings(value: string): string[] {
-  const lines = value.split(/\r?\n/).map((line) => line.trim());
-  const pieces = lines.length > 1 ? lines.filter((line) => line.length >= WORD_LENGTH) : [];
-  const whole = [
-    value.trim(),
-    JSON.stringify(value).slice(1, -1),
-    new URLSearchParams({ v: value }).toString().slice(2),
-    Buffer.from(value).toString("base64"),
-  ];
-  return [...whole, ...pieces].flatMap((form) => form.match(/.{1,2000}/gs) ?? []);
 }
