@@ -15,7 +15,6 @@ export function armClient(runtime: Runtime, auth?: Auth): Http {
       new Http(runtime, {
         origin: target.host,
         credential: new TargetCredential(runtime, target),
-        isPassing: ({ status }) => [408, 500, 502, 504].includes(status),
       }),
   );
 }

@@ -3,9 +3,12 @@ import { backOff } from "./http";
 import { limit } from "./limits";
 import type { Runtime } from "./runtime";
 
+/** A source passes these on to its calls. */
 export interface Urgency {
   /** Goes ahead of queued calls. */
   readonly urgent?: boolean;
+  /** The list only saves calls, so it is not retried for long. */
+  readonly isOptional?: boolean;
 }
 
 /** The calls that read one kind of object. Both must show all that the object's resource compares. */
@@ -35,10 +38,12 @@ const LAG_MS = 60_000;
 
 /**
  * The reads of one kind of object in one workspace or account. A few reads are single calls, and many share a list. Lists
- * can lag, so an object that one lacks is always looked for directly.
+ * can lag, so an object that one lacks is always looked for directly. A list can also fail where single reads work, as it
+ * may time out or need more rights. If it was only to save calls, single reads then serve for the rest of the run.
  */
 export class Catalogue<T> {
   private snapshot: Promise<Map<string, T>> | undefined;
+  private hasListFailed = false;
   private singleReads = 0;
   private searches = 0;
   /** How many calls a list takes, once that is known. */
@@ -61,7 +66,7 @@ export class Catalogue<T> {
   /** For a refresh, a list that was made earlier in this run serves. Any other phase reads afresh. */
   async read(id: string, { phase }: { readonly phase: string }): Promise<T | undefined> {
     if (phase !== "read") return this.fresh(id);
-    const listed = this.snapshot || ++this.singleReads > FEW ? await this.kept() : undefined;
+    const listed = this.snapshot || ++this.singleReads > FEW ? await this.keptIfPossible() : undefined;
     return listed?.get(id) ?? this.one(id, {});
   }
 
@@ -82,9 +87,11 @@ export class Catalogue<T> {
 
   /** One list serves a deploy, and its matches are read again, as it may be stale. */
   async matching(matches: (item: T) => boolean, { afresh, search }: FindOptions<T>): Promise<T[]> {
-    if (search && (afresh || (!this.snapshot && ++this.searches <= FEW))) return (await search()).filter(matches);
-    const listed = [...(await (afresh ? this.list({}) : this.kept())).values()].filter(matches);
-    if (afresh) return listed;
+    if (afresh) return (await (search ? search() : this.all())).filter(matches);
+    const isListWanted = this.snapshot !== undefined || (search !== undefined && ++this.searches > FEW);
+    const shared = isListWanted ? await this.keptIfPossible() : undefined;
+    if (!shared && search) return (await search()).filter(matches);
+    const listed = [...(shared ?? (await this.kept({}))).values()].filter(matches);
     const current = await Promise.all(listed.map((item) => this.one(this.source.idOf(item), {})));
     return current.flatMap((item) => (item !== undefined && matches(item) ? [item] : []));
   }
@@ -109,8 +116,22 @@ export class Catalogue<T> {
     }
   }
 
-  private kept(): Promise<Map<string, T>> {
-    return (this.snapshot ??= this.list({}).catch((error: unknown) => {
+  /** Makes a list that only saves calls. It gives `undefined` if this list fails, or an earlier one has. */
+  private async ifPossible<Listed>(list: (urgency: Urgency) => Promise<Listed>): Promise<Listed | undefined> {
+    try {
+      return this.hasListFailed ? undefined : await list({ isOptional: true });
+    } catch {
+      this.hasListFailed = true;
+      return undefined;
+    }
+  }
+
+  private keptIfPossible(): Promise<Map<string, T> | undefined> {
+    return this.ifPossible((optional) => this.kept(optional));
+  }
+
+  private kept(urgency: Urgency): Promise<Map<string, T>> {
+    return (this.snapshot ??= this.list(urgency).catch((error: unknown) => {
       this.snapshot = undefined;
       throw error;
     }));
@@ -123,14 +144,16 @@ export class Catalogue<T> {
   }
 
   private async readMany(ids: readonly string[], urgency: Urgency): Promise<Promise<T | undefined>[]> {
-    const listed = ids.length > (this.pages ?? FEW) ? await this.list(urgency) : undefined;
+    const savesCalls = ids.length > (this.pages ?? FEW);
+    const listed = savesCalls ? await this.ifPossible((optional) => this.list({ ...urgency, ...optional })) : undefined;
     return ids.map(async (id) => listed?.get(id) ?? this.one(id, urgency));
   }
 
   private async pollMany(ids: readonly string[]): Promise<Promise<T | undefined>[]> {
     const urgency = { urgent: true };
     if (ids.length === 1 || this.pages === 1 || !this.source.busy) return this.readMany(ids, urgency);
-    const busy = this.byId(await this.source.busy(urgency));
+    const listed = await this.ifPossible(async (optional) => this.source.busy?.({ ...urgency, ...optional }));
+    const busy = this.byId(listed ?? []);
     const settled = ids.filter((id) => !busy.has(id));
     const reads = await this.readMany(settled, urgency);
     return ids.map(async (id) => busy.get(id) ?? reads[settled.indexOf(id)]);

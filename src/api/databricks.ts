@@ -9,7 +9,7 @@ const THROTTLED = ["RESOURCE_EXHAUSTED", "REQUEST_LIMIT_EXCEEDED"];
 /** A new workspace sends those about its worker environment with status 400. */
 const NOT_YET =
   /UnknownWorkerEnvironmentException|does not have any associated worker environments|There is no worker environment with id|Unknown worker environment|worker env .{0,200} not found|ClusterNotReadyException|REQUEST_LIMIT_EXCEEDED|RPC token bucket limit has been exceeded/;
-const PASSING = /Timed out after |deadline exceeded/i;
+const PASSING = /Timed out after |deadline exceeded|try again later or try a faster operation/i;
 
 /** Calls to a workspace: the given one, or else that of Pulumi config, the environment or the profile. */
 export function workspaceClient(runtime: Runtime, address: WorkspaceAddress | undefined): Http {
@@ -28,7 +28,7 @@ export function isMissing(error: unknown): boolean {
   return error.status === 404 && error.code !== "ENDPOINT_NOT_FOUND" && error.code !== "FEATURE_DISABLED";
 }
 
-/** Whether the host cannot be reached or will not let us in, which is also how a deleted workspace looks. */
+/** Whether the host cannot be reached or will not let us in. */
 export function isShutOut(error: unknown): boolean {
   if (error instanceof SignInError || error instanceof NetworkError) return true;
   if (!(error instanceof ServiceError)) return false;

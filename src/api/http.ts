@@ -15,6 +15,8 @@ export interface Call extends Omit<Exchange, "url"> {
   readonly once?: boolean;
   /** Goes ahead of queued calls, as a poll must. */
   readonly urgent?: boolean;
+  /** The caller has another way to the answer, so a failure is retried for a few seconds only. */
+  readonly isOptional?: boolean;
   /** More refusals that mean "not yet" for this call, and for how long to bear with them. */
   readonly notYet?: { readonly when: (error: ServiceError) => boolean; readonly forSeconds?: number };
   /** A limit that this call shares with others of its name, on top of the host's. */
@@ -39,7 +41,7 @@ export interface Service {
   readonly credential?: Credential;
   /** Refusals, beyond 429, of calls that were not carried out and may succeed later. */
   readonly isNotYet?: (error: ServiceError) => boolean;
-  /** Errors, beyond 503, that pass, but after which a call may have been carried out all the same. */
+  /** Transient errors beyond the usual statuses. The call may have been carried out all the same. */
   readonly isPassing?: (error: ServiceError) => boolean;
   /** Retries a call for no longer than this, if the usual time is longer. */
   readonly retrySeconds?: number;
@@ -61,6 +63,18 @@ const BROKEN_OFF = new Set([
 
 /** A host that takes no connection is more often wrong or gone than busy, so it is given up on early. */
 const CONNECT_ATTEMPTS = 4;
+
+/** These often clear by themselves, but do not tell whether the call was carried out. */
+const TRANSIENT_STATUSES = [408, 500, 502, 503, 504];
+
+/**
+ * A 500 may as well be a lasting fault, so it is given up on early. With the default pauses these attempts take about
+ * 70 seconds, which outlasts a limit per minute that a service reports with that status.
+ */
+const INTERNAL_ERROR_ATTEMPTS = 12;
+
+/** How long an optional call is retried. Throttling gets longer, as the other way to the answer takes more calls. */
+const OPTIONAL_SECONDS = { failed: 5, throttled: 65 };
 
 /** Calls to one service: signed, within its rate limits, and retried where that is safe. */
 export class Http {
@@ -99,6 +113,7 @@ export class Http {
     const url = this.urlOf(call);
     let patientSince: number | undefined;
     let hasRenewed = false;
+    let internalErrors = 0;
 
     for (let attempt = 1; ; attempt++) {
       const limiters = this.limitersOf(call);
@@ -107,6 +122,7 @@ export class Http {
       // Time spent behind our own calls says nothing of the service, so it uses up no patience.
       if (patientSince !== undefined) patientSince += runtime.clock.now() - queuedAt;
       const signed = (await service.credential?.headers()) ?? {};
+      const sentAt = runtime.clock.now();
       try {
         return await exchange(runtime, { ...call, url, headers: { ...call.headers, ...signed } });
       } catch (error) {
@@ -115,10 +131,12 @@ export class Http {
           continue;
         }
         if (call.quota && this.isPutOff(error)) this.throttled.add(call.quota.name);
-        const patience = this.patienceWith(error, call, attempt);
+        if (error instanceof ServiceError && error.status === 500) internalErrors++;
+        const patience = this.patienceWith(error, call, attempt, internalErrors);
         const asked = error instanceof ServiceError ? error.retryAfter : undefined;
         const pause = asked ?? backOff(runtime, attempt);
-        patientSince ??= runtime.clock.now();
+        // An optional call that took long to fail, as in a timeout, has used up its time.
+        patientSince ??= call.isOptional ? sentAt : runtime.clock.now();
         if (patience === 0 || runtime.clock.now() + pause > patientSince + patience * 1000) {
           throw (isTokenRefused(error) && service.credential?.explain?.(error as ServiceError)) || error;
         }
@@ -130,8 +148,12 @@ export class Http {
   }
 
   /** For how many seconds an error is worth retrying. */
-  private patienceWith(error: unknown, call: Call, attempt: number): number {
-    const usual = Math.min(limit(this.runtime, "retryTimeoutSeconds"), this.service.retrySeconds ?? Infinity);
+  private patienceWith(error: unknown, call: Call, attempt: number, internalErrors: number): number {
+    const usual = Math.min(
+      limit(this.runtime, "retryTimeoutSeconds"),
+      this.service.retrySeconds ?? Infinity,
+      call.isOptional ? OPTIONAL_SECONDS[this.isPutOff(error) ? "throttled" : "failed"] : Infinity,
+    );
     if (error instanceof NetworkError) {
       if (NEVER_SENT.has(error.code)) return attempt < CONNECT_ATTEMPTS ? usual : 0;
       if (call.once && !NEVER_CONNECTS.test(error.code)) throw new LostAnswer(error);
@@ -140,9 +162,10 @@ export class Http {
     if (!(error instanceof ServiceError)) return 0;
     if (this.isPutOff(error)) return usual;
     if (call.notYet?.when(error)) return Math.min(usual, call.notYet.forSeconds ?? usual);
-    const isPassing = error.status === 503 || this.service.isPassing?.(error) === true;
-    if (call.once && (isPassing || error.status >= 500 || error.code === "NOT_JSON")) throw new LostAnswer(error);
-    return isPassing ? usual : 0;
+    const isKnownToPass = this.service.isPassing?.(error) === true;
+    const isTransient = isKnownToPass || TRANSIENT_STATUSES.includes(error.status);
+    if (call.once && (isTransient || error.status >= 500 || error.code === "NOT_JSON")) throw new LostAnswer(error);
+    return isKnownToPass || (isTransient && internalErrors < INTERNAL_ERROR_ATTEMPTS) ? usual : 0;
   }
 
   private isPutOff(error: unknown): boolean {

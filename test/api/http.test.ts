@@ -22,7 +22,7 @@ const NOT_CARRIED_OUT = [
   ["the same in HTML", reply(400, "<html><pre>UnknownWorkerEnvironmentException</pre></html>")],
 ];
 const PASSING = [
-  ["503", reply(503)],
+  ...[408, 500, 502, 503, 504].map((status) => [String(status), reply(status)]),
   ["a timeout inside the service", reply(400, { message: "Timed out after 60 seconds" })],
   ["a dropped connection", reset],
   ["an answer that breaks off", cutOff],
@@ -41,10 +41,30 @@ describe("a read", () => {
     expect((await http.send(READ)).body).toEqual({ done: true });
   });
 
-  test.each([400, 403, 404, 409, 500, 504])("is not repeated after %i", async (status) => {
+  test.each([400, 403, 404, 409, 501])("is not repeated after %i", async (status) => {
     const { http, server } = await clientOf([reply(status)]);
     await expect(http.send(READ)).rejects.toMatchObject({ status });
     expect(server.requests).toHaveLength(1);
+  });
+});
+
+describe("a 500", () => {
+  test("on a write that is safe to repeat is retried", async () => {
+    const { http } = await clientOf([reply(500), ok({ done: true })]);
+    expect((await http.send({ ...CREATE, once: false })).body).toEqual({ done: true });
+  });
+
+  test("that lasts fails after about a minute, in the service's words", async () => {
+    const { http, clock } = await clientOf([reply(500, { message: "no such column" })]);
+    const start = clock.now();
+    await expect(http.send(READ)).rejects.toThrow("500: no such column");
+    expect(clock.now() - start).toBeGreaterThan(60_000);
+    expect(clock.now() - start).toBeLessThan(75_000);
+  });
+
+  test("is retried after a long time of throttling too", async () => {
+    const { http } = await clientOf([...Array(15).fill(reply(429)), reply(500), ok({ done: true })]);
+    expect((await http.send(READ)).body).toEqual({ done: true });
   });
 });
 
@@ -57,8 +77,8 @@ describe("a create", () => {
 
   test.each([
     ...PASSING,
-    ["500", reply(500)],
-    ["504", reply(504, "")],
+    ["501", reply(501)],
+    ["an empty 504", reply(504, "")],
     ["a web page", ok("<html>")],
     ["an answer without the id", ok()],
   ])("is not repeated after %s, and says that it may have happened", async (_what, answer) => {

@@ -16,6 +16,9 @@ type Hang = () => Promise<never>;
 export const FAULTS = {
   "500": () => ({ status: 500 }),
   "500, carried out": () => ({ status: 500, carriedOut: true }),
+  "408": () => ({ status: 408 }),
+  "502": () => ({ status: 502, form: "html" }),
+  "504, carried out": () => ({ status: 504, carriedOut: true }),
   "503": () => ({ status: 503 }),
   "503, carried out": () => ({ status: 503, carriedOut: true }),
   "429": () => ({ status: 429, retryAfter: 20 }),

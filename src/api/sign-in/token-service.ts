@@ -22,11 +22,7 @@ const OAuthAnswer = z.object({ access_token: z.string().min(1), expires_in: seco
 export async function askTokenService<T>(runtime: Runtime, call: TokenCall, schema: z.ZodType<T>): Promise<T> {
   const { url, secrets = [], advice, ...rest } = call;
   const { origin, pathname, search } = new URL(url);
-  const http = new Http(runtime, {
-    origin,
-    isPassing: ({ status }) => status === 502 || status === 504,
-    retrySeconds: 60,
-  });
+  const http = new Http(runtime, { origin, retrySeconds: 60 });
   try {
     return await http.json({ ...rest, path: pathname + search, urgent: true }, schema);
   } catch (error) {

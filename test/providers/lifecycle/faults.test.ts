@@ -13,15 +13,16 @@ describe("a failed create that may have been carried out", () => {
   const path = "/api/2.0/workspace/mkdirs";
 
   test("leaves no orphan when the program then drops the resource", async () => {
-    service.inject({ path, fault: { status: 500, carriedOut: true } });
+    service.inject({ path, times: Infinity, fault: { status: 500, carriedOut: true } });
     await stack.failing.up(directory);
     await stack.up(nothing);
     expect(service.paths()).toEqual([]);
   });
 
   test.each([true, false])("is finished by the next deploy (carried out: %s)", async (carriedOut) => {
-    service.inject({ path, fault: { status: 500, carriedOut } });
+    service.inject({ path, times: Infinity, fault: { status: 500, carriedOut } });
     await stack.failing.up(directory);
+    service.clearFaults();
     expect((await stack.up(directory)).writes).toEqual(carriedOut ? [] : [`POST ${path}`]);
     expect(stack.resource("etl").outputs).toMatchObject({ objectId: expect.anything(), drift: [] });
     await stack.expectQuiet(directory);
@@ -63,7 +64,7 @@ test("a replacement is not blocked by a predecessor that an earlier deploy faile
       declare("VpcEndpoint", "relay", { awsVpcEndpointId, region: REGION });
   stack = new DirectStack(service, { env: service.accountEnv });
   await stack.up(endpoint("vpce-a"));
-  service.inject({ method: "DELETE", path: /vpc-endpoints/, fault: { status: 500 } });
+  service.inject({ method: "DELETE", path: /vpc-endpoints/, fault: { status: 403 } });
   await stack.failing.up(endpoint("vpce-b"));
 
   await stack.up(endpoint("vpce-c"));
@@ -77,9 +78,10 @@ test("grants that a failed write made are revoked, though reads show them late",
   service.addDirectory("/a");
   service.addGroup("data");
   const accessControls = [{ groupName: "data", permissionLevel: "CAN_EDIT" }];
-  service.inject({ method: "PATCH", path: /permissions/, fault: { status: 500, carriedOut: true } });
+  service.inject({ method: "PATCH", path: /permissions/, times: Infinity, fault: { status: 500, carriedOut: true } });
   await stack.failing.up((declare) => declare("Permissions", "a", { directoryPath: "/a", accessControls }));
   expect(service.grantsAt("/a").levels).toHaveProperty("data");
+  service.clearFaults();
 
   await stack.up(nothing);
   expect(service.grantsAt("/a").levels).not.toHaveProperty("data");
@@ -88,8 +90,9 @@ test("grants that a failed write made are revoked, though reads show them late",
 describe("a delete after a failed update also removes what that update did not", () => {
   const failThenDelete = async (method: string, program: (isFirst: boolean) => Program) => {
     await stack.up(program(true));
-    service.inject({ method, path: /scim|permissions/, fault: { status: 500 } });
+    service.inject({ method, path: /scim|permissions/, times: Infinity, fault: { status: 500 } });
     await stack.failing.up(program(false));
+    service.clearFaults();
     await stack.up(nothing);
   };
 

@@ -131,7 +131,7 @@ describe("capacity that nothing moves", () => {
       expect.stringContaining("this deploy sets what is declared"),
     ]);
     if (failures) {
-      service.inject({ method: "PUT", path: /sig-/, fault: { status: 500 } });
+      service.inject({ method: "PUT", path: /sig-/, fault: { status: 400 } });
       await stack.failing.up(workers());
     }
     expect(sent(await stack.up(workers()))).toEqual([{ scheduling: { tasks: null }, capacity: DAY }]);
@@ -159,7 +159,7 @@ describe("capacitySchedule", () => {
     expect((await deployed(scheduled({}, { capacity }))).group.capacity).toEqual(capacity);
   });
 
-  test.each([undefined, 500])("applies what is due now when it changes (first answer: %s)", async (status) => {
+  test.each([undefined, 400])("applies what is due now when it changes (first answer: %s)", async (status) => {
     const { stack, group } = await atNight(scheduled());
     const later = workers(scheduled({ to: "2:00" }));
     if (status) {

@@ -1,0 +1,79 @@
+import _ from "lodash";
+import { Catalogue } from "../../src/api/catalogue";
+import { librariesOf } from "../../src/api/compute/libraries";
+import { workspaceClient } from "../../src/api/databricks";
+import { ok, reply, reset, serve } from "./server";
+import { instantClock, runtimeWith } from "./setting";
+
+const IDS = _.times(8, String);
+const REFRESH = { phase: "read" };
+
+describe.each([
+  ["403", reply(403), 5],
+  ["a lasting 500", reply(500), 5],
+  ["a lasting 503", reply(503), 5],
+  ["dropped connections", reset, 5],
+  ["an answer of another shape", ok({ statuses: 1 }), 5],
+  ["lasting throttling", reply(429), 65],
+])("when the list of all library statuses fails with %s", (_what, failure, seconds) => {
+  test.each([
+    ["a refresh", (catalogue, id) => catalogue.read(id, REFRESH)],
+    ["fresh reads", (catalogue, id) => catalogue.fresh(id)],
+    ["polls", (catalogue, id) => catalogue.poll(id)],
+  ])("single reads serve %s soon, and for the rest of the run", async (_use, read) => {
+    const isList = ({ url }) => url.includes("all-cluster-statuses");
+    const server = await serve((response, request) =>
+      (isList(request) ? failure : ok({ cluster_id: request.url.split("=")[1] }))(response),
+    );
+    const clock = instantClock();
+    const start = clock.now();
+    const runtime = runtimeWith({ DATABRICKS_TOKEN: "dapi-1" }, { "plumbline:rateLimit": "1000" }, clock);
+    const { catalogue } = librariesOf(workspaceClient(runtime, { host: server.url }));
+    const readAll = async () => _.map(await Promise.all(IDS.map((id) => read(catalogue, id))), "cluster_id");
+
+    expect(await readAll()).toEqual(IDS);
+    expect(clock.now() - start).toBeLessThanOrEqual(seconds * 1000);
+    expect(server.requests.splice(0).some(isList)).toBe(true);
+
+    expect(await readAll()).toEqual(IDS);
+    expect(server.requests.filter(isList)).toEqual([]);
+  });
+});
+
+describe("with a list that fails", () => {
+  const fail = () => Promise.reject(new Error("no list"));
+  const catalogueOf = (source = {}) =>
+    new Catalogue(runtimeWith(), { one: async (id) => ({ id }), all: fail, idOf: ({ id }) => id, ...source });
+  const isFirst = ({ id }) => id === "0";
+
+  test("of busy objects, polls go on", async () => {
+    const busy = jest.fn(fail);
+    const catalogue = catalogueOf({ busy, pageSize: 100 });
+    const pollAll = async () => _.map(await Promise.all(IDS.map((id) => catalogue.poll(id))), "id");
+    expect([await pollAll(), await pollAll()]).toEqual([IDS, IDS]);
+    expect(busy).toHaveBeenCalledTimes(1);
+  });
+
+  test("a find falls back to its search", async () => {
+    const all = jest.fn(fail);
+    const catalogue = catalogueOf({ all });
+    const find = () => catalogue.find(isFirst, { afresh: false, search: async () => [{ id: "0" }, { id: "1" }] });
+    expect([...(await Promise.all(IDS.map(find))), await find()]).toEqual(_.times(9, () => ["0"]));
+    expect(all).toHaveBeenCalledTimes(1);
+  });
+
+  test("whatever has no other way to its answer fails", async () => {
+    const catalogue = catalogueOf();
+    await Promise.all(IDS.map((id) => catalogue.read(id, REFRESH)));
+    await expect(catalogue.find(isFirst, { afresh: false })).rejects.toThrow("no list");
+    await expect(catalogue.find(isFirst, { afresh: true })).rejects.toThrow("no list");
+    await expect(catalogue.all()).rejects.toThrow("no list");
+  });
+
+  test("only when it is given up on early, a find that was waiting for it lists again", async () => {
+    const catalogue = catalogueOf({ all: async ({ isOptional }) => (isOptional ? fail() : [{ id: "0" }]) });
+    const reads = IDS.map((id) => catalogue.read(id, REFRESH));
+    expect(await catalogue.find(isFirst, { afresh: false })).toEqual(["0"]);
+    expect(_.map(await Promise.all(reads), "id")).toEqual(IDS);
+  });
+});
