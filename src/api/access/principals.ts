@@ -67,7 +67,7 @@ export class Principals {
     this.attributes = attributes;
     this.catalogue = new Catalogue(endpoint.http.runtime, {
       one: (id) => endpoint.get(collection, id, Summary, { attributes }),
-      all: () => endpoint.list(collection, Summary, { attributes }),
+      all: (urgency) => endpoint.list(collection, Summary, { attributes }, urgency),
       idOf: ({ id }) => id,
       pageSize: PAGE_SIZE,
       doubts: DOUBTS,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Urgency } from "../catalogue";
 import { isMissing } from "../databricks";
 import { type Call, type Http, path, type Query, type Quota } from "../http";
 import { unlessMissing } from "../missing";
@@ -69,11 +70,11 @@ export class ScimEndpoint {
     return this.http.json({ ...this.call("GET", "get", "Me"), query: { excludedAttributes: "entitlements" } }, schema);
   }
 
-  list<T>(collection: CollectionName, schema: z.ZodType<T>, query: Query): Promise<T[]> {
+  list<T>(collection: CollectionName, schema: z.ZodType<T>, query: Query, urgency: Urgency = {}): Promise<T[]> {
     const Page = z.object({ Resources: z.array(schema).default([]) });
     return allPages(collection, async (startIndex = "1") => {
       const call = { ...this.call("GET", "list", collection), query: { ...query, startIndex, count: 10_000 } };
-      const { Resources: items } = await this.http.json(call, Page);
+      const { Resources: items } = await this.http.json({ ...call, ...urgency }, Page);
       return { items, next: items.length > 0 ? String(Number(startIndex) + items.length) : undefined };
     });
   }

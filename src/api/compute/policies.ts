@@ -30,7 +30,7 @@ export class Policies {
     this.catalogue = new Catalogue(http.runtime, {
       one: (id) =>
         unlessMissing(isMissing, http.json({ method: "GET", path: `${BASE}/get`, query: { policy_id: id } }, Details)),
-      all: async () => (await http.json({ method: "GET", path: `${BASE}/list` }, List)).policies,
+      all: async (urgency) => (await http.json({ method: "GET", path: `${BASE}/list`, ...urgency }, List)).policies,
       idOf: (policy) => policy.policy_id,
     });
   }

@@ -39,7 +39,8 @@ export class Pools {
         const pool = await unlessMissing(isMissing, http.json(call, Details));
         return exists(pool) ? pool : undefined;
       },
-      all: async () => (await http.json({ method: "GET", path: `${BASE}/list` }, List)).instance_pools.filter(exists),
+      all: async (urgency) =>
+        (await http.json({ method: "GET", path: `${BASE}/list`, ...urgency }, List)).instance_pools.filter(exists),
       idOf: (pool) => pool.instance_pool_id,
     });
   }

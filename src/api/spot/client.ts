@@ -31,7 +31,6 @@ export class SpotClient {
         explain: (refusal) => this.explain(refusal),
       },
       isNotYet: ({ codes }) => codes.some((code) => THROTTLED.includes(code)),
-      isPassing: ({ status }) => status === 502 || status === 504,
     });
   }
 

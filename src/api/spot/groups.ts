@@ -44,7 +44,7 @@ export class Groups {
     this.catalogue = new Catalogue(client.runtime, {
       one: async (id) =>
         (await unlessMissing(isGone, client.items({ method: "GET", path: path`/aws/ec2/group/${id}` }, Group)))?.[0],
-      all: () => client.items({ method: "GET", path: "/aws/ec2/group" }, Group),
+      all: (urgency) => client.items({ method: "GET", path: "/aws/ec2/group", ...urgency }, Group),
       idOf: ({ id }) => id,
     });
   }
