@@ -3,7 +3,7 @@ import type { Credential } from "../http";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
 import { type Candidate, choose, describe } from "./choice";
-import { workspaceHeader } from "./oauth";
+import { workspaceHeader } from "./discovery";
 import { type Grant, supplyOf } from "./tokens";
 
 /** Signs the calls of one client. It looks for credentials at the first call. */

@@ -1,6 +1,6 @@
+import { tokenEndpoint, usualEndpoint } from "./discovery";
 import { fromAzureDevOps, fromFile, fromGitHub, fromVariable, type IdToken } from "./id-tokens";
 import { type Attempt, type Lack, lacking, type Method } from "./method";
-import { tokenEndpoint, workspaceHeader } from "./oauth";
 import { OIDC_VARIABLE, type Setting } from "./settings";
 import { askForAccessToken } from "./token-service";
 
@@ -15,10 +15,9 @@ export const fileOidc = federated("file-oidc", ["databricksIdTokenFilepath", "cl
   return { ...lacking(attempt, "databricksIdTokenFilepath"), isBesideThePoint: true };
 });
 
-export const githubOidc = federated("github-oidc", ["clientId"], ({ runtime, target, settings }) => {
-  const usual = (target.kind === "account" && target.accountId) || tokenEndpoint(target);
-  return fromGitHub(runtime, settings.audience ?? usual);
-});
+export const githubOidc = federated("github-oidc", ["clientId"], ({ runtime, target, settings }) =>
+  fromGitHub(runtime, settings.audience ?? (async () => (await tokenEndpoint(runtime, target)).audience)),
+);
 
 export const azureDevOpsOidc = federated("azure-devops-oidc", ["clientId"], ({ runtime }) => fromAzureDevOps(runtime));
 
@@ -33,13 +32,12 @@ function federated(type: string, askedBy: Setting[], idTokenFor: (attempt: Attem
       if (target.kind === "arm") return { lacks: "Azure does not take its tokens", isBesideThePoint: true };
       const idToken = idTokenFor(attempt);
       if ("lacks" in idToken) return idToken;
-      const url = tokenEndpoint(target);
-      const headers = workspaceHeader(target);
       return {
         bearer: {
-          key: [url, headers, clientId, ...idToken.key],
+          key: [usualEndpoint(target), clientId, ...idToken.key],
           async fetch() {
             const subject = await idToken.read();
+            const { url, headers } = await tokenEndpoint(runtime, target);
             return askForAccessToken(runtime, {
               method: "POST",
               url,

@@ -34,7 +34,8 @@ export function fromFile(runtime: Runtime, file: string): IdToken | Lack {
   };
 }
 
-export function fromGitHub(runtime: Runtime, audience: string): IdToken | Lack {
+/** The audience may be one that takes a call to find out. It must then follow from the rest of the grant's key. */
+export function fromGitHub(runtime: Runtime, audience: string | (() => Promise<string>)): IdToken | Lack {
   const { ACTIONS_ID_TOKEN_REQUEST_URL: address, ACTIONS_ID_TOKEN_REQUEST_TOKEN: bearer } = runtime.env;
   if (!address || !bearer) {
     return runtime.env.GITHUB_ACTIONS
@@ -42,10 +43,11 @@ export function fromGitHub(runtime: Runtime, audience: string): IdToken | Lack {
       : { lacks: "this is not a job of GitHub Actions", isBesideThePoint: true };
   }
   return {
-    key: ["github", audience],
+    key: ["github", typeof audience === "string" ? audience : undefined],
     async read() {
       const url = reading("ACTIONS_ID_TOKEN_REQUEST_URL", () => parseUrl(address));
-      const call = { method: "GET", url, query: { audience }, headers: { authorization: `Bearer ${bearer}` } } as const;
+      const query = { audience: typeof audience === "string" ? audience : await audience() };
+      const call = { method: "GET", url, query, headers: { authorization: `Bearer ${bearer}` } } as const;
       return (await askTokenService(runtime, call, z.object({ value: z.string().min(1) }))).value;
     },
   };

@@ -120,6 +120,8 @@ function gather(name: string, read: (setting: Setting) => string | undefined, sp
     const value = read(setting)?.trim();
     if (value && (setting !== "azureUseMsi" || isTrue(value))) values[setting] = value;
   }
+  // Older versions of the Databricks CLI write this word into a profile for which no workspace was chosen.
+  if (values.workspaceId === "none") delete values.workspaceId;
   if (values.accountId) values.accountId = plainAccountId(values.accountId);
   const { host } = values;
   const address = host ? reading(spell("host"), () => parseHost(host)) : undefined;

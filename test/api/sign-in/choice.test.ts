@@ -224,7 +224,7 @@ describe("credentials of one host", () => {
     const runtime = runtimeWith(OAUTH);
     await callWorkspace(runtime, { host: one.url });
     await callWorkspace(runtime, { host: two.url });
-    expect([signaturesAt(one)[1], signaturesAt(two)[1]]).toEqual(["Bearer first", "Bearer second"]);
+    expect([signaturesAt(one).at(-1), signaturesAt(two).at(-1)]).toEqual(["Bearer first", "Bearer second"]);
   });
 });
 

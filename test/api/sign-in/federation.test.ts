@@ -25,8 +25,11 @@ describe.each([
     const { emulator } = await emulated();
     const env = { ...(await envFor(emulator.idToken())), DATABRICKS_CLIENT_ID: emulator.clientId };
     await callWorkspace(runtimeWith(env), { host: emulator.url });
-    expect(emulator.requests).toMatchObject([
-      { path: "/oidc/v1/token", body: { client_id: emulator.clientId, scope: "all-apis" } },
+    expect(emulator.requests.slice(-2)).toMatchObject([
+      {
+        path: `/oidc/accounts/${emulator.accountId}/v1/token`,
+        body: { client_id: emulator.clientId, scope: "all-apis" },
+      },
       { path: LIST.path, status: 200 },
     ]);
   });
@@ -48,13 +51,13 @@ test("a file is read again at each renewal, and no client id means the account's
     await callWorkspace(runtime);
     runtime.clock.advance(60 * MINUTE);
   }
-  expect(formOf(server.requests[2])).toEqual({
+  expect(formOf(server.requests[4])).toEqual({
     grant_type: "urn:ietf:params:oauth:grant-type:token-exchange",
     subject_token: "second",
     subject_token_type: "urn:ietf:params:oauth:token-type:jwt",
     scope: "all-apis",
   });
-  expect(signaturesAt(server)).toEqual([undefined, "Bearer access", undefined, "Bearer access"]);
+  expect(signaturesAt(server)).toEqual([undefined, undefined, "Bearer access", undefined, undefined, "Bearer access"]);
 });
 
 test("GitHub is asked for the audience of the token endpoint, of the account, or of the setting", async () => {

@@ -2,7 +2,7 @@ import { accountClient } from "../../../src/api/databricks";
 import { emulated, MINUTE } from "../../emulator/client";
 import { ok, reply, serve } from "../server";
 import { runtimeWith } from "../setting";
-import { callWorkspace, formOf, granted, LIST, signaturesAt } from "./calls";
+import { callWorkspace, formOf, granted, LIST, noDiscovery, signaturesAt } from "./calls";
 
 const OAUTH = { DATABRICKS_CLIENT_ID: "id:1", DATABRICKS_CLIENT_SECRET: "s/é" };
 
@@ -46,7 +46,7 @@ test("a token that is refused before its time is renewed once for 200 callers", 
 test("a renewal that fails is borne while the old token is good, and no longer", async () => {
   const { emulator, crowd } = await signedIn();
   await crowd(1);
-  emulator.inject({ path: "/oidc/v1/token", times: Infinity, fault: { status: 500 } });
+  emulator.inject({ path: /token$/, times: Infinity, fault: { status: 500 } });
   emulator.clock.advance(50 * MINUTE);
   await crowd(1);
   emulator.clock.advance(9.5 * MINUTE);
@@ -54,9 +54,9 @@ test("a renewal that fails is borne while the old token is good, and no longer",
 });
 
 test("a new token that is refused too ends the call", async () => {
-  const server = await serve(granted("one"), reply(401), granted("two"), reply(401));
+  const server = await serve(noDiscovery, granted("one"), reply(401), noDiscovery, granted("two"), reply(401));
   await expect(callWorkspace(runtimeWith(OAUTH), { host: server.url })).rejects.toThrow("Signed in with oauth-m2m");
-  expect(server.requests).toHaveLength(4);
+  expect(server.requests).toHaveLength(6);
 });
 
 test("an OAuth client signs in to an account at the account's own endpoint", async () => {
@@ -72,7 +72,7 @@ test("a wrong secret is not retried, and the message names the other cause of th
   await expect(
     callWorkspace(runtimeWith({ ...emulator.accountEnv, DATABRICKS_CLIENT_SECRET: "wrong" })),
   ).rejects.toThrow(/401 invalid_client.*\n.*is a member of this workspace/);
-  expect(emulator.requests).toHaveLength(1);
+  expect(emulator.requests.filter(({ method }) => method === "POST")).toHaveLength(1);
 });
 
 test("a token service's redirect takes the secret nowhere", async () => {
