@@ -1,4 +1,4 @@
-import { accountClient, isShutOut, workspaceClient } from "../api/databricks";
+import { accountClient, workspaceClient } from "../api/databricks";
 import type { Http } from "../api/http";
 import type { Runtime } from "../api/runtime";
 import { type AccountAddress, parseHost, plainAccountId, type WorkspaceAddress } from "../api/sign-in/address";
@@ -24,10 +24,9 @@ export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {
       return api(workspaceClient(runtime, args.workspace as unknown as WorkspaceAddress));
     },
     place: (args) => args.workspace,
-    hasVanished: async (error, args, runtime) =>
-      isShutOut(error) &&
-      args.workspace !== undefined &&
-      isGone(runtime, args.workspace as unknown as WorkspaceAddress),
+    // What a deleted workspace's host answers is not documented, so any failure is reason to ask.
+    hasVanished: async (_error, args, runtime) =>
+      args.workspace !== undefined && isGone(runtime, args.workspace as unknown as WorkspaceAddress),
   };
 }
 
@@ -64,12 +63,12 @@ export function inWorkspaceOrAccount<Api>(api: (http: Http, account?: AccountAdd
   };
 }
 
-/** A host pasted from the browser becomes an origin, and the id in its query moves to its own field. */
 /** Asked for by every resource, and the same all through a run. */
 function defaultWorkspace(runtime: Runtime): Value {
   return runtime.shared(["default workspace"], () => ambientWorkspace(runtime) as Value);
 }
 
+/** A host pasted from the browser becomes an origin, and the id in its query moves to its own field. */
 function withPlainHost(connection: Value, idField?: "workspaceId"): Value {
   if (!isObject(connection) || typeof connection.host !== "string" || connection.host === UNKNOWN) return connection;
   const parsed = parseHost(connection.host);
