@@ -42,8 +42,9 @@ export class Collection<T extends Entry> {
     return this.http.json(call, this.schema);
   }
 
-  async overwrite(id: string, body: object): Promise<void> {
-    await this.http.send({ ...this.at("PUT", id), body });
+  /** Gives the object as it is stored, if the answer holds it. */
+  async overwrite(id: string, body: object): Promise<T | undefined> {
+    return this.schema.safeParse((await this.http.send({ ...this.at("PUT", id), body })).body).data;
   }
 
   /** GCP needs the mask, and AWS passes over it. */

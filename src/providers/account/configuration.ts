@@ -48,7 +48,11 @@ export function configurationHandler<Args, T extends Entry>(kind: Kind<Args, T>)
       const target = collection(step.api);
       const body = nest(toWire(schema, step.declared));
       const name = definition.nameField && snakeCase(definition.nameField);
-      return { id: await createIn(step, { collection: target, body, nameField: name, idOf: target.idOf }) };
+      let made: T | undefined;
+      const idOf = (entry: T): string => target.idOf((made = entry));
+      const id = await createIn(step, { collection: target, body, nameField: name, idOf });
+      // With what the service filled in on record, declaring the same later replaces nothing.
+      return { id, value: made && declarable(definition, valueOf(made), step.declared) };
     },
 
     async delete({ api }, id) {

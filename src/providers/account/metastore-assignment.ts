@@ -89,6 +89,9 @@ async function attach(step: AssignmentStep, wanted: MetastoreAssignmentDetails):
     step.tasks.add(ATTACH);
     await assignments.remove(workspaceId, found.metastore_id);
     await assignments.send("POST", workspaceId, wanted).catch(async (refused: unknown) => {
+      // What was refused may be the repeat of a call that was carried out.
+      const now = await assignments.of(workspaceId).catch(() => undefined);
+      if (isSame(now?.metastore_id, wanted.metastore_id)) return;
       await assignments.send("POST", workspaceId, found);
       throw refused;
     });

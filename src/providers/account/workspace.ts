@@ -1,6 +1,6 @@
 import { isLeaving, type Provisioning, type WorkspaceDetails } from "../../api/account/provisioning";
 import { hostOf } from "../../api/account/workspace-host";
-import type { JsonObject, Value } from "../../diff";
+import { type JsonObject, member, type Value } from "../../diff";
 import type { AccountWorkspaceDeclaration } from "../../resources/account/account-workspace";
 import { awsWorkspaceDefinition } from "../../resources/account/aws-workspace";
 import { gcpWorkspaceDefinition } from "../../resources/account/gcp-workspace";
@@ -28,7 +28,7 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
   const valueOf = (step: WorkspaceStep, workspace: WorkspaceDetails): JsonObject =>
     declarable(
       definition,
-      { computeMode: "HYBRID", ...fromWire(schema, workspace) },
+      { computeMode: "HYBRID", ...inputOnly(step), ...fromWire(schema, workspace) },
       step.declared,
       step.applied as Value,
     );
@@ -87,6 +87,12 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
 export const awsWorkspace = workspaceHandler(awsWorkspaceDefinition, "aws");
 export const gcpWorkspace = workspaceHandler(gcpWorkspaceDefinition, "gcp");
 
+/** Reads may leave out how the managed network was asked for. It cannot change, so it is then as it was declared. */
+function inputOnly({ applied, declared }: WorkspaceStep): JsonObject {
+  const config = member((applied ?? declared) as Value, "gcpManagedNetworkConfig");
+  return config === undefined ? {} : { gcpManagedNetworkConfig: config };
+}
+
 /** Sees a new workspace through to where it can be used. One that fails can be neither used nor mended, and is deleted. */
 async function launch(step: WorkspaceStep, id: string, advice: string): Promise<WorkspaceDetails> {
   step.tasks.add(LAUNCH);
@@ -120,7 +126,12 @@ async function ready(step: WorkspaceUpdate): Promise<void> {
 }
 
 async function remove(step: WorkspaceStep, workspaceId: string): Promise<void> {
-  await step.api.workspaces.remove(workspaceId);
+  const { workspaces } = step.api;
+  await workspaces.remove(workspaceId).catch(async (error: unknown) => {
+    // A delete that is sent again after a lost answer may be refused, as the first one is under way.
+    const workspace = await workspaces.catalogue.fresh(workspaceId).catch(() => Promise.reject(error as Error));
+    if (workspace && !isLeaving(workspace)) throw error;
+  });
   await gone(step, workspaceId);
 }
 

@@ -8,7 +8,7 @@ import {
 import { ACCESS_CONNECTORS } from "../../resources/workspaces/azure-fields";
 import type { Handler, Live } from "../handler";
 import { needsRepair, provision, reprovision, settled, unprovision } from "./azure-provisioning";
-import { declaredId, idsTaken, importedId, inAzure, PLACEMENT, placementOf } from "./azure-scope";
+import { declaredId, idsTaken, importedId, inAzure, PLACEMENT, placementOf, unmodelledOf } from "./azure-scope";
 
 export const accessConnector: Handler<Args, ArmResources, ArmResource> = {
   definition: accessConnectorDefinition,
@@ -33,7 +33,11 @@ export const accessConnector: Handler<Args, ArmResources, ArmResource> = {
   async update(step) {
     const { api, id, live, edits, target } = step;
     if (!needsRepair(step, live.raw) && edits.length === 0) return {};
-    return liveOf(await reprovision(step, id, () => api.put(id, bodyOf(target))));
+    const connector = await reprovision(step, id, () => api.put(id, bodyOf(target, live.raw)));
+    // An identity that is no longer declared goes back to the default, which it may have been already.
+    const isDefault = connector.identity?.type === "SystemAssigned";
+    const resets = edits.filter(({ path, value }) => isDefault && path[0] === "identity" && value === undefined);
+    return { ...liveOf(connector), settled: resets };
   },
 
   delete: (step, id) => unprovision(step, id),
@@ -49,13 +53,14 @@ function liveOf(connector: ArmResource): Live<ArmResource> {
   return { value: compact(value), raw: connector, outputs: { principalId, tenantId } };
 }
 
-function bodyOf(target: JsonObject): JsonObject {
+function bodyOf(target: JsonObject, current?: ArmResource): JsonObject {
   const { type = "SystemAssigned", userAssignedIdentities: ids = [] } = (target as Args).identity ?? {};
   const userAssignedIdentities = /UserAssigned/i.test(type) ? Object.fromEntries(ids.map((id) => [id, {}])) : undefined;
   return compact({
+    ...unmodelledOf(current),
     location: target.location,
     tags: target.tags,
-    identity: { type, userAssignedIdentities },
+    identity: { ...(omit(current?.identity, "principalId", "tenantId") as JsonObject), type, userAssignedIdentities },
     properties: omit(target, [...PLACEMENT, "identity"]),
   });
 }

@@ -1,3 +1,4 @@
+import omit from "lodash/omit";
 import { ambientSubscription, armClient } from "../../api/arm";
 import type { Auth } from "../../api/sign-in/address";
 import { type ArmResource, ArmResources } from "../../api/workspaces/azure-resources";
@@ -40,6 +41,12 @@ export async function idsTaken(api: ArmResources, id: string): Promise<string[]>
 export function placementOf({ id, location, tags }: ArmResource): JsonObject {
   const [, , subscriptionId, , resourceGroupName, , , , name] = id.split("/");
   return { subscriptionId, resourceGroupName, name, location, tags };
+}
+
+/** What a resource holds beside its properties and that no argument covers. A PUT must send it back. */
+export function unmodelledOf(resource: ArmResource | undefined): JsonObject {
+  const readOnly = ["id", "name", "type", "etag", "systemData"];
+  return omit(resource, [...readOnly, "location", "tags", "properties"]) as JsonObject;
 }
 
 /** The arguments that a body does not hold among its `properties`. */

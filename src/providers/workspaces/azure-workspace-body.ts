@@ -2,6 +2,7 @@ import cloneDeep from "lodash/cloneDeep";
 import get from "lodash/get";
 import invert from "lodash/invert";
 import isEmpty from "lodash/isEmpty";
+import mapKeys from "lodash/mapKeys";
 import mapValues from "lodash/mapValues";
 import omit from "lodash/omit";
 import set from "lodash/set";
@@ -12,7 +13,7 @@ import {
   DISK_KEY_ROTATION,
   MANAGED_NETWORK,
 } from "../../resources/workspaces/azure-workspace-rules";
-import { PLACEMENT, placementOf } from "./azure-scope";
+import { PLACEMENT, placementOf, unmodelledOf } from "./azure-scope";
 
 const READ_ONLY = [
   "provisioningState",
@@ -49,10 +50,11 @@ export function valueOf(workspace: ArmResource): JsonObject {
   return omit(compact(value), READ_ONLY);
 }
 
-/** The body of a PUT that takes the workspace from `live`, which is empty for a new one, to `target`. */
-export function bodyOf(target: JsonObject, live: JsonObject = {}): JsonObject {
+/** The body of a PUT that takes a workspace to `target`. A new one has no `current`. */
+export function bodyOf(target: JsonObject, current?: ArmResource): JsonObject {
+  const live = current ? valueOf(current) : {};
   const { parameters: plain, ...properties }: JsonObject = omit(withResets(target, live), [...PLACEMENT, "sku"]);
-  if (get(properties, PROFILE) !== undefined && isEmpty(get(properties, `${PROFILE}.complianceStandards`))) {
+  if (get(properties, `${PROFILE}.value`) === "Enabled" && isEmpty(get(properties, `${PROFILE}.complianceStandards`))) {
     set(properties, `${PROFILE}.complianceStandards`, ["NONE"]);
   }
 
@@ -63,9 +65,12 @@ export function bodyOf(target: JsonObject, live: JsonObject = {}): JsonObject {
     ...omit(given, leavesManagedNetwork ? MANAGED_NETWORK : []),
     encryption: respelt(given.encryption, STORAGE_KEY_SPELLING),
   });
+  const name = ((target.sku ?? live.sku ?? "premium") as string).toLowerCase();
   return compact({
+    ...unmodelledOf(current),
     location: target.location,
-    sku: { name: ((target.sku ?? live.sku ?? "premium") as string).toLowerCase() },
+    // The rest of a SKU, such as its tier, describes the one that the workspace has.
+    sku: { ...(current?.sku?.name.toLowerCase() === name && (current.sku as JsonObject)), name },
     tags: target.tags,
     properties: {
       computeMode: "Hybrid",
@@ -90,11 +95,18 @@ export function undoesCompliance({ path: [field], value }: Edit, live: JsonObjec
   return field === "enhancedSecurityCompliance" && value === undefined && get(live, `${PROFILE}.value`) === "Enabled";
 }
 
+/** Whether an edit takes away a block that only says that its setting is off. Leaving it out says the same. */
+export function removesWhatIsOff({ value, live }: Edit): boolean {
+  return value === undefined && (get(live, "value") === "Disabled" || get(live, "keySource") === "Default");
+}
+
 export function followsDiskKey(workspace: JsonObject): boolean {
   return get(workspace, DISK_KEY_ROTATION) === true;
 }
 
+/** How reads spell these names is not documented, so they match in any case. */
 function respelt(block: Value, names: Readonly<Record<string, string>>): Value {
   if (!isObject(block)) return block;
-  return Object.fromEntries(Object.entries(block).map(([key, value]) => [get(names, [key], key), value]));
+  const byLowerCase = new Map(Object.entries(names).map(([from, to]) => [from.toLowerCase(), to]));
+  return mapKeys(block, (_value, key) => byLowerCase.get(key.toLowerCase()) ?? key);
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import difference from "lodash/difference";
 import omit from "lodash/omit";
 import partition from "lodash/partition";
 import { parseHost } from "../../api/sign-in/address";
@@ -14,7 +15,7 @@ import { Refusal } from "../lifecycle/failure";
 import { needsRepair, provision, reprovision, settled, unprovision } from "./azure-provisioning";
 import { declaredId, groupIdOf, idsTaken, importedId, inAzure } from "./azure-scope";
 import { isSuccessor } from "./azure-vanished";
-import { bodyOf, followsDiskKey, undoesCompliance, valueOf } from "./azure-workspace-body";
+import { bodyOf, followsDiskKey, removesWhatIsOff, undoesCompliance, valueOf } from "./azure-workspace-body";
 
 const STORAGE_KEY = "the key in parameters.encryption";
 /** A write of tags failed, and reads show them all the same. */
@@ -61,7 +62,7 @@ export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
     const { api, live, rules } = step;
     const armId = armIdIn(step.id);
     const [needed, edits] = partition(
-      step.edits.filter(({ effect }) => effect !== "none"),
+      step.edits.filter((edit) => edit.effect !== "none" && !removesWhatIsOff(edit)),
       (edit) => undoesCompliance(edit, live.value),
     );
     if (needed.length > 0) {
@@ -75,7 +76,7 @@ export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
     const isBroken = needsRepair(step, workspace);
     if (isBroken && step.alreadyLive.some(({ path }) => path[0] === "tags")) step.tasks.add(COPY_TAGS);
     if (isBroken || put.length > 0) {
-      const body = bodyOf(assign(rules, live.value, put), live.value);
+      const body = bodyOf(assign(rules, live.value, put), live.raw);
       workspace = await reprovision(step, armId, () => api.put(armId, body));
     }
     if (patched.length > 0 || (step.tasks.has(COPY_TAGS) && !followsDiskKey(target))) {
@@ -84,7 +85,7 @@ export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
     }
     step.tasks.delete(COPY_TAGS);
     step.tasks.delete(STORAGE_KEY);
-    return liveOf(workspace);
+    return { ...liveOf(workspace), settled: difference(step.edits, edits) };
   },
 
   async delete(step, id) {

@@ -15,6 +15,7 @@ import { accountField, accountRule } from "../connections";
 import {
   type Advice,
   allowReplaceField,
+  anyCaseOf,
   type Check,
   extraField,
   ifExistsOrAnotherField,
@@ -22,6 +23,7 @@ import {
   resolveReferences,
   type References,
   type Shape,
+  softLimit,
   text,
 } from "../core";
 import { Workspace } from "../workspaces/workspace";
@@ -33,7 +35,7 @@ import type { PrivateAccessSettings } from "./private-access-settings";
 export const accountWorkspaceFields = {
   ...accountField,
   /** The name that people see. Default: the Pulumi name. */
-  workspaceName: text.max(100).optional(),
+  workspaceName: softLimit(text, { max: 100 }).optional(),
   /** `"HYBRID"` runs clusters in your cloud account; `"SERVERLESS"` has serverless compute only. Default: `"HYBRID"`. */
   computeMode: oneOf("HYBRID", "SERVERLESS").optional(),
   /** Your own network. It can be switched for another, but not added later. Default: one that Databricks makes. */
@@ -47,7 +49,7 @@ export const accountWorkspaceFields = {
   /** The network configuration of serverless compute. It can be added or switched, but not removed. */
   networkConnectivityConfigId: text.optional(),
   /** The plan, such as `"PREMIUM"`. Default: the account's. */
-  pricingTier: text.optional(),
+  pricingTier: anyCaseOf("STANDARD", "PREMIUM", "ENTERPRISE", "DEDICATED", "COMMUNITY_EDITION").optional(),
   ...extraField,
   ...ifExistsOrAnotherField,
   ...allowReplaceField,
@@ -109,7 +111,7 @@ export function classicOnly<Args extends AccountWorkspaceDeclaration>(
     if (args.computeMode === "SERVERLESS") {
       for (const field of barred.filter((name) => name in args))
         report(field, "has no place in a serverless workspace. Remove it, or remove computeMode.");
-    } else {
+    } else if ((args.computeMode ?? "HYBRID") === "HYBRID") {
       for (const field of needed.filter((name) => !(name in args)))
         report(field, 'is required. Add it, or set computeMode: "SERVERLESS".');
     }

@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { asSet } from "../../diff";
 import { accountField } from "../connections";
-import { extraField, ifExistsOrAnotherField, type Inputs, type Outputs, Resource } from "../core";
+import { extraField, ifExistsOrAnotherField, type Inputs, type Outputs, Resource, softLimit } from "../core";
 import { configuration, configurationRules, immutable } from "./configuration";
 import { awsId } from "./formats";
 import { networkFields, networkRules } from "./network";
@@ -15,7 +15,7 @@ const schema = z.strictObject({
   /** Two or more private subnets, in different zones. No other network may have one of them. */
   subnetIds: z.array(awsId("subnet", "a subnet")).min(2),
   /** One to five security groups. No other network may have one of them. */
-  securityGroupIds: z.array(awsId("sg", "a security group")).min(1).max(5),
+  securityGroupIds: softLimit(z.array(awsId("sg", "a security group")).min(1), { max: 5 }),
   ...extraField,
   ...ifExistsOrAnotherField,
 });

@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { inPlace, type Json, ownedByKey, replace } from "../../diff";
-import { type Definition, type Inputs, type Outputs, text, textMap } from "../core";
+import { type Definition, type Inputs, type Outputs, softLimit, text } from "../core";
 import {
   AccountWorkspace,
   accountWorkspaceFields,
@@ -25,16 +25,15 @@ const schema = z.strictObject({
   awsRegion,
   /** The id of the `AwsCredentials`. Required, unless the workspace is serverless. */
   credentialsId: text.optional(),
-  /** The id of the `AwsStorage`. Required, unless the workspace is serverless. */
+  /** The id of the `AwsStorage`. Required, unless the workspace is serverless: that one has Databricks' storage by default. */
   storageConfigurationId: text.optional(),
   /** What follows the account's prefix in the workspace's host name. The account must have a prefix. Default: random. */
-  deploymentName: z
-    .string()
-    .max(64)
-    .regex(/^[a-z\d]([a-z\d-]*[a-z\d])?$/i, "must be fit for a host name: letters, digits and inner hyphens")
-    .optional(),
+  deploymentName: softLimit(
+    z.string().regex(/^[a-z\d]([a-z\d-]*[a-z\d])?$/i, "must be fit for a host name: letters, digits and inner hyphens"),
+    { max: 64 },
+  ).optional(),
   /** Tags for the workspace and its machines. Only the declared keys are owned. The last tag cannot be removed. */
-  customTags: textMap.optional(),
+  customTags: z.record(z.string(), softLimit(z.string(), { max: 255 })).optional(),
 });
 
 export type AwsWorkspaceDeclaration = z.infer<typeof schema>;
@@ -68,16 +67,17 @@ export const awsWorkspaceDefinition: Definition<AwsWorkspaceDeclaration> = {
     sharesNetwork(applied, wanted),
   insteadOf: { ...INSTEAD_OF_ACCOUNT_ID, token: "Give the workspace's connection to a Token resource instead." },
   checks: [
-    classicOnly(["credentialsId", "storageConfigurationId"], ["credentialsId", "storageConfigurationId", "networkId"]),
+    classicOnly(["credentialsId", "storageConfigurationId"], ["credentialsId", "networkId"]),
     ({ customTags = {} }, report) => {
-      for (const [key, value] of Object.entries(customTags)) {
-        if (key.length < 1 || key.length > 127) report("customTags", "needs keys of 1 to 127 characters.");
-        else if (value.length > 255) report(["customTags", key], "must have at most 255 characters.");
-      }
+      if ("" in customTags) report("customTags", "has an empty key. Give the tag a name.");
     },
   ],
   advice: [
     needsStoppedClusters,
+    ({ args, applied }) =>
+      Object.keys(args.customTags ?? {}).some((key) => key.length > 127 && applied?.customTags?.[key] === undefined)
+        ? "has a key in customTags of more than the 127 characters that are documented. It is sent, and the service decides."
+        : undefined,
     ({ args, applied }) =>
       Object.keys(applied?.customTags ?? {}).length > 0 && Object.keys(args.customTags ?? {}).length === 0
         ? "is left with no customTags. Databricks cannot remove a workspace's last tag, so the deploy fails unless others have added one."

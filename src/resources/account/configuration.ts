@@ -17,10 +17,11 @@ export const INSTEAD_OF_ACCOUNT_ID = { accountId: "Give the resource account: { 
 
 /** A part of a workspace that is registered with the account. It cannot go while in use, so its replacement comes first. */
 export function configuration<Args>(definition: Definition<Args>): Definition<Args> {
-  const { nameField, rules, insteadOf } = definition;
+  const { nameField, rules, insteadOf, advice = [] } = definition;
   return {
     ...definition,
     insteadOf: { ...INSTEAD_OF_ACCOUNT_ID, ...insteadOf },
-    advice: nameField !== undefined && rules[nameField].effect === "none" ? [keepsItsName(nameField)] : [],
+    advice:
+      nameField !== undefined && rules[nameField].effect === "none" ? [keepsItsName(nameField), ...advice] : advice,
   };
 }

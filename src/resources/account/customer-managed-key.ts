@@ -37,6 +37,15 @@ const schema = z.strictObject({
     .strictObject({
       /** The key's full name, from `projects/` on. */
       kmsKeyId: gcpKeyId,
+      /** Whether you grant Databricks access to the key yourself. Default: `false`, and Databricks grants it as you. */
+      manual: z.boolean().optional(),
+      /** The service account of Databricks that has access to the key. Default: one that Databricks picks. */
+      gcpServiceAccount: z
+        .strictObject({
+          /** Its address. */
+          serviceAccountEmail: text,
+        })
+        .optional(),
     })
     .optional(),
   ...extraField,
@@ -52,7 +61,9 @@ export const customerManagedKeyDefinition = configuration<CustomerManagedKeyDecl
     ...configurationRules,
     useCases: immutable({ as: asSet }),
     awsKeyInfo: immutable(),
+    "awsKeyInfo.reuseKeyForClusterVolumes": immutable({ absent: true }),
     gcpKeyInfo: immutable(),
+    "gcpKeyInfo.manual": immutable({ absent: false }),
   },
   identity: ["awsKeyInfo", "gcpKeyInfo", "useCases"],
   checks: [(args, report) => exactlyOneOf(args, ["awsKeyInfo", "gcpKeyInfo"], report)],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { softLimit } from "../core";
 
 function shaped(pattern: RegExp, what: string, example: string): z.ZodString {
   return z.string().regex(pattern, `must be ${what}, such as "${example}"`);
@@ -10,10 +11,10 @@ export function awsId(prefix: string, what: string): z.ZodString {
 }
 
 /** The name of a network, or of private access settings. */
-export const longName = z
-  .string()
-  .min(4, "must have at least 4 characters. Set it, if the Pulumi name is shorter")
-  .max(256);
+export const longName = softLimit(
+  z.string().min(4, "must have at least 4 characters. Set it, if the Pulumi name is shorter"),
+  { max: 256 },
+);
 
 export const roleArn = shaped(
   /^arn:aws[a-z-]*:iam::\d{12}:role\/\S+$/,
@@ -38,7 +39,7 @@ export const bucketName = shaped(/^[\w.-]{3,255}$/, "a bucket's name alone, not 
 
 export const awsRegion = shaped(/^[a-z]+(-[a-z]+)+-\d+$/, "an AWS region", "eu-west-1");
 
-export const gcpRegion = shaped(/^[a-z]+-[a-z]+\d+$/, "a Google Cloud region", "europe-west1");
+export const gcpRegion = shaped(/^[a-z]+(-[a-z]+)+\d+$/, "a Google Cloud region", "europe-west1");
 
 /** `@pulumi/gcp` gives a path as the `id` of what it makes, and Databricks wants the `name`. */
 export const gcpName = shaped(/^[^/\s]+$/, "a name alone, not a path or a link", "data");

@@ -18,9 +18,9 @@ export const networkFields = {
   vpcEndpoints: z
     .strictObject({
       /** The id of the `VpcEndpoint` for the workspace's API. */
-      restApi: z.array(registeredEndpoint).min(1),
+      restApi: z.array(registeredEndpoint).min(1).optional(),
       /** The id of the `VpcEndpoint` for the secure cluster connectivity relay. */
-      dataplaneRelay: z.array(registeredEndpoint).min(1),
+      dataplaneRelay: z.array(registeredEndpoint).min(1).optional(),
     })
     .optional(),
 };

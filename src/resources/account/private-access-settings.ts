@@ -53,15 +53,11 @@ export const privateAccessSettingsDefinition = configuration<PrivateAccessSettin
   nameField: "privateAccessSettingsName",
   references: { allowedVpcEndpointIds: { as: "allowedVpcEndpoints", to: { VpcEndpoint: "id" } } },
   collection: "allowedVpcEndpointIds",
-  checks: [
-    ({ allowedVpcEndpointIds = [], privateAccessLevel }, report) => {
-      if (allowedVpcEndpointIds.length > 0 && privateAccessLevel !== "ENDPOINT") {
-        report(
-          "allowedVpcEndpointIds",
-          'keeps nobody out by itself. Set privateAccessLevel: "ENDPOINT", or remove it.',
-        );
-      }
-    },
+  advice: [
+    ({ args: { allowedVpcEndpointIds = [], privateAccessLevel = "ACCOUNT" }, applied, changes }) =>
+      allowedVpcEndpointIds.length > 0 && privateAccessLevel === "ACCOUNT" && (!applied || changes.length > 0)
+        ? 'lets in every endpoint of the account, as allowedVpcEndpointIds keeps nobody out by itself. Set privateAccessLevel: "ENDPOINT".'
+        : undefined,
   ],
 });
 

@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { inPlace, normalised, numberOrText, replace, type Value } from "../../diff";
-import { type Definition, type Inputs, numericId, oneOf, type Optional, type Outputs, Resource } from "../core";
+import { type Definition, type Inputs, numericId, type Optional, type Outputs, Resource, strictlyOneOf } from "../core";
 import { assignmentFields, type AssignmentReferences, assignmentRules } from "./assignment";
 import { INSTEAD_OF_ACCOUNT_ID } from "./configuration";
 
@@ -10,7 +10,7 @@ const schema = z.strictObject({
   /** The id of a user, group or service principal of the account. */
   principalId: numericId,
   /** `["USER"]` or `["ADMIN"]`. Default: `["USER"]`, or what the principal has there already. */
-  permissions: z.array(oneOf("USER", "ADMIN")).min(1).optional(),
+  permissions: z.array(strictlyOneOf("USER", "ADMIN")).min(1).optional(),
 });
 
 export type WorkspaceAssignmentDeclaration = z.infer<typeof schema>;

@@ -11,6 +11,7 @@ import {
   userAssignedIdentityId,
   AZURE_PROVIDERS,
   hasSameArmId,
+  pastTagLimits,
 } from "./azure-fields";
 
 const schema = z.strictObject({
@@ -49,6 +50,7 @@ export const accessConnectorDefinition: Definition<AccessConnectorDeclaration> =
   foreignProviders: AZURE_PROVIDERS,
   outputs: ["principalId", "tenantId"],
   insteadOf: { connectorName: "Write name.", "identity.identityIds": "Write userAssignedIdentities." },
+  advice: [pastTagLimits],
   checks: [
     ...azureChecks,
     ({ identity }, report) => {

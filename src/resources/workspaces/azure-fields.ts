@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ignoringCase, inPlace, option, ownedByKeyIgnoringCase, replace, respelt } from "../../diff";
 import { authSchema } from "../connections";
-import { type Check, text } from "../core";
+import { type Advice, type Check, softLimit, text } from "../core";
 
 const GUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
 const GROUP = String.raw`[\p{L}\p{N}_().-]{0,89}[\p{L}\p{N}_()-]`;
@@ -38,14 +38,16 @@ export const azureFields = {
       "must be the group's name, not its id: up to 90 letters, digits and _ - . ( ), with no . at the end",
     ),
   /** The name in Azure: 3 to 64 letters, digits, `_` and `-`. Default: the Pulumi name. */
-  name: z
-    .string()
-    .regex(/^[\w-]{3,64}$/, "must be 3 to 64 letters, digits, _ and -. Unless it is set, it is the Pulumi name")
-    .optional(),
+  name: softLimit(
+    z
+      .string()
+      .regex(/^[\w-]{3,}$/, "must be 3 to 64 letters, digits, _ and -. Unless it is set, it is the Pulumi name"),
+    { max: 64 },
+  ).optional(),
   /** The region, such as `"westeurope"` or `"West Europe"`. */
   location: text,
   /** Up to 50 tags. Those that others or an Azure policy add stay. */
-  tags: z.record(z.string(), z.string().max(256)).optional(),
+  tags: z.record(z.string(), softLimit(z.string(), { max: 256 })).optional(),
   /** Which identity signs in to Azure. Default: what Pulumi config, the environment or the Azure CLI gives. */
   auth: authSchema.optional(),
 };
@@ -75,21 +77,30 @@ export const azureRules = {
 };
 
 const MAX_TAGS = 50;
+const MAX_TAG_NAME = 512;
+
+export const pastTagLimits: Advice<AzureDeclaration> = ({ args, applied }) => {
+  const names = Object.keys(args.tags ?? {});
+  const added = names.filter((name) => !Object.hasOwn(applied?.tags ?? {}, name));
+  if (added.length > 0 && names.length > MAX_TAGS)
+    return `has more than the ${MAX_TAGS} tags that Azure documents. They are sent, and Azure decides.`;
+  return added.some((name) => name.length > MAX_TAG_NAME)
+    ? `has a tag name of more than the ${MAX_TAG_NAME} characters that Azure documents. It is sent, and Azure decides.`
+    : undefined;
+};
 
 export const azureChecks: readonly Check<AzureDeclaration>[] = [
   ({ tags = {} }, report) => {
     const names = Object.keys(tags);
-    if (names.length > MAX_TAGS) {
-      report("tags", `has more than the ${MAX_TAGS} that Azure allows. Remove some.`);
-      return;
-    }
-    names.forEach((name, index) => {
-      if (!/^[^<>%&\\?/]{1,512}$/.test(name)) {
-        report(["tags", name], String.raw`needs a name of 1 to 512 characters, with none of < > % & \ ? /`);
-      } else if (names.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index) {
+    const seen = new Set<string>();
+    for (const name of names) {
+      if (!/^[^<>%&\\?/]+$/.test(name)) {
+        report(["tags", name], String.raw`needs a name with none of < > % & \ ? /`);
+      } else if (seen.has(name.toLowerCase())) {
         report(["tags", name], "differs from another tag only in case, which Azure ignores. Keep one.");
       }
-    });
+      seen.add(name.toLowerCase());
+    }
   },
   ({ auth }, report) => {
     if (auth && "token" in auth) {

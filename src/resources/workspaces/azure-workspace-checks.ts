@@ -32,7 +32,7 @@ const HYBRID_ONLY = [
 function premiumOnly(field: string): Check<Args> {
   return (args, report) => {
     const value: unknown = get(args, field, false);
-    if (value !== false && value !== "Disabled" && (args.sku ?? "premium").toLowerCase() !== "premium") {
+    if (value !== false && value !== "Disabled" && /^(standard|trial)$/i.test(args.sku ?? "premium")) {
       report(field, 'needs the premium tier. Set sku: "premium", or remove it.');
     }
   };
@@ -51,7 +51,7 @@ function checkNetwork({ parameters = {} }: Args, report: Report): void {
 
 function checkStorageKey({ parameters = {} }: Args, report: Report): void {
   const { encryption } = parameters;
-  if (!encryption || encryption.keySource.toLowerCase() === "default") return;
+  if (encryption?.keySource.toLowerCase() !== "microsoft.keyvault") return;
   const missing = ["keyVaultUri", "keyName"].filter((field) => !(field in encryption));
   if (missing.length > 0) report("parameters.encryption", `names no key. Add ${listed(missing)}.`);
   if (parameters.prepareEncryption !== true) {
@@ -85,7 +85,7 @@ export const azureWorkspaceChecks: readonly Check<Args>[] = [
     if (has(args, "parameters.loadBalancerId")) {
       report("publicNetworkAccess", 'cannot be "Disabled" with a load balancer. Remove parameters.loadBalancerId.');
     }
-    if (args.requiredNsgRules !== "NoAzureDatabricksRules") {
+    if ((args.requiredNsgRules ?? "AllRules") === "AllRules") {
       report(
         "publicNetworkAccess",
         'can be "Disabled" only with requiredNsgRules: "NoAzureDatabricksRules". Set that.',

@@ -1,14 +1,8 @@
 import { z } from "zod";
-import { allowReplaceField, extraField, ifExistsField, oneOf, text } from "../core";
+import { allowReplaceField, anyCaseOf, extraField, ifExistsField, oneOf, text } from "../core";
 import { ACCESS_CONNECTORS, armIdOf, azureFields, userAssignedIdentityId } from "./azure-fields";
 
 const onOrOff = oneOf("Enabled", "Disabled");
-
-/** Text that must be one of these words, in any case, as ARM takes them. */
-function anyCaseOf(...words: string[]): z.ZodType<string> {
-  const isListed = (given: string): boolean => words.some((word) => word.toLowerCase() === given.toLowerCase());
-  return z.string().refine(isListed, `must be ${words.map((word) => `"${word}"`).join(" or ")}`);
-}
 
 const vaultKeyFields = {
   /** The vault's address, such as `"https://acme.vault.azure.net/"`. */
@@ -83,8 +77,8 @@ export const azureWorkspaceSchema = z.strictObject({
   managedResourceGroupId: armIdOf().optional(),
   /** Whether the workspace can be reached from the internet. Default: `"Enabled"`. */
   publicNetworkAccess: onOrOff.optional(),
-  /** The rules for the network's security groups: `"AllRules"`, or `"NoAzureDatabricksRules"` with Private Link. Default: `"AllRules"`. */
-  requiredNsgRules: oneOf("AllRules", "NoAzureDatabricksRules").optional(),
+  /** The rules for the network's security groups: `"AllRules"`, or `"NoAzureDatabricksRules"` with Private Link. Azure calls `"NoAzureServiceRules"` internal. Default: `"AllRules"`. */
+  requiredNsgRules: oneOf("AllRules", "NoAzureDatabricksRules", "NoAzureServiceRules").optional(),
   /** Network and storage settings, as plain values: `enableNoPublicIp: true`, with no `{ value }` around it. */
   parameters: parameters.optional(),
   /** Your own keys. Premium only. They can be added and rotated, and are never taken away. */
@@ -144,6 +138,19 @@ export const azureWorkspaceSchema = z.strictObject({
       initialName: text.optional(),
     })
     .optional(),
+  /** Who may manage the managed resource group. Azure adds Databricks itself, and entries that others add stay. */
+  authorizations: z
+    .array(
+      z.strictObject({
+        /** The object id of the principal. */
+        principalId: text,
+        /** The id of its role, a GUID. */
+        roleDefinitionId: text,
+      }),
+    )
+    .optional(),
+  /** The address of the managed application's UI definition file. Default: none. */
+  uiDefinitionUri: text.optional(),
   ...extraField,
   /** On delete, also destroys the workspace catalog's data in the managed resource group, which Azure otherwise keeps. Default: `false`. */
   forceDeletion: z.boolean().optional(),

@@ -5,7 +5,10 @@ import {
   type Effect,
   ignoringCase,
   inPlace,
+  type Json,
   type JsonObject,
+  keyedBy,
+  member,
   normalised,
   option,
   ownedByKey,
@@ -66,6 +69,13 @@ const managedKeyRules: RuleTable = {
   "keyVaultProperties.keyVaultUri": key({ as: vaultAddress }),
 };
 
+function authorizationKey(entry: Json): string {
+  return [member(entry, "principalId"), member(entry, "roleDefinitionId")]
+    .map((id) => id as string)
+    .join(" as ")
+    .toLowerCase();
+}
+
 export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
   ...azureRules,
   sku: conditional("no workspace can become a trial", skuEffect, {
@@ -121,6 +131,10 @@ export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
   "accessConnector.userAssignedIdentityId": inPlace({ as: armId }),
   defaultCatalog: fixed({ as: writeOnly }),
   "defaultCatalog.initialType": fixed({ as: ignoringCase }),
+  authorizations: inPlace({ as: keyedBy(authorizationKey) }),
+  "authorizations.principalId": inPlace({ as: ignoringCase }),
+  "authorizations.roleDefinitionId": inPlace({ as: ignoringCase }),
+  uiDefinitionUri: inPlace(),
   extra: inPlace({ as: ownedByKey }),
   forceDeletion: option(),
   allowReplace: option(),
@@ -130,7 +144,10 @@ export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
 export function azureWorkspaceRulesFor(args: JsonObject): RuleTable {
   const reason = "the network of a workspace with a load balancer cannot change";
   const pinnedNetwork = CUSTOM_NETWORK.map((field) => [`parameters.${field}`, replace(reason, { as: armId })] as const);
+  // The settings of a managed network go with it, in the write that moves the workspace.
+  const leftBehind = MANAGED_NETWORK.map((field): [string, Rule] => [`parameters.${field}`, { effect: "none" }]);
   return {
+    ...(get(args, "parameters.customVirtualNetworkId") !== undefined && Object.fromEntries(leftBehind)),
     ...(get(args, "parameters.loadBalancerId") !== undefined && Object.fromEntries(pinnedNetwork)),
     ...(get(args, DISK_KEY_ROTATION) === true && {
       "encryption.entities.managedDisk.keyVaultProperties.keyVersion": key({ as: writeOnly }),

@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import get from "lodash/get";
 import { type Definition, type Inputs, listed, type Outputs } from "../core";
-import { ARM_ID_PARTS, AZURE_PROVIDERS, hasSameArmId, isSameName } from "./azure-fields";
+import { ARM_ID_PARTS, AZURE_PROVIDERS, hasSameArmId, isSameName, pastTagLimits } from "./azure-fields";
 import { azureWorkspaceChecks } from "./azure-workspace-checks";
 import { type AzureWorkspaceDeclaration, azureWorkspaceSchema } from "./azure-workspace-fields";
 import { azureWorkspaceRules, azureWorkspaceRulesFor, CUSTOM_NETWORK } from "./azure-workspace-rules";
@@ -36,6 +36,7 @@ export const azureWorkspaceDefinition: Definition<AzureWorkspaceDeclaration> = {
   },
   checks: azureWorkspaceChecks,
   advice: [
+    pastTagLimits,
     ({ changes, fields }) => {
       const moved = changes.filter(
         ({ path, kind, effect }) =>

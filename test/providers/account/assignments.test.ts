@@ -71,8 +71,20 @@ describe("a metastore assignment", () => {
     const [old, next] = [service.provisioning.addMetastore(), service.provisioning.addMetastore()];
     const stack = accountStack(service);
     await stack.up(attached(old));
-    service.inject({ method: "POST", path: /metastores/, skip: 1, times: 2, fault: { status: 500 } });
+    service.inject({ method: "POST", path: /metastores/, skip: 1, times: 2, fault: { status: 403 } });
     await stack.failing.up(attached(next));
+
+    await stack.up(attached(next));
+
+    expect(live().metastore?.metastoreId).toBe(next);
+  });
+
+  test("moves though the answer to the new attachment is lost, and its repeat is refused", async () => {
+    Object.assign(service.switches, { secondMetastoreRefused: true });
+    const [old, next] = [service.provisioning.addMetastore(), service.provisioning.addMetastore()];
+    const stack = accountStack(service);
+    await stack.up(attached(old));
+    service.inject({ method: "POST", path: /metastores/, skip: 1, fault: { status: 502, carriedOut: true } });
 
     await stack.up(attached(next));
 

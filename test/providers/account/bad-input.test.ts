@@ -23,15 +23,10 @@ test.each<[string, object, string]>([
   ],
   ["GcpNetwork", gcpNetwork("projects/acme/regions/r/subnetworks/nodes"), "subnetId must be a name alone"],
   ["CustomerManagedKey", { useCases: ["STORAGE"] }, "needs one of awsKeyInfo or gcpKeyInfo"],
-  [
-    "CustomerManagedKey",
-    { useCases: ["DISKS"], awsKeyInfo: { keyArn: KEY } },
-    'must be "MANAGED_SERVICES" or "STORAGE"',
-  ],
+  ["CustomerManagedKey", { useCases: ["STORAG"], awsKeyInfo: { keyArn: KEY } }, 'Did you mean "STORAGE"?'],
   ["CustomerManagedKey", { useCases: ["STORAGE"], awsKeyInfo: { keyArn: "alias/a" } }, "must be the ARN of a KMS key"],
   ["VpcEndpoint", { awsVpcEndpointId: "vpce-a" }, "region is required with awsVpcEndpointId"],
   ["PrivateAccessSettings", { region: REGION }, "publicAccessEnabled is required"],
-  ["PrivateAccessSettings", { ...ACCESS, allowedVpcEndpointIds: ["a"] }, 'Set privateAccessLevel: "ENDPOINT"'],
   [
     "PrivateAccessSettings",
     { ...ACCESS, account: ON_AZURE },
@@ -46,7 +41,6 @@ test.each<[string, object, string]>([
   ],
   ["AwsWorkspace", { ...CLASSIC, awsRegion: "eu-west-1a" }, 'awsRegion must be an AWS region, such as "eu-west-1"'],
   ["AwsWorkspace", { ...CLASSIC, deploymentName: "my.prod" }, "deploymentName must be fit for a host name"],
-  ["AwsWorkspace", { ...CLASSIC, customTags: { a: "x".repeat(256) } }, "must have at most 255 characters"],
   ["GcpWorkspace", { location: GCP.location }, "cloudResourceContainer is required"],
   ["GcpWorkspace", { ...GCP, customTags: {} }, "only workspaces on AWS have tags"],
   [
@@ -62,4 +56,18 @@ test.each<[string, object, string]>([
   const { errors, requests } = await accountStack(service).failing.preview((declare) => declare(type, "subject", args));
 
   expect({ errors, requests }).toEqual({ errors: [expect.stringContaining(message)], requests: [] });
+});
+
+test.each<[string, string, object]>([
+  ["CustomerManagedKey", "does not know", { useCases: ["DISKS"], awsKeyInfo: { keyArn: KEY } }],
+  ["AwsNetwork", "limit of 5", { ...network(), securityGroupIds: [..."abcdef"].map((letter) => `sg-${letter}`) }],
+  ["PrivateAccessSettings", 'Set privateAccessLevel: "ENDPOINT"', { ...ACCESS, allowedVpcEndpointIds: ["a"] }],
+  ["AwsWorkspace", "limit of 255", { ...CLASSIC, customTags: { a: "x".repeat(256) } }],
+  ["AwsWorkspace", "more than the 127", { ...CLASSIC, customTags: { ["x".repeat(128)]: "" } }],
+  ["AwsWorkspace", "does not know", { awsRegion: REGION, computeMode: "DEDICATED" }],
+  ["AwsWorkspace", "does not know", { ...CLASSIC, pricingTier: "GOLD" }],
+])("preview lets %s pass with a warning: %s", async (type, words, args) => {
+  const { warnings } = await accountStack(service).preview((declare) => declare(type, "subject", args));
+
+  expect(warnings).toEqual([expect.stringContaining(words)]);
 });

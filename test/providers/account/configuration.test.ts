@@ -1,6 +1,6 @@
 import _ from "lodash";
 import { type Declare, emulated } from "../../direct/index.js";
-import { accountStack, brief, classic, GCP, network, REGION, ROLE } from "./parts.js";
+import { accountStack, brief, classic, GCP, KEY, network, REGION, ROLE, SERVERLESS } from "./parts.js";
 
 const service = emulated();
 const held = (collection: Parameters<typeof service.provisioning.configurations>[0]) =>
@@ -161,4 +161,79 @@ test("an account's id in capitals, or with the line break of a file, is the same
   await stack.expectQuiet(inAccount(), { env: { DATABRICKS_ACCOUNT_ID: id.toUpperCase() } });
   await stack.up(inAccount(id));
   await stack.expectQuiet(inAccount(`${id.toUpperCase()}\n`));
+});
+
+test.each<[string, (declare: Declare) => Promise<unknown>]>([
+  [
+    "a serverless workspace on its own bucket, with its tier in lower case",
+    async (declare) => {
+      const { id } = await declare("AwsStorage", "root", { bucketName: "acme-root" });
+      await declare("AwsWorkspace", "prod", { ...SERVERLESS, storageConfigurationId: id, pricingTier: "premium" });
+    },
+  ],
+  [
+    "a network with one kind of endpoint",
+    async (declare) => {
+      const { id } = await declare("VpcEndpoint", "api", { awsVpcEndpointId: "vpce-a", region: REGION });
+      await declare("AwsNetwork", "private", { ...network(), vpcEndpoints: { restApi: [id] } });
+    },
+  ],
+  [
+    "a key to which its owner grants access",
+    (declare) =>
+      declare("CustomerManagedKey", "key", {
+        useCases: ["STORAGE"],
+        gcpKeyInfo: {
+          kmsKeyId: "projects/a/locations/b/keyRings/c/cryptoKeys/d",
+          manual: true,
+          gcpServiceAccount: { serviceAccountEmail: "keys@example.com" },
+        },
+      }),
+  ],
+  [
+    "a managed network that reads hide",
+    (declare) => declare("GcpWorkspace", "prod", { ...GCP, gcpManagedNetworkConfig: { subnetCidr: "10.0.0.0/20" } }),
+  ],
+])("%s deploys, and is then quiet", async (_what, program) => {
+  service.switches.managedNetworkConfigHidden = true;
+  const stack = accountStack(service);
+  expect((await stack.up(program)).warnings).toEqual([]);
+  await stack.expectQuiet(program);
+});
+
+test("declaring a key's defaults replaces nothing", async () => {
+  const key = (more: object) => (declare: Declare) =>
+    declare("CustomerManagedKey", "key", { useCases: ["STORAGE"], awsKeyInfo: { keyArn: KEY, ...more } });
+  const stack = accountStack(service);
+  await stack.up(key({}));
+  const explicit = key({ reuseKeyForClusterVolumes: true, keyRegion: REGION });
+  expect((await stack.up(explicit)).writes).toEqual([]);
+  await stack.expectQuiet(explicit);
+});
+
+test("an edit of private access settings sends back a field that this library does not know", async () => {
+  const settings = (publicAccessEnabled: boolean) => (declare: Declare) =>
+    declare("PrivateAccessSettings", "office", { region: REGION, publicAccessEnabled });
+  const stack = accountStack(service);
+  await stack.up(settings(true));
+  service.provisioning.configurations("private-access-settings")[0].edit({ novel_rules: [{ allow: false }] });
+
+  const { requests } = await stack.up(settings(false));
+
+  expect(_.find(requests, "write").body).toEqual({
+    private_access_settings_name: "office",
+    region: REGION,
+    public_access_enabled: false,
+    private_access_level: "ACCOUNT",
+    novel_rules: [{ allow: false }],
+  });
+});
+
+test("a workspace's delete whose answer is lost, and whose repeat is refused, succeeds", async () => {
+  const stack = accountStack(service);
+  await stack.up((declare) => declare("AwsWorkspace", "prod", SERVERLESS));
+  service.inject({ method: "DELETE", path: /workspaces/, fault: { status: 504, carriedOut: true } });
+  service.inject({ method: "DELETE", path: /workspaces/, fault: { status: 400 } });
+  await stack.destroy();
+  expect(stack.state).toEqual([]);
 });

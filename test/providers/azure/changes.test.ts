@@ -257,3 +257,67 @@ test("what the compliance profile needs stays with it, when none of it is declar
   );
   await stack.expectQuiet(workspace());
 });
+
+describe("no false notice comes with", () => {
+  const OFF = { value: "Disabled" };
+
+  // prettier-ignore
+  test.each([
+    ["a move to a custom network", { parameters: { vnetAddressPrefix: "10.7", natGatewayName: "out" } }, { parameters: NETWORK }, ["PUT"], ["moves to another network"]],
+    ["a tier that is no longer declared", { sku: "standard" }, {}, [], []],
+    ["a setting that was off and is no longer declared", { enhancedSecurityCompliance: { automaticClusterUpdate: OFF } }, {}, [], []],
+    ["a compliance profile that is declared as off", profile(OFF), { ...profile(OFF), requiredNsgRules: "NoAzureDatabricksRules" }, ["PUT"], []],
+    ["the settings that a compliance profile needs", profile(ON), {}, [], ["would take a replacement", "for its compliance profile"]],
+    ["the rules that Azure calls internal", {}, { publicNetworkAccess: "Disabled", requiredNsgRules: "NoAzureServiceRules" }, ["PUT"], []],
+  ])("%s", async (_name, before, after, sent, notices) => {
+    service.switches.armDisabledProfileRefusesStandards = true;
+    const stack = await deployed(before);
+    const { writes, warnings } = await stack.up(workspace(after));
+    expect([verbs(writes), warnings]).toEqual([sent, notices.map((words) => expect.stringContaining(words))]);
+    await stack.expectQuiet(workspace(after));
+  });
+
+  test("a storage key that reads spell in another case", async () => {
+    const keyed = { prepareEncryption: true, encryption: { keySource: "Microsoft.Keyvault", ...VAULT_KEY } };
+    const stack = await deployed({ parameters: keyed });
+    await stack.up(workspace({ parameters: keyed }));
+    live().edit({ properties: { parameters: { encryption: { value: { KeyName: null, keyname: "root" } } } } });
+    await stack.expectQuiet(workspace({ parameters: keyed }));
+  });
+
+  test("a connector's usual identity that is no longer declared", async () => {
+    const stack = stackOn(service);
+    await stack.up((declare) => declare("AccessConnector", "lake", { ...PLACE, identity: { type: "SystemAssigned" } }));
+    expect((await stack.up((declare) => declare("AccessConnector", "lake", PLACE))).warnings).toEqual([]);
+  });
+});
+
+describe("a PUT sends back what others set", () => {
+  test("on a workspace, beside its properties and inside lists", async () => {
+    const stack = await deployed();
+    const theirs = { principalId: "p1", roleDefinitionId: "r1", condition: "novel" };
+    const ours = { principalId: "p2", roleDefinitionId: "r1" };
+    const others = { zones: ["1"], sku: { name: "premium", tier: "Premium" } };
+    live().edit({ ...others, properties: { authorizations: [theirs] } });
+
+    const body = bodyIn(await stack.up(workspace({ authorizations: [ours] })));
+
+    expect(body).toMatchObject({ ...others, properties: { authorizations: [theirs, ours] } });
+    expect(Object.keys(body).sort()).toEqual(["location", "properties", "sku", "zones"]);
+  });
+
+  test("on a connector", async () => {
+    const connector = (tags) => (declare) => declare("AccessConnector", "lake", { ...PLACE, tags });
+    const stack = stackOn(service);
+    await stack.up(connector({ team: "a" }));
+    service.azure.connector("lake").edit({ zones: ["1"], identity: { delegated: true }, properties: { novel: 0 } });
+
+    expect(bodyIn(await stack.up(connector({ team: "b" })))).toEqual({
+      location: "westeurope",
+      tags: { team: "b" },
+      zones: ["1"],
+      identity: { type: "SystemAssigned", delegated: true },
+      properties: { novel: 0 },
+    });
+  });
+});

@@ -27,7 +27,7 @@ test.each([
   [{ managedResourceGroupId: "managed" }, "managedResourceGroupId must be an ARM id of the form /subscriptions/{id}/resourceGroups/{group}."],
   [{ parameters: { enableNoPublicIp: { value: true } } }, "parameters.enableNoPublicIp must be true or false"],
   [{ sku: { name: "premium" } }, "sku must be text"],
-  [{ sku: "gold" }, 'sku must be "premium" or "standard" or "trial"'],
+  [{ sku: "Premum" }, 'sku looks misspelt. Did you mean "premium"?'],
   [{ sku: "standard", parameters: { prepareEncryption: true } }, 'parameters.prepareEncryption needs the premium tier. Set sku: "premium", or remove it.'],
   [{ sku: "trial", encryption: { entities: { managedServices: MANAGED_KEY } } }, "encryption.entities.managedServices needs the premium tier"],
   [{ computeMode: "Serverless", parameters: NETWORK }, 'parameters has no place in a serverless workspace. Remove it, or set computeMode: "Hybrid".'],
@@ -42,9 +42,8 @@ test.each([
   [{ resourceGroupName: ".." }, "resourceGroupName must be the group's name"],
   [{ subscriptionId: "Production" }, "subscriptionId must be the subscription's id, a GUID"],
   [{ resourceGroupName: secret("hidden") }, "resourceGroupName is secret, but becomes part of the id"],
-  [{ tags: { "a/b": "c" } }, 'tags["a/b"] needs a name of 1 to 512 characters'],
+  [{ tags: { "a/b": "c" } }, 'tags["a/b"] needs a name with none of'],
   [{ tags: { team: "a", Team: "b" } }, "tags.Team differs from another tag only in case"],
-  [{ tags: _.fromPairs(_.times(51, (index) => [`t${index}`, ""])) }, "tags has more than the 50 that Azure allows"],
   [{ auth: { token: "dapi-mine" } }, "auth.token does not open Azure Resource Manager"],
   [{ workspaceName: "analytics" }, "workspaceName is not an argument. Write name."],
 ])("a workspace with %j is refused at preview", async (args, message) => {
@@ -59,6 +58,20 @@ test.each([
   { resourceGroupName: "Données_(prod).1" },
 ])("a workspace with %j passes", async (args) => {
   expect((await stackOn(service).preview(workspace(args))).changes).toEqual({ analytics: "create" });
+});
+
+test.each([
+  [
+    "a new tier",
+    { sku: "enterprise", parameters: { prepareEncryption: true } },
+    "sku, which is a word that this version",
+  ],
+  ["new rules", { ...CLOSED, requiredNsgRules: "Minimal" }, "requiredNsgRules, which is a word that this version"],
+  ["51 tags", { tags: _.fromPairs(_.times(51, (index) => [`t${index}`, ""])) }, "more than the 50 tags"],
+  ["a long tag name", { tags: { ["x".repeat(513)]: "" } }, "more than the 512 characters"],
+  ["a long tag", { tags: { team: "x".repeat(257) } }, "above the documented limit of 256"],
+])("a workspace with %s passes with a warning", async (_what, args, words) => {
+  expect((await stackOn(service).preview(workspace(args))).warnings).toEqual([expect.stringContaining(words)]);
 });
 
 test.each([
