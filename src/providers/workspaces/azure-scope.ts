@@ -46,7 +46,7 @@ export function placementOf({ id, location, tags }: ArmResource): JsonObject {
 /** What a resource holds beside its properties and that no argument covers. A PUT must send it back. */
 export function unmodelledOf(resource: ArmResource | undefined): JsonObject {
   const readOnly = ["id", "name", "type", "etag", "systemData"];
-  return omit(resource, [...readOnly, "location", "tags", "properties"]) as JsonObject;
+  return omit(resource, [...readOnly, "location", "tags", "properties"]);
 }
 
 /** The arguments that a body does not hold among its `properties`. */
