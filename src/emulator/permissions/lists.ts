@@ -76,7 +76,9 @@ export class List {
     const before = this.direct();
     const rank = (level = ""): number => this.kind.levels.indexOf(level);
     const { patchCannotLowerGrant } = this.lists.switches;
-    const taken = [...given].filter(([who, level]) => !patchCannotLowerGrant || rank(level) > rank(before.get(who)));
+    // A level that the type lacks is passed on, to be refused.
+    const isLower = (who: Identity, level: string): boolean => rank(level) >= 0 && rank(level) < rank(before.get(who));
+    const taken = [...given].filter(([who, level]) => !patchCannotLowerGrant || !isLower(who, level));
     this.put(new Map([...before, ...taken]), lag);
   }
 

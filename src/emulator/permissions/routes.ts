@@ -54,7 +54,9 @@ function levelsIn({ workspace, body }: WorkspaceCall, { kind: { levels } }: List
     const [kind, ...more] = (Object.keys(KINDS) as Identity["kind"][]).filter((each) => KINDS[each].field in entry);
     if (!kind || more.length > 0) throw invalidParameter("Each entry must name exactly one principal.");
     const name = entry[KINDS[kind].field] ?? "";
-    const identity = rosterOf(workspace).find(name, kind);
+    const roster = rosterOf(workspace);
+    // An application id is taken as a user name too, and reads back as a service principal.
+    const identity = roster.find(name, kind) ?? (kind === "user" ? roster.find(name, "servicePrincipal") : undefined);
     if (identity && identity.settlesAt <= workspace.kernel.clock.now()) return [identity, entry.permission_level];
     const message = `Principal: ${KINDS[kind].label}(${name}) does not exist`;
     throw listsOf(workspace).switches.unknownPrincipalIs404

@@ -26,11 +26,13 @@ export const TYPES: ReadonlyMap<string, ObjectType> = new Map(
     directories: type("directory", CONTENT),
     experiments: type("mlflowExperiment", "READ EDIT MANAGE"),
     files: type("file", CONTENT),
+    // The levels of a Genie space are not published. These are those of other content.
+    genie: type("genie-space", CONTENT),
     "instance-pools": type("instance-pool", "ATTACH_TO MANAGE"),
     jobs: type("job", "VIEW MANAGE_RUN MANAGE OWNER"),
     "knowledge-assistants": type("knowledge-assistants", "QUERY MANAGE"),
     notebooks: type("notebook", CONTENT),
-    pipelines: type("pipelines", "VIEW RUN MANAGE OWNER"),
+    pipelines: type("pipelines", "VIEW RUN EDIT MANAGE OWNER"),
     "registered-models": type(
       "registered-model",
       "READ EDIT MANAGE_STAGING_VERSIONS MANAGE_PRODUCTION_VERSIONS MANAGE",
@@ -39,8 +41,9 @@ export const TYPES: ReadonlyMap<string, ObjectType> = new Map(
     "serving-endpoints": type("serving-endpoint", "VIEW QUERY MANAGE"),
     "sql/alerts": type("alert", CONTENT),
     "sql/queries": type("query", CONTENT),
-    "sql/warehouses": type("warehouses", "VIEW MONITOR USE MANAGE OWNER"),
+    "sql/warehouses": type("warehouses", "VIEW USE MONITOR MANAGE OWNER"),
     "supervisor-agents": type("supervisor-agents", "QUERY MANAGE"),
-    "vector-search-endpoints": type("vector-search-endpoints", "USE MANAGE"),
+    "vector-search-endpoints": type("vector-search-endpoints", "CREATE USE MANAGE"),
+    "zero-ops-agents": type("zero-ops-agents", "VIEW MANAGE_INSIGHTS MANAGE"),
   }),
 );

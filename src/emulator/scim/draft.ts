@@ -66,7 +66,8 @@ class Draft {
     }
     this.#checkEntitlements();
 
-    Object.assign(identity, this.#fields, isRenamedGroup && { name: displayName });
+    Object.assign(identity, this.#fields);
+    if (isRenamedGroup && displayName) realm.identities.rename(identity, displayName);
     if (this.#lists.has("members")) noteMembersChanging(realm, identity);
     for (const [name, values] of this.#lists) {
       const stored = this.#stored(name);

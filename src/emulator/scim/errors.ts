@@ -11,6 +11,6 @@ export function noSuchAttribute(name: string): Refusal {
   return badScim("invalidPath", `No such attribute with the name : ${name} in the current resource`);
 }
 
-export function adminsOnly(): Refusal {
-  return refusal(403, "PERMISSION_DENIED", "Only admins can access this API.");
+export function adminsOnly(what = "This API"): Refusal {
+  return refusal(403, "PERMISSION_DENIED", `${what} is only accessible by admins.`);
 }

@@ -8,7 +8,7 @@ export type IdentityKind = Principal["kind"] | "group";
 export interface Identity {
   readonly id: string;
   readonly kind: IdentityKind;
-  /** What grants call it: a user name or application id in lower case, or a group's display name. */
+  /** What grants call it: a user name or application id in lower case, or a group's display name. Change it with `rename`. */
   name: string;
   displayName: string | undefined;
   active: boolean;
@@ -29,6 +29,9 @@ export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b
 /** Every identity of the account, and the local groups of its workspaces. */
 export class Identities {
   readonly #byId = new Map<string, Identity>();
+  /** By name in lower case. */
+  readonly #byName = new Map<string, Set<Identity>>();
+  readonly #groups = new Set<Identity>();
 
   constructor(private readonly kernel: Kernel) {
     for (const principal of this.founders()) this.of(principal);
@@ -55,7 +58,20 @@ export class Identities {
       settlesAt: 0,
     };
     this.#byId.set(identity.id, identity);
+    this.rename(identity, identity.name);
+    if (kind === "group") this.#groups.add(identity);
     return identity;
+  }
+
+  rename(identity: Identity, name: string): void {
+    this.#byName.get(identity.name.toLowerCase())?.delete(identity);
+    identity.name = name;
+    this.#byName.set(name.toLowerCase(), new Set([...this.named(name), identity]));
+  }
+
+  /** Those of this name in any case, workspace-local groups included. */
+  named(name: string): Identity[] {
+    return [...(this.#byName.get(name.toLowerCase()) ?? [])];
   }
 
   /** The identity of one who signs in, which is made on first sight. */
@@ -74,13 +90,27 @@ export class Identities {
   }
 
   find(kind: IdentityKind, name: string): Identity | undefined {
-    return this.all().find((identity) => identity.kind === kind && sameName(identity.name, name));
+    return this.named(name).find((identity) => identity.kind === kind && identity.localTo === undefined);
   }
 
   /** Removes it from the account, and so from every group and workspace. */
-  delete({ id }: Identity): void {
-    this.#byId.delete(id);
-    for (const { members } of this.#byId.values()) members.delete(id);
+  delete(identity: Identity): void {
+    this.#byId.delete(identity.id);
+    this.#byName.get(identity.name.toLowerCase())?.delete(identity);
+    this.#groups.delete(identity);
+    for (const { members } of this.#groups) members.delete(identity.id);
+  }
+
+  /** The groups that it is directly in, those of every workspace included. */
+  groupsOf({ id }: Identity): Identity[] {
+    return [...this.#groups].filter(({ members }) => members.has(id));
+  }
+
+  /** The identity and the groups that it is in, at any depth. */
+  withGroups(identity: Identity): Identity[] {
+    const found = new Set([identity]);
+    for (const each of found) this.groupsOf(each).forEach((group) => found.add(group));
+    return [...found];
   }
 
   /** These identities and their members, at any depth. */

@@ -3,7 +3,7 @@ import type { Kernel } from "../kernel/kernel";
 import { type Refusal, refusal } from "../kernel/reply";
 import type { Workspace } from "../kernel/workspace";
 import { badScim } from "./errors";
-import { type Identities, identitiesOf, type Identity, type IdentityKind, sameName } from "./identities";
+import { type Identities, identitiesOf, type Identity, type IdentityKind } from "./identities";
 import { type Roster, rosterOf } from "./roster";
 import { switches } from "./settings";
 
@@ -54,7 +54,9 @@ export class Realm {
   }
 
   requireFree(kind: IdentityKind, name: string, holder?: Identity): void {
-    if (this.all(kind).some((other) => other !== holder && sameName(other.name, name))) throw this.#taken(kind, name);
+    const isRival = (other: Identity): boolean =>
+      other !== holder && other.kind === kind && this.get(other.id) !== undefined;
+    if (this.identities.named(name).some(isRival)) throw this.#taken(kind, name);
   }
 
   /** Refuses what cannot be done to `admins` and `users`. */

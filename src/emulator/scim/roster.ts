@@ -1,6 +1,6 @@
 import type { Principal } from "../kernel/tokens";
 import { perWorkspace, type Workspace } from "../kernel/workspace";
-import { type Identities, identitiesOf, type Identity, type IdentityKind, sameName } from "./identities";
+import { type Identities, identitiesOf, type Identity, type IdentityKind } from "./identities";
 
 export const ENTITLEMENTS = [
   "workspace-access",
@@ -45,7 +45,8 @@ export class Roster {
   unassign(identity: Identity): void {
     this.#assigned.delete(identity.id);
     this.#entitlements.delete(identity.id);
-    for (const { localTo, members } of this.assigned()) if (localTo !== undefined) members.delete(identity.id);
+    for (const { localTo, members } of this.#identities.groupsOf(identity))
+      if (localTo === this.workspace.id) members.delete(identity.id);
     if (identity.localTo !== undefined) this.#identities.delete(identity);
   }
 
@@ -60,12 +61,16 @@ export class Roster {
   }
 
   get(id: string): Identity | undefined {
-    return this.#assigned.has(id) ? this.#identities.get(id) : this.all().find((identity) => identity.id === id);
+    const identity = this.#identities.get(id);
+    if (!identity || this.#assigned.has(id)) return identity;
+    return this.#identities.withGroups(identity).some((group) => this.#assigned.has(group.id)) ? identity : undefined;
   }
 
   /** By user name, application id or group name, in any case. Without `kind`, of any kind. */
   find(name: string, kind?: IdentityKind): Identity | undefined {
-    return this.all().find((identity) => (kind ?? identity.kind) === identity.kind && sameName(identity.name, name));
+    return this.#identities
+      .named(name)
+      .find((identity) => (kind ?? identity.kind) === identity.kind && this.get(identity.id));
   }
 
   /** The identity of one who signs in. It is assigned on first sight, and not again once it has been removed. */
@@ -80,7 +85,7 @@ export class Roster {
   /** Whether `identity` is `holder` or is in it, at any depth. */
   isWithin(identity: Identity, holder: Identity): boolean {
     if (holder === this.users && identity.kind !== "group") return this.get(identity.id) !== undefined;
-    return this.#identities.withMembers([holder.id]).includes(identity);
+    return this.#identities.withGroups(identity).includes(holder);
   }
 
   /** Its own entitlements, which the caller may change. */

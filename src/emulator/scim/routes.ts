@@ -4,6 +4,7 @@ import { integer, readFields } from "../kernel/fields";
 import type { AccountCall, Kernel } from "../kernel/kernel";
 import { refusal, Reply } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
+import { mayReadSelf } from "./callers";
 import { adminsOnly } from "./errors";
 import { parseFilter } from "./filter";
 import type { Identity, IdentityKind } from "./identities";
@@ -16,6 +17,12 @@ import { create, patch, replace } from "./writes";
 
 const IN_WORKSPACE = "/api/2.0/preview/scim/v2";
 const IN_ACCOUNT = "/api/2.0/accounts/:accountId/scim/v2";
+
+/** All that a list shows to a caller who is no admin. */
+const PUBLIC_ATTRIBUTES = ["id", "displayName", "userName", "applicationId"];
+
+/** Listing members times out in large workspaces. Where that begins is not published. */
+const MAX_LISTED_MEMBERS = 10_000;
 
 const names = z.string().transform((text) => text.split(","));
 const Query = z.object({
@@ -36,23 +43,38 @@ function projector({ realm, query, isAdmin }: ScimCall): (identity: Identity) =>
   const { attributes, excludedAttributes } = readFields(Query, query);
   if (!isAdmin && attributes?.includes("externalId")) throw adminsOnly();
   const view = viewer(realm);
-  const hidden = [...excludedAttributes, ...(isAdmin ? [] : ["externalId"])];
-  return (identity) => _.omit(attributes ? _.pick(view(identity), "id", attributes) : view(identity), hidden);
+  return (identity) => {
+    const shown = isAdmin ? view(identity) : _.pick(plainView(identity), PUBLIC_ATTRIBUTES);
+    return _.omit(attributes ? _.pick(shown, "id", attributes) : shown, excludedAttributes);
+  };
 }
 
 function list(call: ScimCall, kind: IdentityKind): Wire {
   const { realm } = call;
   const { filter, startIndex, count } = readFields(Query, call.query);
-  const matches = filter === undefined ? () => true : parseFilter(filter);
-  const found = realm.all(kind).filter((identity) => matches(plainView(identity)) && isSeen(realm, identity));
+  if (!call.isAdmin && kind === "servicePrincipal" && realm.switches.servicePrincipalListNeedsAdmin)
+    throw adminsOnly(call.path);
+  const matches = filter === undefined ? undefined : parseFilter(filter);
+  const found = realm
+    .all(kind)
+    .filter((identity) => (matches?.(plainView(identity)) ?? true) && isSeen(realm, identity));
   const size = Math.min(count, realm.switches.scimPagesCapped ? 100 : 10_000);
-  const page = found.slice(startIndex - 1, startIndex - 1 + size).map(projector(call));
+  const omitted = [
+    ...(realm.roster ? [] : ["members"]),
+    ...(realm.switches.scimListsOmitFields ? ["entitlements", "externalId"] : []),
+  ];
+  const page = found
+    .slice(startIndex - 1, startIndex - 1 + size)
+    .map(projector(call))
+    .map((item): Wire => _.omit(item, omitted));
+  if (_.sumBy(page, ({ members }) => (Array.isArray(members) ? members.length : 0)) > MAX_LISTED_MEMBERS)
+    throw refusal(504, "TEMPORARILY_UNAVAILABLE", "The service is taking too long to process your request.");
   return {
     schemas: ["urn:ietf:params:scim:api:messages:2.0:ListResponse"],
     totalResults: found.length,
     startIndex,
     itemsPerPage: page.length,
-    Resources: shownList(realm, realm.roster ? page : page.map((item) => _.omit(item, "members"))),
+    Resources: shownList(realm, page),
   };
 }
 
@@ -68,7 +90,7 @@ export function addScimRoutes(kernel: Kernel): void {
   const route = (pattern: string, callClass: CallClass, handle: (call: ScimCall) => unknown): void => {
     const serve = (call: ScimCall): unknown => {
       throttle.admit(call.realm, callClass);
-      if (!call.isAdmin && (call.method !== "GET" || !call.realm.roster)) throw adminsOnly();
+      if (!call.isAdmin && (callClass !== "list" || !call.realm.roster)) throw adminsOnly(call.path);
       return handle(call);
     };
     kernel.workspaceRoute(pattern.replace(" ", ` ${IN_WORKSPACE}/`), (call) =>
@@ -104,6 +126,7 @@ export function addScimRoutes(kernel: Kernel): void {
   kernel.workspaceRoute(`GET ${IN_WORKSPACE}/Me`, (call) => {
     const realm = new Realm(kernel, call.workspace);
     throttle.admit(realm, "get");
+    if (!mayReadSelf(call.principal)) throw refusal(403, "PERMISSION_DENIED", "The caller may not use this API.");
     const me = rosterOf(call.workspace).identityOf(call.principal);
     const shown = projector({ ...call, realm, isAdmin: true })(me);
     return Reply.json(200, { ...shown, userName: me.name }, { "x-databricks-org-id": call.workspace.id });

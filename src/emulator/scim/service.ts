@@ -1,6 +1,7 @@
 import type { Kernel } from "../kernel/kernel";
 import type { Service } from "../kernel/service";
 import type { Workspace } from "../kernel/workspace";
+import { callerHandles, guardCallers } from "./callers";
 import { identityHandles } from "./handles";
 import { Realm } from "./realm";
 import { addScimRoutes } from "./routes";
@@ -14,12 +15,16 @@ export const scim = {
   durations,
   start(kernel: Kernel) {
     addScimRoutes(kernel);
+    guardCallers(kernel);
     return {
       handles: {
         /** The users, service principals and groups of the account. */
         accountIdentities: identityHandles(() => new Realm(kernel)),
       },
-      workspaceHandles: (workspace: Workspace) => identityHandles(() => new Realm(kernel, workspace)),
+      workspaceHandles: (workspace: Workspace) => ({
+        ...identityHandles(() => new Realm(kernel, workspace)),
+        ...callerHandles(workspace),
+      }),
     };
   },
 } satisfies Service;

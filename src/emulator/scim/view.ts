@@ -19,7 +19,6 @@ export function shownList<T>(realm: Realm, items: T[]): T[] | undefined {
 /** Gives a function that shows an identity as SCIM does. */
 export function viewer(realm: Realm): (identity: Identity) => Wire {
   const { roster, identities } = realm;
-  const groups = roster ? realm.all("group") : [];
   const values = (names: Set<string>): Wire[] | undefined =>
     shownList(
       realm,
@@ -43,7 +42,13 @@ export function viewer(realm: Realm): (identity: Identity) => Wire {
     }),
     ...(roster && {
       entitlements: values(roster.entitlementsOf(identity)),
-      groups: shownList(realm, groups.filter(({ members }) => members.has(identity.id)).map(reference)),
+      groups: shownList(
+        realm,
+        identities
+          .groupsOf(identity)
+          .filter(({ id }) => roster.get(id))
+          .map(reference),
+      ),
     }),
   });
 }

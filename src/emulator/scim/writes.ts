@@ -54,18 +54,29 @@ export function create(realm: Realm, kind: IdentityKind, body: unknown): Identit
   return identity;
 }
 
+/** The operations less those on a display name that only the account can change. */
+function permitted({ roster, switches }: Realm, { kind }: Identity, operations: Operation[]): Operation[] {
+  const isFixed = roster && (kind === "servicePrincipal" || (kind === "user" && switches.userRenameNeedsAccount));
+  return isFixed ? operations.filter(({ path }) => path !== "displayName") : operations;
+}
+
 export function patch(realm: Realm, identity: Identity, body: unknown): void {
-  applyOperations(realm, identity, readFields(Patch, body).Operations);
+  const given = readFields(Patch, body).Operations;
+  const operations = permitted(realm, identity, given);
+  if (operations.length < given.length && realm.switches.workspaceRenameRefused)
+    throw badScim("invalidValue", "The displayName can only be changed in the account.");
+  applyOperations(realm, identity, operations);
 }
 
 /** Whatever the entity leaves out is lost. */
 export function replace(realm: Realm, identity: Identity, body: unknown): void {
   const entity = readFields(Entity, body);
   const lists = _.compact(["roles", realm.roster && "entitlements", identity.kind === "group" && "members"]);
-  applyOperations(realm, identity, [
+  const operations = [
     ...["displayName", "externalId"].map((path): Operation => ({ op: "remove", path })),
     ...lists.map((path): Operation => ({ op: "replace", path, value: [{}] })),
     ...settings(entity),
-  ]);
+  ];
+  applyOperations(realm, identity, permitted(realm, identity, operations));
   identity.others = _.pick(entity, "name");
 }

@@ -59,9 +59,9 @@ export class SecretScope {
 
   /** A principal that has left the workspace has lost its entry. */
   acls(): { principal: string; permission: SecretPermission }[] {
-    const here = new Set(rosterOf(this.workspace).all());
+    const roster = rosterOf(this.workspace);
     return [...this.#acls].flatMap(([holder, permission]) =>
-      here.has(holder) ? { principal: holder.name, permission } : [],
+      roster.get(holder.id) ? { principal: holder.name, permission } : [],
     );
   }
 

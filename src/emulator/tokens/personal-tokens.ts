@@ -22,6 +22,8 @@ export interface PersonalToken {
   readonly createdAt: number;
   readonly expiresAt: number;
   comment: string;
+  /** They are stored and shown, and not enforced. */
+  scopes: string[];
 }
 
 /** The personal access tokens that were made in one workspace. */
@@ -44,7 +46,16 @@ export class PersonalTokens {
     const createdAt = kernel.clock.now();
     const expiresAt =
       createdAt + (lifetimeSeconds ? lifetimeSeconds * 1000 : kernel.durations(durations).personalToken);
-    const token = { id, value: `dapi${kernel.ids.secret(id)}`, owner, creator, createdAt, expiresAt, comment };
+    const token: PersonalToken = {
+      id,
+      value: `dapi${kernel.ids.secret(id)}`,
+      owner,
+      creator,
+      createdAt,
+      expiresAt,
+      comment,
+      scopes: [],
+    };
     const kind = owner.kind === "user" ? "user" : "servicePrincipal";
     const principal = { name: owner.name, kind, isAdmin: this.#isAdmin(owner) } as const;
     kernel.tokens.issue({ principal, audiences: ["workspace"], workspaceId, expiresAt }, token.value);

@@ -1,3 +1,4 @@
+import _ from "lodash";
 import { z } from "zod";
 import { integer, readFields } from "../kernel/fields";
 import type { Kernel, WorkspaceCall } from "../kernel/kernel";
@@ -8,13 +9,23 @@ import type { Identity } from "../scim/identities";
 import { rosterOf } from "../scim/roster";
 import { type PersonalToken, personalTokensOf } from "./personal-tokens";
 
-const Create = z.object({ comment: z.string().default(""), lifetime_seconds: integer(1).optional() });
+const Editable = z.object({ comment: z.string().default(""), scopes: z.array(z.string()).default([]) });
+const Create = Editable.extend({
+  lifetime_seconds: integer(1).optional(),
+  disable_autoscoping: z.boolean().optional(),
+});
 const OnBehalf = z.object({ application_id: z.string() });
 const Delete = z.object({ token_id: z.string() });
-const Update = z.object({ token: z.object({ comment: z.string().default("") }), update_mask: z.literal("comment") });
+const Update = z.object({
+  token: Editable,
+  update_mask: z
+    .string()
+    .transform((mask) => mask.split(","))
+    .pipe(z.array(Editable.keyof())),
+});
 
-function ownView({ id, comment, createdAt, expiresAt }: PersonalToken): Wire {
-  return { token_id: id, creation_time: createdAt, expiry_time: expiresAt, comment };
+function ownView({ id, comment, scopes, createdAt, expiresAt }: PersonalToken): Wire {
+  return { token_id: id, creation_time: createdAt, expiry_time: expiresAt, comment, scopes: unlessEmpty(scopes) };
 }
 
 function managedView(token: PersonalToken): Wire {
@@ -48,8 +59,9 @@ function among(tokens: PersonalToken[], id = "", code = "RESOURCE_DOES_NOT_EXIST
 }
 
 function create(call: WorkspaceCall, owner: Identity, view: (token: PersonalToken) => Wire): Wire {
-  const { comment, lifetime_seconds } = readFields(Create, call.body);
+  const { comment, lifetime_seconds, scopes } = readFields(Create, call.body);
   const token = personalTokensOf(call.workspace).create(owner, callerOf(call), comment, lifetime_seconds);
+  token.scopes = scopes;
   return { token_value: token.value, token_info: view(token) };
 }
 
@@ -75,7 +87,8 @@ export function addTokenRoutes(kernel: Kernel): void {
   route("POST token/create", (call) => create(call, callerOf(call), ownView));
   route("GET token/list", (call) => ({ token_infos: unlessEmpty(own(call).map(ownView)) }));
   route("PATCH token/:id", (call) => {
-    among(own(call), call.params.id, "NOT_FOUND").comment = readFields(Update, call.body).token.comment;
+    const { token, update_mask } = readFields(Update, call.body);
+    Object.assign(among(own(call), call.params.id, "NOT_FOUND"), _.pick(token, update_mask));
   });
   route("POST token/delete", (call) =>
     personalTokensOf(call.workspace).revoke(among(own(call), readFields(Delete, call.body).token_id)),

@@ -16,6 +16,7 @@ export interface TokenHandle {
   /** A user name or an application id. */
   readonly owner: string;
   readonly expiresAt: number;
+  readonly scopes: string[];
   setComment(comment: string): void;
   delete(): void;
 }
@@ -38,6 +39,9 @@ function tokenHandles(workspace: Workspace): TokenHandles {
     value: token.value,
     owner: token.owner.name,
     expiresAt: token.expiresAt,
+    get scopes() {
+      return [...token.scopes];
+    },
     setComment: (comment) => void (token.comment = comment),
     delete: () => tokens.revoke(token),
   });

@@ -20,6 +20,9 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
   const isWorkspace = level === "workspace";
   const entitling = (collection: string) =>
     isWorkspace ? [patching(collection, { allowClusterCreate: true }, { entitlements: ["allow-cluster-create"] })] : [];
+  // A workspace may be unable to rename a user or a service principal.
+  const renaming = (collection: string, displayName: string) =>
+    isWorkspace ? [] : [patching(collection, { displayName }, { displayName })];
   const removable = isWorkspace
     ? { args: { workspaceAccess: true }, live: { entitlements: ["workspace-access"] } }
     : { args: { externalId: "e-1" }, live: { externalId: "e-1" } };
@@ -32,7 +35,7 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
       args: { userName: "Ada@Example.com" },
       objects: (service) => inUse(identities(service).users()),
       changes: [
-        patching("Users", { displayName: "Ada" }, { displayName: "Ada" }),
+        ...renaming("Users", "Ada"),
         ...entitling("Users"),
         { args: { userName: "grace@example.com" }, effect: "replace", live: { name: "grace@example.com" } },
       ],
@@ -52,10 +55,7 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
       revivedBy: { active: true },
       args: isWorkspace ? { displayName: SUBJECT } : { applicationId: APPLICATION.toUpperCase(), displayName: SUBJECT },
       objects: (service) => inUse(identities(service).servicePrincipals()),
-      changes: [
-        patching("ServicePrincipals", { displayName: "robot" }, { displayName: "robot" }),
-        ...entitling("ServicePrincipals"),
-      ],
+      changes: [...renaming("ServicePrincipals", "robot"), ...entitling("ServicePrincipals")],
       foreign: {
         add: (service) =>
           identities(service)

@@ -29,6 +29,7 @@ async function scim(switches = {}) {
   return {
     emulator,
     workspace: calls("/api/2.0/preview"),
+    as: (token) => calls("/api/2.0/preview", { authorization: `Bearer ${token}` }),
     account: calls(`/api/2.0/accounts/${emulator.accountId}`, { authorization }),
   };
 }
@@ -129,4 +130,38 @@ test.each([
   expect([await rename(), await rename(), await rename()]).toEqual([200, 200, status]);
   emulator.clock.advance(1000);
   expect(await rename()).toBe(200);
+});
+
+test("a caller who is no admin gets reduced lists and /Me, and no more until it joins admins", async () => {
+  const { emulator, as } = await scim();
+  const [ada, group] = [emulator.addUser(ADA), emulator.addGroup("data", { entitlements: ["workspace-access"] })];
+  const { call, list } = as(emulator.signInAs(ADA).DATABRICKS_TOKEN);
+  expect((await list("Groups", { filter: `id eq "${group.id}"` })).Resources).toEqual([
+    { id: group.id, displayName: "data" },
+  ]);
+  expect((await call("GET", "Me")).body.id).toBe(ada.id);
+  expect((await call("GET", `Groups/${group.id}`)).status).toBe(403);
+  emulator.group("admins").addMembers(ada);
+  expect((await call("GET", `Groups/${group.id}`)).status).toBe(200);
+  ada.edit({ active: false });
+  expect((await call("GET", "Me")).status).toBe(403);
+});
+
+test("a workspace accepts a service principal's new name and keeps the old, which the account can change", async () => {
+  const { emulator, workspace, account } = await scim();
+  const robot = emulator.addServicePrincipal("old");
+  const [path, rename] = [`ServicePrincipals/${robot.id}`, { op: "replace", path: "displayName", value: "new" }];
+  expect((await workspace.call("PUT", path, { displayName: "new" })).status).toBe(200);
+  expect([(await workspace.patch(path, rename)).status, robot.displayName]).toEqual([200, "old"]);
+  expect([(await account.patch(path, rename)).status, robot.displayName]).toEqual([200, "new"]);
+});
+
+test("a workspace of 20,000 users filters them, and times out on a list of members", async () => {
+  const { emulator, workspace } = await scim();
+  _.times(20_000, (index) => emulator.addUser(`user${index}@example.com`));
+  expect(await workspace.list("Users", { filter: 'userName eq "user19999@example.com"' })).toMatchObject({
+    totalResults: 1,
+  });
+  expect((await workspace.call("GET", "Groups")).status).toBe(504);
+  expect((await workspace.call("GET", "Groups?excludedAttributes=members")).status).toBe(200);
 });

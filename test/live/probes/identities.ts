@@ -1,10 +1,12 @@
 import _ from "lodash";
 import { z } from "zod";
-import { addGroup, addPrincipal, valuesIn } from "../fixtures.js";
+import { addGroup, addPrincipal, SPREAD_SECONDS, valuesIn } from "../fixtures.js";
 import { type Bench, cannotTell, either, isRefused, listIn, type Probes, refused } from "./probe.js";
 
 const SCIM = "2.0/preview/scim/v2";
 const [CLUSTERS, POOLS] = ["allow-cluster-create", "allow-instance-pool-create"];
+/** What resources compare, and may take from a list. */
+const COMPARED = ["displayName", "externalId", "active", "entitlements"];
 const entries = (...values: string[]) => values.map((value) => ({ value }));
 
 /** The path of a new group, which has no members. */
@@ -16,6 +18,15 @@ const entitledGroup = (bench: Bench) => newGroup(bench, { entitlements: entries(
 const inactivePrincipal = async (bench: Bench) => {
   const entity = { displayName: bench.newName(), active: false };
   return `${SCIM}/ServicePrincipals/${await addPrincipal(bench.workspace, "ServicePrincipals", entity)}`;
+};
+
+const namedUser = async (bench: Bench) => {
+  const entity = {
+    userName: `${bench.newName()}@example.com`,
+    displayName: bench.newName(),
+    entitlements: entries(POOLS),
+  };
+  return `${SCIM}/Users/${await addPrincipal(bench.workspace, "Users", entity)}`;
 };
 
 const patch = ({ workspace }: Bench, path: string, operation: object) =>
@@ -69,6 +80,32 @@ export const identityProbes: Probes = {
     if (Number(page.totalResults) <= 100) cannotTell("The workspace has no more than 100 users.");
     return either(listIn(page, "Resources").length, { on: 100, off: 101 });
   },
+  async scimListsOmitFields(bench) {
+    const { workspace } = bench;
+    const group = await newGroup(bench, { externalId: bench.newName(), entitlements: entries(POOLS) });
+    const isShort = async (path: string) => {
+      const [single, query] = [
+        await workspace.get(path),
+        { filter: `id eq "${path.split("/").at(-1)}"`, attributes: COMPARED.join() },
+      ];
+      const [listed] = listIn(await workspace.get(path.replace(/\/\d+$/, ""), query), "Resources");
+      if (!listed) cannotTell("The list lacks an identity that a read by id shows.");
+      return COMPARED.some((field) => !_.isEqual(single[field], listed[field]));
+    };
+    return _.some(
+      await Promise.all([group, await bench.once(namedUser), await bench.once(inactivePrincipal)].map(isShort)),
+    );
+  },
+  async userRenameNeedsAccount(bench) {
+    const [user, value] = [await bench.once(namedUser), bench.newName()];
+    if (await isRefused(patch(bench, user, { op: "replace", path: "displayName", value }))) return true;
+    await bench.workspace.sleep(SPREAD_SECONDS);
+    return (await bench.workspace.get(user)).displayName !== value;
+  },
+  workspaceRenameRefused: async (bench) =>
+    isRefused(
+      patch(bench, await bench.once(inactivePrincipal), { op: "replace", path: "displayName", value: bench.newName() }),
+    ),
   createIgnoresInactive: async (bench) =>
     (await bench.workspace.get(await bench.once(inactivePrincipal))).active === true,
   booleanActiveRefused: async (bench) =>

@@ -34,6 +34,7 @@ const REASONS: Record<string, readonly string[]> = {
   "it would take a capacity reservation": ["poolEditKeepsReservation"],
   "it has no effect any more": ["poolKeepsLastTag", "stoppedUninstallIsImmediate"],
   "it shows only inside sign-in": ["expiresInIsText", "tokensOnlyAtDiscoveredEndpoint"],
+  "it takes a caller who is no admin": ["servicePrincipalListNeedsAdmin"],
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 
