@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Http } from "../http";
+import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
-import { ScimEndpoint, valuesOf } from "./scim-endpoint";
+import { Entries, isForbidden, ScimEndpoint, valuesOf } from "./scim-endpoint";
 
 const Caller = z
   .object({
@@ -21,13 +22,43 @@ const Caller = z
 
 export type Caller = z.infer<typeof Caller>;
 
-const answers = perClient((): { caller?: Promise<Caller> } => ({}));
+const answers = perClient((): { caller?: Promise<Caller>; isAdmin?: Promise<boolean> } => ({}));
 
 /** Who is signed in to a workspace. It is asked once. */
 export function callerOf(http: Http): Promise<Caller> {
   const kept = answers(http);
   return (kept.caller ??= new ScimEndpoint(http).me(Caller).catch((error: unknown) => {
-    kept.caller = undefined;
+    if (!isForbidden(error)) kept.caller = undefined;
     throw error;
   }));
+}
+
+/** The same, or `undefined` for one of the service principals that may manage objects and may not ask who they are. */
+export function callerIfKnown(http: Http): Promise<Caller | undefined> {
+  return unlessMissing(isForbidden, callerOf(http));
+}
+
+/** Whether the caller is known to be in `admins`, at any depth. It is asked once. */
+export function isAdmin(http: Http): Promise<boolean> {
+  const kept = answers(http);
+  return (kept.isAdmin ??= reachesAdmins(http).catch((error: unknown) => {
+    kept.isAdmin = undefined;
+    // Only an admin may read a group by id.
+    if (isForbidden(error)) return (kept.isAdmin = Promise.resolve(false));
+    throw error;
+  }));
+}
+
+const Group = z.object({ displayName: z.string().optional(), groups: Entries.transform(valuesOf) });
+
+async function reachesAdmins(http: Http): Promise<boolean> {
+  const { groups, groupIds } = await callerOf(http);
+  if (groups.includes("admins")) return true;
+  const ids = new Set(groupIds);
+  for (const id of ids) {
+    const group = await new ScimEndpoint(http).get("Groups", id, Group, { attributes: "id,displayName,groups" });
+    if (group?.displayName === "admins") return true;
+    group?.groups.forEach((parent) => ids.add(parent));
+  }
+  return false;
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Catalogue } from "../catalogue";
 import { ServiceError } from "../errors";
 import { backOff } from "../http";
-import { DOUBTS, Entries, equals, PAGE_SIZE, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
+import { DOUBTS, Entries, equals, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
 
 const Roll = z.object({ id: z.string(), displayName: z.string().optional(), members: Entries.transform(valuesOf) });
 
@@ -30,10 +30,9 @@ export class Memberships {
     const query = { attributes: "id,displayName,members" };
     this.catalogue = new Catalogue(endpoint.http.runtime, {
       one: (id) => endpoint.get("Groups", id, Roll, query),
-      // An account's list has no members, so each of its groups is read by id.
-      all: async () => (endpoint.isAccount ? [] : endpoint.list("Groups", Roll, query)),
+      // An account's list has no members, and a large workspace's times out on them. So each group is read by id.
+      all: () => Promise.resolve([]),
       idOf: ({ id }) => id,
-      pageSize: PAGE_SIZE,
       doubts: DOUBTS,
     });
   }

@@ -3,7 +3,7 @@ import { isClusterGone } from "../compute/clusters";
 import { ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
 import { perClient } from "../per-client";
-import { callerOf } from "./caller";
+import { isAdmin } from "./caller";
 import { tokensOf } from "./tokens";
 
 const READ_QUOTA = { name: "permissions read", calls: 100, perSeconds: 1 } as const;
@@ -113,14 +113,14 @@ export class PermissionsApi {
       if (saysGone(error)) return undefined;
       if (error.status !== 403 || !/does not have .*permission/i.test(error.detail)) throw error;
       // Admins may manage all that exists.
-      if ((await this.isDeleted(object)) ?? (await callerOf(this.http)).groups.includes("admins")) return undefined;
+      if ((await this.isDeleted(object)) ?? (await isAdmin(this.http))) return undefined;
       throw error;
     }
   }
 
   /** `undefined` if the object's own API does not tell. */
   private async isDeleted({ type, id }: Securable): Promise<boolean | undefined> {
-    const read = READS[type];
+    const read = Object.hasOwn(READS, type) ? READS[type] : undefined;
     if (!read) return undefined;
     try {
       const { state } = await this.http.json({ method: "GET", ...read(id) }, z.looseObject({}));

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Urgency } from "../catalogue";
-import { isMissing } from "../databricks";
+import { isMissing, isShutOut } from "../databricks";
+import { ServiceError } from "../errors";
 import { type Call, type Http, path, type Query, type Quota } from "../http";
 import { unlessMissing } from "../missing";
 import { allPages } from "../pages";
@@ -49,6 +50,16 @@ export function equals(attribute: string, value: string): string {
   return `${attribute} eq ${JSON.stringify(value)}`;
 }
 
+/** Whether the caller is signed in, and lacks the right to make this call. */
+export function isForbidden(error: unknown): error is ServiceError {
+  return (
+    error instanceof ServiceError &&
+    error.status === 403 &&
+    !isShutOut(error) &&
+    !/invalid access token/i.test(error.detail)
+  );
+}
+
 /** The SCIM calls of a workspace, or of an account, each within its rate limit. */
 export class ScimEndpoint {
   readonly isAccount: boolean;
@@ -77,6 +88,12 @@ export class ScimEndpoint {
       const { Resources: items } = await this.http.json({ ...call, ...urgency }, Page);
       return { items, next: items.length > 0 ? String(Number(startIndex) + items.length) : undefined };
     });
+  }
+
+  /** How many there are, in one small call. `undefined` if the service does not say. */
+  async count(collection: CollectionName): Promise<number | undefined> {
+    const call = { ...this.call("GET", "list", collection), query: { attributes: "id", startIndex: 1, count: 1 } };
+    return (await this.http.json(call, z.object({ totalResults: z.coerce.number().optional() }))).totalResults;
   }
 
   post<T>(collection: CollectionName, entity: object, schema: z.ZodType<T>): Promise<T> {

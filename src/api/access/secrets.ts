@@ -6,6 +6,7 @@ import type { ServiceError } from "../errors";
 import type { Call, Http, Query } from "../http";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
+import { confirmRemoval } from "./confirm";
 
 const BASE = "/api/2.0/secrets";
 const quota = { name: "secrets", calls: 1100, perSeconds: 60 } as const;
@@ -48,17 +49,25 @@ export class SecretStore {
     return this.post("scopes/create", fields, { once: true });
   }
 
-  deleteScope(scope: string): Promise<void> {
-    return unlessMissing(isMissing, this.post("scopes/delete", { scope }));
+  async deleteScope(scope: string): Promise<void> {
+    await unlessMissing(isMissing, this.post("scopes/delete", { scope }));
+    await this.confirmGone(this.scopes, scope);
   }
 
   /** Overwrites in silence. */
-  put(scope: string, key: string, value: string, options: Pick<Call, "once"> = {}): Promise<void> {
-    return this.post("put", { scope, key, string_value: value }, options);
+  put(
+    scope: string,
+    key: string,
+    value: string | { readonly base64: string },
+    options: Pick<Call, "once"> = {},
+  ): Promise<void> {
+    const content = typeof value === "string" ? { string_value: value } : { bytes_value: value.base64 };
+    return this.post("put", { scope, key, ...content }, options);
   }
 
-  deleteSecret(scope: string, key: string): Promise<void> {
-    return unlessMissing(isMissing, this.post("delete", { scope, key }));
+  async deleteSecret(scope: string, key: string): Promise<void> {
+    await unlessMissing(isMissing, this.post("delete", { scope, key }));
+    await this.confirmGone(this.keys(scope), key);
   }
 
   /** `undefined` removes the entry. The service may accept the call and then lose it. */
@@ -66,6 +75,10 @@ export class SecretStore {
     return permission === undefined
       ? unlessMissing(isMissing, this.post("acls/delete", { scope, principal }))
       : this.post("acls/put", { scope, principal, permission }, { notYet: NEW_PRINCIPAL });
+  }
+
+  private confirmGone<T>(among: Catalogue<T>, name: string): Promise<void> {
+    return confirmRemoval(this.http.runtime, "the delete", async () => !(await among.fresh(name.toLowerCase())));
   }
 
   private async post(name: string, body: object, options?: Pick<Call, "once" | "notYet">): Promise<void> {

@@ -6,6 +6,7 @@ import { type Call, type Http, path } from "../http";
 import { inquire } from "../insist";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
+import { confirmRemoval } from "./confirm";
 
 const OWN = "/api/2.0/token";
 const MANAGED = "/api/2.0/token-management";
@@ -18,6 +19,7 @@ const Info = z.object({
   /** -1 for a token that never expires. */
   expiry_time: z.coerce.number().default(-1),
   comment: z.string().default(""),
+  scopes: z.array(z.string()).optional(),
 });
 const List = z.object({ token_infos: z.array(Info).default([]) });
 const Issued = z.object({ token_value: z.string(), token_info: Info });
@@ -30,6 +32,8 @@ export interface TokenRequest {
   readonly application_id?: string;
   readonly comment: string;
   readonly lifetime_seconds?: number;
+  readonly scopes?: readonly string[];
+  readonly disable_autoscoping?: boolean;
 }
 
 export function lacksTokenUse(error: unknown): error is ServiceError {
@@ -92,21 +96,25 @@ export class Tokens {
     });
   }
 
-  /** For the caller's own tokens only. */
-  async setComment(id: string, comment: string): Promise<void> {
+  /** Sets the fields that are given. For the caller's own tokens only. */
+  async edit(id: string, token: Partial<Pick<TokenRequest, "comment" | "scopes">>): Promise<void> {
     await this.http.send({
       method: "PATCH",
       path: OWN + path`/${id}`,
-      body: { token: { comment }, update_mask: "comment" },
+      body: { token, update_mask: Object.keys(token).join() },
     });
   }
 
+  /** Revokes the token, and reads that back. */
   async revoke(id: string): Promise<void> {
-    if ((await this.own()).some(({ token_id }) => token_id === id)) {
-      await unlessMissing(isMissing, this.http.send({ method: "POST", path: `${OWN}/delete`, body: { token_id: id } }));
-    } else if (await this.anyones(id)) {
-      await unlessMissing(isMissing, this.http.send({ method: "DELETE", path: managed(id), quota }));
-    }
+    const isOwn = async (): Promise<boolean> => (await this.own()).some(({ token_id }) => token_id === id);
+    const isOthers = async (): Promise<boolean> => (await this.anyones(id)) !== undefined;
+    const revokeBy = async (call: Call, isThere: () => Promise<boolean>): Promise<void> => {
+      await unlessMissing(isMissing, this.http.send(call));
+      await confirmRemoval(this.http.runtime, "the revocation", async () => !(await isThere()));
+    };
+    if (await isOwn()) await revokeBy({ method: "POST", path: `${OWN}/delete`, body: { token_id: id } }, isOwn);
+    else if (await isOthers()) await revokeBy({ method: "DELETE", path: managed(id), quota }, isOthers);
   }
 
   private async own(): Promise<TokenInfo[]> {

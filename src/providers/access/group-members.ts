@@ -71,7 +71,7 @@ async function indispensable(
   if (args.account !== undefined || roll.displayName !== "admins") return undefined;
   const caller = await callerOf(api.http);
   if (roll.members.includes(caller.id)) return caller.id;
-  const ways = [caller.id, ...map(await api.groups.withAncestors(caller.groupIds), "id")];
+  const ways = [caller.id, ...map(await api.groups.lookup.withAncestors(caller.groupIds), "id")];
   return ways.some((id) => staying.includes(id)) ? undefined : ways.find((id) => roll.members.includes(id));
 }
 

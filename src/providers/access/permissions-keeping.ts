@@ -1,8 +1,11 @@
 import type { Caller } from "../../api/access/caller";
 import type { Grant, Grants } from "../../api/access/permissions";
 import { ADMINS, principalKey } from "../../resources/access/permissions-entries";
-import { LEVELS, MANAGE, OWNER, type Target } from "../../resources/access/permissions-objects";
+import { isRaise, MANAGE, OWNER } from "../../resources/access/permissions-levels";
+import type { Target } from "../../resources/access/permissions-objects";
 import { applicationId } from "../../resources/access/principal-fields";
+import { Refusal } from "../lifecycle/failure";
+import { unknownCaller } from "./unknown-caller";
 
 /** New grants by principal. `undefined` revokes. */
 export type Changes = ReadonlyMap<string, Grant | undefined>;
@@ -13,16 +16,16 @@ export function byPrincipal(grants: readonly Grant[]): Map<string, Grant> {
 
 /** The access to one object that no program takes away: the owner's, the admins' and the caller's own. */
 export class Keeping {
-  private readonly self: Grant;
   private readonly keepers: readonly string[];
 
   constructor(
     private readonly target: Target,
-    private readonly caller: Caller,
+    /** Absent where the workspace does not say who is signed in. */
+    private readonly caller: Caller | undefined,
+    private readonly isAdmin: () => Promise<boolean>,
   ) {
-    this.self = managerNamed(caller.userName);
     const home = target.isPath ? /^\/Users\/([^/]+)$/.exec(target.name)?.slice(1) : undefined;
-    this.keepers = [ADMINS, ...[caller.userName, ...(home ?? [])].map(managerNamed).map(principalKey)];
+    this.keepers = [ADMINS, ...[caller?.userName ?? [], home ?? []].flat().map(managerNamed).map(principalKey)];
   }
 
   /** The grants as the diff should see them. One that is kept shows as what is declared for it, if it is no less. */
@@ -31,49 +34,64 @@ export class Keeping {
     const ours = byPrincipal([...declared, ...applied]);
     return [...byPrincipal(direct)].flatMap(([key, live]) => {
       const grant = afterHandover(live, declared);
-      if (!this.isKept(grant) && (ours.has(key) || !this.keepers.includes(key))) return [live];
       const mine = wanted.get(key);
-      return mine ? [this.isLower(grant, mine) ? live : mine] : [];
+      // The service may answer under another field than the one that named the principal.
+      const shown = { ...(mine ?? live), permissionLevel: live.permissionLevel };
+      if (!this.isKept(grant) && (ours.has(key) || !this.keepers.includes(key))) return [shown];
+      return mine ? [this.isRaise(grant, mine) ? shown : mine] : [];
     });
   }
 
   /** The direct grants once the changes are made, as far as they may be. */
-  after({ direct, inherited }: Grants, changes: Changes): Grant[] {
+  async after({ direct, inherited }: Grants, changes: Changes): Promise<Grant[]> {
     const given = [...changes.values()].filter((grant) => grant !== undefined);
     const next = byPrincipal(direct.map((grant) => afterHandover(grant, given)));
     for (const [key, to] of changes) {
       const from = next.get(key);
-      if (from && this.isKept(from) && this.isLower(to, from)) continue;
+      if (from && this.isKept(from) && this.takesAway(from, to)) continue;
       if (to) next.set(key, to);
       else next.delete(key);
     }
     const grants = [...next.values()];
-    const locksOut = this.letsCallerManage(direct) && !this.letsCallerManage([...grants, ...inherited]);
-    return locksOut && !this.caller.groups.includes("admins")
-      ? [...byPrincipal([...grants, this.self]).values()]
+    const lost = direct.filter((grant) => this.isVital(grant) && this.takesAway(grant, next.get(principalKey(grant))));
+    const { caller } = this;
+    if (!caller) {
+      if (lost[0]) throw new Refusal(unknownCaller(lost[0].permissionLevel));
+      return grants;
+    }
+    // One who is no admin is not told of the groups above its own, so any group may be how it manages the object.
+    const wasAtStake = lost.some(
+      ({ groupName, permissionLevel }) => groupName !== undefined && permissionLevel === MANAGE,
+    );
+    const locksOut = (wasAtStake || letsManage(caller, direct)) && !letsManage(caller, [...grants, ...inherited]);
+    return locksOut && !(await this.isAdmin())
+      ? [...byPrincipal([...grants, managerNamed(caller.userName)]).values()]
       : grants;
   }
 
-  isLower(a: Grant | undefined, b: Grant | undefined): boolean {
-    const rank = (grant: Grant | undefined): number =>
-      grant ? LEVELS[this.target.type].indexOf(grant.permissionLevel) : -Infinity;
-    return rank(a) < rank(b);
+  /** Whether the change may lose any right: a revocation, a lowering, or a move between levels that have no known order. */
+  takesAway(from: Grant, to: Grant | undefined): boolean {
+    return !to || (to.permissionLevel !== from.permissionLevel && !this.isRaise(from, to));
+  }
+
+  private isRaise(from: Grant, to: Grant): boolean {
+    return isRaise(this.target.type, from.permissionLevel, to.permissionLevel);
   }
 
   /** A caller that loses token use loses its tokens, perhaps the one that it is deploying with. */
-  private isKept(grant: Grant): boolean {
-    const isVital =
-      grant.permissionLevel === MANAGE || (this.target.type === "authorization" && this.target.name === "tokens");
-    return grant.permissionLevel === OWNER || (isVital && this.keepers.includes(principalKey(grant)));
+  private isVital({ permissionLevel }: Grant): boolean {
+    return permissionLevel === MANAGE || (this.target.type === "authorization" && this.target.name === "tokens");
   }
 
-  private letsCallerManage(grants: readonly Grant[]): boolean {
-    const groups = ["users", ...this.caller.groups].map((groupName) => ({ groupName }));
-    const keys = [this.self, ...groups].map(principalKey);
-    return grants.some(
-      (grant) => [MANAGE, OWNER].includes(grant.permissionLevel) && keys.includes(principalKey(grant)),
-    );
+  private isKept(grant: Grant): boolean {
+    return grant.permissionLevel === OWNER || (this.isVital(grant) && this.keepers.includes(principalKey(grant)));
   }
+}
+
+function letsManage(caller: Caller, grants: readonly Grant[]): boolean {
+  const groups = ["users", ...caller.groups].map((groupName) => ({ groupName }));
+  const keys = [managerNamed(caller.userName), ...groups].map(principalKey);
+  return grants.some((grant) => [MANAGE, OWNER].includes(grant.permissionLevel) && keys.includes(principalKey(grant)));
 }
 
 /** An object has one owner. One who hands it over goes on managing it. */

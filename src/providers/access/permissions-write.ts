@@ -1,7 +1,7 @@
 import { type Grant, isUnknownPrincipal, type PermissionsApi, type Securable } from "../../api/access/permissions";
 import { ServiceError } from "../../api/errors";
 import type { Look } from "../../api/wait";
-import { OWNER } from "../../resources/access/permissions-objects";
+import { OWNER } from "../../resources/access/permissions-levels";
 import type { Step } from "../handler";
 import { messageOf } from "../lifecycle/failure";
 import { byPrincipal, type Changes, type Keeping } from "./permissions-keeping";
@@ -45,7 +45,7 @@ export class GrantList {
     const look = async (): Promise<Look<boolean>> => {
       const live = await this.api.read(this.object);
       if (!live) return { done: false };
-      const write = writeFor(keeping, live.direct, keeping.after(live, changes));
+      const write = writeFor(keeping, live.direct, await keeping.after(live, changes));
       if (!write) return { done: true };
       const waiting = { status: "waiting for the grants to show" };
       if (clock.now() < showsAt()) return waiting;
@@ -60,9 +60,12 @@ export class GrantList {
         if (!(error instanceof ServiceError) || error.status >= 500) sentAt.push(clock.now());
         if (!isUnknownPrincipal(error)) throw error;
         if (clock.now() < start + PRINCIPAL_LAG_MS) return { status: "waiting for a principal to be known" };
-        throw new Error(`${messageOf(error)} Check the name, and that the principal is assigned to this workspace.`, {
-          cause: error,
-        });
+        throw new Error(
+          `${messageOf(error)} Check the name, that it is in the field for its kind, and that the principal is assigned to this workspace.`,
+          {
+            cause: error,
+          },
+        );
       }
       sentAt.push(clock.now());
       return waiting;
@@ -87,14 +90,14 @@ export class GrantList {
   }
 }
 
-/** Only a `PUT` can lower, revoke or hand over. It can also undo what others write meanwhile, so it is the last resort. */
+/** Only a `PUT` is sure to lower, revoke or hand over. It can also undo what others write meanwhile, so it is the last resort. */
 function writeFor(
   keeping: Keeping,
   before: readonly Grant[],
   after: Grant[],
 ): { method: "PUT" | "PATCH"; grants: Grant[] } | undefined {
   const [from, to] = [byPrincipal(before), byPrincipal(after)];
-  if ([...from].some(([key, grant]) => keeping.isLower(to.get(key), grant))) return { method: "PUT", grants: after };
+  if ([...from].some(([key, grant]) => keeping.takesAway(grant, to.get(key)))) return { method: "PUT", grants: after };
   const grants = [...to].flatMap(([key, grant]) =>
     from.get(key)?.permissionLevel === grant.permissionLevel ? [] : [grant],
   );

@@ -1,5 +1,5 @@
 import memoize from "lodash/memoize";
-import { type Caller, callerOf } from "../../api/access/caller";
+import { type Caller, callerIfKnown, isAdmin } from "../../api/access/caller";
 import { type Grant, type PermissionsApi, permissionsOf, type Securable } from "../../api/access/permissions";
 import { objectsOf, type WorkspaceObjects } from "../../api/files/objects";
 import { perClient } from "../../api/per-client";
@@ -7,7 +7,7 @@ import type { Look } from "../../api/wait";
 import type { JsonObject } from "../../diff";
 import { type PermissionsDeclaration, permissionsDefinition } from "../../resources/access/permissions";
 import { grantsOn } from "../../resources/access/permissions-claims";
-import { principalKey } from "../../resources/access/permissions-entries";
+import { currentKey, principalKey } from "../../resources/access/permissions-entries";
 import { isAuthorization, targetOf } from "../../resources/access/permissions-objects";
 import { objectAt, type ObjectType } from "../files/paths";
 import type { Handler, Step } from "../handler";
@@ -20,7 +20,8 @@ import { shareId } from "./share-id";
 interface Api {
   readonly grants: PermissionsApi;
   readonly objects: WorkspaceObjects;
-  caller(): Promise<Caller>;
+  caller(): Promise<Caller | undefined>;
+  isAdmin(): Promise<boolean>;
   listOf(object: Securable): GrantList;
 }
 
@@ -36,7 +37,8 @@ const apiOf = perClient((http): Api => {
   return {
     grants,
     objects: objectsOf(http),
-    caller: () => callerOf(http),
+    caller: () => callerIfKnown(http),
+    isAdmin: () => isAdmin(http),
     listOf: memoize((object) => new GrantList(grants, object), idOf),
   };
 });
@@ -78,7 +80,7 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
 
   async delete(step) {
     const list = await listOf(step);
-    const keys = [...step.args.accessControls.map(principalKey), ...step.owedIn("accessControls")];
+    const keys = [...step.args.accessControls.map(principalKey), ...step.owedIn("accessControls").map(currentKey)];
     const changes = new Map(keys.map((key) => [key, undefined]));
     if (list) await change(step, list, changes);
   },
@@ -101,7 +103,7 @@ async function listOf({ api, args }: GrantStep): Promise<GrantList | undefined> 
 }
 
 async function keepingOf({ api, args }: GrantStep): Promise<Keeping> {
-  return new Keeping(targetOf(args), await api.caller());
+  return new Keeping(targetOf(args), await api.caller(), () => api.isAdmin());
 }
 
 async function awaitObject(step: GrantStep): Promise<Securable> {

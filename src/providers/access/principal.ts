@@ -3,16 +3,14 @@ import { callerOf } from "../../api/access/caller";
 import { activating, isTaken, type Name, type Principal } from "../../api/access/principals";
 import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
 import type { PatchOperation } from "../../api/access/scim-endpoint";
-import { isMissing } from "../../api/databricks";
 import { LostAnswer } from "../../api/errors";
-import { unlessMissing } from "../../api/missing";
 import { compact, type Edit } from "../../diff";
 import { type Entitled, entitledBy, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
 import { partsOfId } from "../../resources/access/principal-fields";
 import type { Definition } from "../../resources/core";
 import { type CreateStep, type Handler, Stale } from "../handler";
 import { inWorkspaceOrAccount } from "../scopes";
-import { entitlementChange } from "./entitling";
+import { entitlementAttributes, entitlementChange } from "./entitling";
 
 const ATTRIBUTES = ["userName", "applicationId", "displayName", "externalId", "active"] as const;
 
@@ -89,7 +87,11 @@ export function principalHandler<Args extends Declaration>(
     idKey: scimIdOf,
 
     async read(step, id) {
-      const principal = await step.api[kind].catalogue.read(scimIdOf(id), step);
+      const needed = [
+        ...ATTRIBUTES.filter((name) => step.concerns(name as keyof Args & string)),
+        ...entitlementAttributes(step),
+      ];
+      const principal = await step.api[kind].cache.read(scimIdOf(id), step, needed);
       if (!principal) return undefined;
       const value = compact({ ...pick(principal, ATTRIBUTES), ...entitledBy(principal.entitlements) });
       return { value, raw: principal, outputs: particulars.outputsOf?.(principal) };
@@ -101,14 +103,14 @@ export function principalHandler<Args extends Declaration>(
     },
 
     async completeId({ api, args }, given) {
-      const principal = particulars.idOf && (await api[kind].catalogue.fresh(scimIdOf(given)));
+      const principal = particulars.idOf && (await api[kind].cache.fresh(scimIdOf(given)));
       return principal ? idOf(principal, args) : given;
     },
 
     async create(step) {
       const revived = await revive(step);
       const id = revived ?? (await make(step));
-      step.api[kind].catalogue.expect(scimIdOf(id));
+      step.api[kind].cache.expect(scimIdOf(id));
       // A create may ignore `active`, and it takes a principal that the account already has as it is.
       return { id, needsUpdate: true, wasThere: revived !== undefined };
     },
@@ -120,9 +122,13 @@ export function principalHandler<Args extends Declaration>(
         ...edits.flatMap((edit) => operationsOf(edit, step.applied)),
         ...(isReviving ? [activating(true)] : []),
       ];
-      await api[kind].change(scimIdOf(id), operations, entitlementChange(step));
+      const entitling = entitlementChange(step);
+      await api[kind].change(scimIdOf(id), operations, entitling);
       tasks.delete(REACTIVATE);
-      return { settled: edits.filter(({ path, value }) => path[0] === "active" && value === undefined) };
+      const leftAsIs = edits.filter(
+        (edit) => edit.path[0] === "active" && operationsOf(edit, step.applied).length === 0,
+      );
+      return { settled: [...leftAsIs, ...entitling.left] };
     },
 
     async delete(step, id) {
@@ -131,9 +137,11 @@ export function principalHandler<Args extends Declaration>(
       const caller = args.account === undefined && kind !== "groups" ? await callerOf(api.http) : undefined;
       if (caller?.id === scimIdOf(id))
         step.warn("is the one who deploys, and stays, as the rest of the deploy needs that.");
-      else if (isOnlyDeactivated(args))
-        await unlessMissing(isMissing, api[kind].change(scimIdOf(id), [activating(false)]));
-      else await api[kind].remove(scimIdOf(id));
+      else if (isOnlyDeactivated(args)) await api[kind].deactivate(scimIdOf(id));
+      else if (!(await api[kind].remove(scimIdOf(id))))
+        step.warn(
+          "is still in the workspace after its delete. A group of the account, or an identity provider, may keep it there. Remove it from that.",
+        );
     },
   };
 }

@@ -1,9 +1,11 @@
-import { callerOf } from "../../api/access/caller";
+import { type Caller, callerIfKnown, isAdmin } from "../../api/access/caller";
 import { type Acl, type SecretStore, secretStoreOf } from "../../api/access/secrets";
 import { digest } from "../../diff";
 import { aclsOf, type SecretAclDeclaration, secretAclDefinition } from "../../resources/access/secret-acl";
 import type { Handler, Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
+import { unknownCaller } from "./unknown-caller";
 
 type AclStep = Step<SecretAclDeclaration, SecretStore>;
 
@@ -17,7 +19,8 @@ export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
   async read(step) {
     const acl = await entryOf(step);
     if (!acl) return undefined;
-    const permission = (await isKept(step, acl)) ? step.args.permission : acl.permission;
+    const permission =
+      acl.permission !== step.args.permission && (await isKept(step, acl)) ? step.args.permission : acl.permission;
     return { value: { ...step.declared, permission }, raw: acl };
   },
 
@@ -48,19 +51,20 @@ function entryOf(step: AclStep, principal = step.args.principal): Promise<Acl | 
 
 /** Without its own `MANAGE`, the one who deploys might neither read the scope's ACLs nor delete it. */
 async function isKept({ api }: AclStep, { principal, permission }: Acl): Promise<boolean> {
-  return permission === MANAGE && (await callerOf(api.http)).userName.toLowerCase() === principal.toLowerCase();
+  return permission === MANAGE && (await callerIfKnown(api.http))?.userName.toLowerCase() === principal.toLowerCase();
 }
 
-/** Whether the entry is the last through which the one who deploys manages the scope. */
-async function isLastHold({ api, args }: AclStep, { principal, permission }: Acl): Promise<boolean> {
-  if (permission !== MANAGE) return false;
-  const { userName, groups } = await callerOf(api.http);
-  if (groups.includes("admins")) return false;
-  const names = [userName, "users", ...groups].map((name) => name.toLowerCase());
-  const [hold, ...more] = (await api.acls(args.scope).all()).filter(
-    (acl) => acl.permission === MANAGE && names.includes(acl.principal.toLowerCase()),
+/** The one who deploys, if it may manage the scope through this entry alone. It is not told of the groups above its own. */
+async function dependentOn({ api, args }: AclStep, { principal, permission }: Acl): Promise<Caller | undefined> {
+  if (permission !== MANAGE) return undefined;
+  const caller = await callerIfKnown(api.http);
+  if (!caller) throw new Refusal(unknownCaller(MANAGE));
+  if (await isAdmin(api.http)) return undefined;
+  const names = [caller.userName, "users", ...caller.groups].map((name) => name.toLowerCase());
+  const hasAnother = (await api.acls(args.scope).all()).some(
+    (acl) => acl.permission === MANAGE && acl.principal !== principal && names.includes(acl.principal.toLowerCase()),
   );
-  return hold?.principal === principal && more.length === 0;
+  return hasAnother ? undefined : caller;
 }
 
 /** The service loses ACL writes, above all parallel ones. So those of a scope go one at a time. */
@@ -70,9 +74,10 @@ function change(step: AclStep, from: Acl | undefined, to: string | undefined): P
       step.tell("stays at MANAGE, as it is how the one who deploys manages the scope.");
       return;
     }
-    if (from && (await isLastHold(step, from))) {
-      await write(step, (await callerOf(step.api.http)).userName, MANAGE);
-      step.tell("was how the one who deploys managed the scope, who now has MANAGE in their own name.");
+    const caller = from && (await dependentOn(step, from));
+    if (caller) {
+      await write(step, caller.userName, MANAGE);
+      step.tell("may have been how the one who deploys managed the scope, who now has MANAGE in their own name.");
     }
     await write(step, step.args.principal, to);
   });

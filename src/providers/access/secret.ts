@@ -1,7 +1,9 @@
+import pick from "lodash/pick";
+import { showsInTime } from "../../api/access/confirm";
 import { type KeyDetails, type SecretStore, secretStoreOf } from "../../api/access/secrets";
 import { compact } from "../../diff";
 import { type SecretDeclaration, secretDefinition } from "../../resources/access/secret";
-import type { Handler, Outcome, Step } from "../handler";
+import type { Handler, Outcome, Step, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
 
@@ -10,6 +12,8 @@ const JOINT = "|||";
 
 /** The value may not have landed, or the time of its landing is not known. */
 const WRITE = "write";
+
+const VALUE_FIELDS = ["stringValue", "bytesValue"] as const;
 
 export const secret: Handler<SecretDeclaration, SecretStore, KeyDetails> = {
   definition: secretDefinition,
@@ -25,7 +29,7 @@ export const secret: Handler<SecretDeclaration, SecretStore, KeyDetails> = {
     if (!listed) return undefined;
     // No call shows the value. While the time of the last write is that of ours, it is what was applied.
     const isOurs = listed.last_updated_timestamp === step.outputs.lastUpdatedTimestamp && !step.tasks.has(WRITE);
-    return { value: compact({ scope, key, stringValue: isOurs ? step.applied?.stringValue : undefined }), raw: listed };
+    return { value: compact({ scope, key, ...(isOurs && pick(step.applied, VALUE_FIELDS)) }), raw: listed };
   },
 
   async find({ api, args }, options) {
@@ -34,20 +38,22 @@ export const secret: Handler<SecretDeclaration, SecretStore, KeyDetails> = {
   },
 
   async create(step) {
-    const { scope, key = "", stringValue } = step.args;
-    const id = await step.once(() => step.api.put(scope, key, stringValue, { once: true }).then(() => idOf(step.args)));
+    const { scope, key = "" } = step.args;
+    const id = await step.once(() =>
+      step.api.put(scope, key, contentOf(step.args), { once: true }).then(() => idOf(step.args)),
+    );
     step.made(id);
     return { id, ...(await stamp(step)) };
   },
 
   async update(step) {
-    const { scope, key = "", stringValue } = step.args;
+    const { scope, key = "" } = step.args;
     if (step.edits.length === 0 && !step.tasks.has(WRITE)) return {};
     step.tasks.add(WRITE);
-    await step.api.put(scope, key, stringValue);
-    const outcome = await stamp(step);
+    await step.api.put(scope, key, contentOf(step.args));
+    const outcome = await restamp(step);
     step.tasks.delete(WRITE);
-    return outcome;
+    return { ...outcome, settled: step.edits };
   },
 
   delete: ({ api, args }) => api.deleteSecret(args.scope, args.key ?? ""),
@@ -55,6 +61,27 @@ export const secret: Handler<SecretDeclaration, SecretStore, KeyDetails> = {
 
 function idOf({ scope, key = "" }: SecretDeclaration): string {
   return scope + JOINT + key;
+}
+
+function contentOf({ stringValue = "", bytesValue }: SecretDeclaration): string | { base64: string } {
+  return bytesValue === undefined ? stringValue : { base64: bytesValue };
+}
+
+/** Notes when an overwrite landed, which shows in a later time. Writing the value that the secret has may leave the time. */
+async function restamp(step: UpdateStep<SecretDeclaration, SecretStore, KeyDetails>): Promise<Outcome> {
+  const { live, args } = step;
+  let outcome: Outcome = {};
+  const hasLanded = await showsInTime(step.runtime, async () => {
+    outcome = await stamp(step);
+    return outcome.outputs?.lastUpdatedTimestamp !== live.raw.last_updated_timestamp;
+  });
+  const hadAnother = VALUE_FIELDS.some(
+    (field) => field in live.value && ![undefined, live.value[field]].includes(args[field]),
+  );
+  if (hasLanded || !hadAnother) return outcome;
+  throw new Refusal(
+    "is not updated: the service accepted the new value, but still shows the time of the old. Deploy again.",
+  );
 }
 
 /** Notes when our write landed. */

@@ -1,4 +1,6 @@
+import pick from "lodash/pick";
 import { lacksTokenUse, type TokenInfo, type Tokens, tokensOf } from "../../api/access/tokens";
+import { compact } from "../../diff";
 import { type TokenDeclaration, tokenDefinition } from "../../resources/access/token";
 import type { Handler } from "../handler";
 import { Refusal } from "../lifecycle/failure";
@@ -20,13 +22,13 @@ export const token: Handler<TokenDeclaration, Tokens, TokenInfo> = {
     const info = await step.api.catalogue.read(id, step);
     // A token that has expired may still be listed.
     if (!info || (info.expiry_time >= 0 && info.expiry_time <= step.runtime.clock.now())) return undefined;
-    return { value: { comment: info.comment }, raw: info };
+    return { value: compact(pick(info, "comment", "scopes")), raw: info };
   },
 
-  async create({ api, args: { applicationId, comment = "", lifetimeSeconds } }) {
+  async create({ api, args: { applicationId, comment = "", lifetimeSeconds, scopes, disableAutoscoping } }) {
     const owner = applicationId ? { application_id: applicationId } : {};
     const { token_value, token_info } = await api
-      .create({ ...owner, comment, lifetime_seconds: lifetimeSeconds })
+      .create({ ...owner, comment, lifetime_seconds: lifetimeSeconds, scopes, disable_autoscoping: disableAutoscoping })
       .catch((error: unknown) => {
         throw lacksTokenUse(error) ? new Error(`${error.message} ${GRANT_TOKEN_USE}`, { cause: error }) : error;
       });
@@ -34,8 +36,9 @@ export const token: Handler<TokenDeclaration, Tokens, TokenInfo> = {
     return { id: token_id, outputs: { tokenValue: token_value, creationTime: creation_time, expiryTime: expiry_time } };
   },
 
-  async update({ api, id, edits, args }) {
-    if (edits.length > 0) await api.setComment(id, args.comment ?? "");
+  async update({ api, id, edits, args: { comment = "", scopes = [] } }) {
+    const fields = edits.map(({ path: [field = ""] }) => field);
+    if (fields.length > 0) await api.edit(id, pick({ comment, scopes }, fields));
     return {};
   },
 

@@ -1,17 +1,28 @@
 import { z } from "zod";
-import { type Check, eachKnown, exactlyOneOf, listed, presenceIn, reportUnder, text } from "../core";
-import { isAuthorization, LEVELS, OWNER, typeOf } from "./permissions-objects";
+import {
+  type Advice,
+  type Check,
+  eachKnown,
+  exactlyOneOf,
+  listed,
+  oneOf,
+  presenceIn,
+  reportUnder,
+  text,
+} from "../core";
+import { LEVELS, levelsOf, OWNER } from "./permissions-levels";
+import { isAuthorization, typeOf } from "./permissions-objects";
 import { applicationId } from "./principal-fields";
 
 export const accessControl = z.strictObject({
-  /** A user, by e-mail address in any case. Give this, `groupName` or `servicePrincipalName`. */
+  /** A user, by e-mail address in any case. An application id here names that service principal. Give this, `groupName` or `servicePrincipalName`. */
   userName: text.optional(),
   /** A group, by display name. `"users"` is everyone in the workspace. */
   groupName: text.optional(),
   /** A service principal, by application id. */
   servicePrincipalName: applicationId.optional(),
-  /** A level that the object's type has, such as `"CAN_RESTART"`. Preview lists them if it is not one. */
-  permissionLevel: text,
+  /** A level that the object's type has, such as `"CAN_RESTART"`. Preview warns of one that it is not known to have. */
+  permissionLevel: oneOf(...LEVELS),
 });
 
 /** One principal's level on an object. */
@@ -21,11 +32,19 @@ export type Principal = Omit<AccessControl, "permissionLevel">;
 
 const PRINCIPAL_FIELDS = ["userName", "groupName", "servicePrincipalName"] as const;
 
-/** Such as `user ada@example.com`. The service answers names in any case. */
-export function principalKey({ userName, groupName, servicePrincipalName = "" }: Principal): string {
-  if (userName !== undefined) return `user ${userName.toLowerCase()}`;
-  if (groupName !== undefined) return `group ${groupName.toLowerCase()}`;
-  return `service principal ${servicePrincipalName.toLowerCase()}`;
+/**
+ * Such as `user ada@example.com`. The service answers names in any case. It takes a service principal under `userName` too,
+ * and answers under `servicePrincipalName`, so those two are told apart by the name alone.
+ */
+export function principalKey({ userName, groupName, servicePrincipalName }: Principal): string {
+  if (userName === undefined && groupName !== undefined) return `group ${groupName.toLowerCase()}`;
+  const name = (userName ?? servicePrincipalName ?? "").toLowerCase();
+  return `${applicationId.safeParse(name).success ? "service principal" : "user"} ${name}`;
+}
+
+/** A key from stored state, where an earlier version may have taken an application id for a user. */
+export function currentKey(key: string): string {
+  return key.startsWith("user ") ? principalKey({ userName: key.slice("user ".length) }) : key;
 }
 
 export const ADMINS = principalKey({ groupName: "admins" });
@@ -42,11 +61,6 @@ function ofEach(check: (entry: AccessControl, ...rest: Parameters<Check<Granting
 
 export const entryChecks: readonly Check<Granting>[] = [
   ofEach((entry, _args, report) => exactlyOneOf(presenceIn(entry), PRINCIPAL_FIELDS, report)),
-  ofEach(({ permissionLevel }, args, report) => {
-    const type = typeOf(args);
-    if (type !== undefined && !LEVELS[type].includes(permissionLevel))
-      report("permissionLevel", `is not a level of ${type}. Use ${listed(LEVELS[type], "or")}.`);
-  }),
   ofEach((entry, args, report) => {
     if (principalKey(entry) === ADMINS && !isAuthorization(args, "passwords"))
       report([], "names the admins, whose access is always kept and cannot be changed. Remove the entry.");
@@ -68,3 +82,17 @@ export const entryChecks: readonly Check<Granting>[] = [
       report("accessControls", "has more than one IS_OWNER. Keep one, and give the others CAN_MANAGE.");
   },
 ];
+
+/** A type may gain a level that only others had. A level that no type has gets the warning of any unknown word. */
+export const adviseOnLevels: Advice<Granting> = ({ args, applied }) => {
+  const type = typeOf(args) ?? "";
+  const known = levelsOf(type);
+  const deployed = new Set(applied?.accessControls.map(({ permissionLevel }) => permissionLevel));
+  const odd = new Set<string>();
+  eachKnown(args.accessControls, ({ permissionLevel: level }) => {
+    if (known.length > 0 && LEVELS.includes(level) && !known.includes(level) && !deployed.has(level)) odd.add(level);
+  });
+  return odd.size > 0
+    ? `gives ${listed([...odd])}, which this version does not know as a level of ${type} (it knows ${listed(known)}). It is sent, and the service decides.`
+    : undefined;
+};

@@ -1,44 +1,5 @@
 import { plainPath } from "../files/path";
-
-const can = (...levels: string[]): string[] => levels.map((level) => `CAN_${level}`);
-
-export const OWNER = "IS_OWNER";
-export const MANAGE = "CAN_MANAGE";
-
-const CONTENT = can("READ", "RUN", "EDIT", "MANAGE");
-const USABLE = can("USE", "MANAGE");
-const AGENT = can("QUERY", "MANAGE");
-
-/** The levels of each type of object, by the type's name in the API's paths. */
-export const LEVELS = {
-  alertsv2: CONTENT,
-  apps: USABLE,
-  authorization: can("USE"),
-  "cluster-policies": can("USE"),
-  clusters: can("ATTACH_TO", "RESTART", "MANAGE"),
-  dashboards: CONTENT,
-  "database-instances": USABLE,
-  "database-projects": USABLE,
-  "dbsql-dashboards": CONTENT,
-  directories: CONTENT,
-  experiments: can("READ", "EDIT", "MANAGE"),
-  files: CONTENT,
-  "instance-pools": can("ATTACH_TO", "MANAGE"),
-  jobs: [...can("VIEW", "MANAGE_RUN", "MANAGE"), OWNER],
-  "knowledge-assistants": AGENT,
-  notebooks: CONTENT,
-  pipelines: [...can("VIEW", "RUN", "MANAGE"), OWNER],
-  "registered-models": can("READ", "EDIT", "MANAGE_STAGING_VERSIONS", "MANAGE_PRODUCTION_VERSIONS", "MANAGE"),
-  repos: CONTENT,
-  "serving-endpoints": can("VIEW", "QUERY", "MANAGE"),
-  "sql/alerts": CONTENT,
-  "sql/queries": CONTENT,
-  "sql/warehouses": [...can("VIEW", "MONITOR", "USE", "MANAGE"), OWNER],
-  "supervisor-agents": AGENT,
-  "vector-search-endpoints": USABLE,
-} satisfies Record<string, string[]>;
-
-export type ObjectType = keyof typeof LEVELS;
+import { OBJECT_TYPES, type ObjectType } from "./permissions-levels";
 
 /** The vendor's SDKs list three types under shorter names. */
 const ALIASES: Readonly<Record<string, ObjectType>> = {
@@ -47,10 +8,10 @@ const ALIASES: Readonly<Record<string, ObjectType>> = {
   warehouses: "sql/warehouses",
 };
 
-export const TYPE_NAMES = [...Object.keys(LEVELS), ...Object.keys(ALIASES)].sort() as [string, ...string[]];
+export const TYPE_NAMES = [...OBJECT_TYPES, ...Object.keys(ALIASES)].sort() as [string, ...string[]];
 
-export function objectTypeOf(name: string): ObjectType {
-  return ALIASES[name] ?? (name as ObjectType);
+export function objectTypeOf(name: string): string {
+  return (Object.hasOwn(ALIASES, name) ? ALIASES[name] : undefined) ?? name;
 }
 
 /** The arguments that name an object of one type. */
@@ -72,14 +33,15 @@ export const OBJECT_FIELDS = [...Object.keys(TYPED_FIELDS), "objectId"] as Objec
 
 /** An object as the arguments name it. */
 export interface Target {
-  readonly type: ObjectType;
+  /** It may be one that this version does not know. */
+  readonly type: string;
   /** Its id or, for one that goes by its path, that path. */
   readonly name: string;
   readonly isPath: boolean;
 }
 
 /** It reads no id, so it gives the type even in a preview that does not know the object yet. */
-export function typeOf(args: Naming): ObjectType | undefined {
+export function typeOf(args: Naming): string | undefined {
   const field = fieldOf(args);
   if (field !== "objectId") return TYPED_FIELDS[field];
   return args.objectType === undefined ? undefined : objectTypeOf(args.objectType);
@@ -89,7 +51,7 @@ export function targetOf(args: Naming): Target {
   const field = fieldOf(args);
   const isPath = field.endsWith("Path");
   const name = String(args[field]);
-  return { type: typeOf(args) as ObjectType, name: isPath ? plainPath(name) : name, isPath };
+  return { type: typeOf(args) ?? "", name: isPath ? plainPath(name) : name, isPath };
 }
 
 /** Whether the arguments name `"tokens"` or `"passwords"`. */

@@ -20,8 +20,9 @@ import type { Directory, Notebook, WorkspaceFile } from "../files";
 import { absolutePath, plainPath } from "../files/path";
 import type { Job } from "../jobs";
 import { grantClaims } from "./permissions-claims";
-import { accessControl, entryChecks, type Principal, principalKey } from "./permissions-entries";
-import { isAuthorization, OBJECT_FIELDS, type ObjectType, objectTypeOf, TYPE_NAMES } from "./permissions-objects";
+import { accessControl, adviseOnLevels, entryChecks, type Principal, principalKey } from "./permissions-entries";
+import type { ObjectType } from "./permissions-levels";
+import { isAuthorization, OBJECT_FIELDS, objectTypeOf, TYPE_NAMES } from "./permissions-objects";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -113,7 +114,7 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
     directoryPath: { as: "directory", to: { Directory: "id" }, holds: true },
     notebookPath: { as: "notebook", to: { Notebook: "id" }, holds: true },
     workspaceFilePath: { as: "workspaceFile", to: { WorkspaceFile: "id" }, holds: true },
-    "accessControls.*.userName": { to: { User: "userName" }, holds: true },
+    "accessControls.*.userName": { to: { User: "userName", ServicePrincipal: "applicationId" }, holds: true },
     "accessControls.*.groupName": { to: { Group: "displayName" }, holds: true },
     "accessControls.*.servicePrincipalName": { to: { ServicePrincipal: "applicationId" }, holds: true },
   },
@@ -133,7 +134,12 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
         args.objectType === "authorization" &&
         !["tokens", "passwords", undefined].includes(args.objectId?.toString())
       )
-        report("objectId", 'must be "tokens" or "passwords" for this objectType.');
+        report("objectId", 'must be "tokens" or "passwords" for this objectType. Give any other as authorization.');
+    },
+    ({ objectType }, report) => {
+      // It becomes part of a path.
+      if (objectType !== undefined && !/^[\w-]+(\/[\w-]+)*$/.test(objectType))
+        report("objectType", 'must be words of letters, digits, - and _, as in "sql/warehouses".');
     },
     ({ directoryPath = "/" }, report) => {
       if (plainPath(directoryPath) === "/Shared")
@@ -142,6 +148,7 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
     ...entryChecks,
   ],
   advice: [
+    adviseOnLevels,
     ({ args, changes, fields }) => {
       const removals = changes.filter(({ kind, path }) => kind === "removed" && path[0] === "accessControls");
       return removals.length > 0 && isAuthorization(args, "tokens")

@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, replace } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
-import { type Definition, type Inputs, strictlyOneOf, type Optional, type Outputs, Resource, text } from "../core";
+import { type Definition, type Inputs, oneOf, type Optional, type Outputs, Resource, text } from "../core";
 import { secretName, type SecretScope } from "./secret-scope";
 
 const schema = z.strictObject({
@@ -12,7 +12,7 @@ const schema = z.strictObject({
   /** A user name, a group's name, or a service principal's application id. */
   principal: text,
   /** `"READ"`, `"WRITE"` or `"MANAGE"`. Each includes those before it. */
-  permission: strictlyOneOf("READ", "WRITE", "MANAGE"),
+  permission: oneOf("READ", "WRITE", "MANAGE"),
 });
 
 export type SecretAclDeclaration = z.infer<typeof schema>;

@@ -6,6 +6,8 @@ import {
   type Definition,
   ifExistsField,
   type Inputs,
+  oneOf,
+  softLimit,
   strictlyOneOf,
   type Outputs,
   Resource,
@@ -14,16 +16,17 @@ import {
 } from "../core";
 
 /** The name of a scope, or a key in one. */
-export const secretName = z
-  .string()
-  .regex(/^[\w.@/-]{1,128}$/, "must be 1 to 128 letters (A to Z), digits, or any of - _ . @ /");
+export const secretName = softLimit(
+  z.string().regex(/^[\w.@/-]+$/, "must be letters (A to Z), digits, or any of - _ . @ /"),
+  { max: 128 },
+);
 
 const schema = z.strictObject({
   ...workspaceField,
   /** The name, which is unique whatever its case, and is the id too. Default: the Pulumi name. */
   name: secretName.optional(),
   /** `"users"` lets everyone manage the scope. It is used only at create. Default: the one who deploys manages it. */
-  initialManagePrincipal: strictlyOneOf("users").optional(),
+  initialManagePrincipal: oneOf("users").optional(),
   /** The Azure Key Vault that holds the secrets. It takes a Microsoft Entra sign-in. Default: Databricks holds them. */
   keyvaultMetadata: z
     .strictObject({

@@ -2,7 +2,16 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, option, replace } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
-import { type Definition, ifExistsField, type Inputs, type Optional, type Outputs, Resource } from "../core";
+import {
+  type Definition,
+  exactlyOneOf,
+  ifExistsField,
+  type Inputs,
+  type Optional,
+  type Outputs,
+  presenceIn,
+  Resource,
+} from "../core";
 import { orName } from "./principal-fields";
 import { secretName, type SecretScope } from "./secret-scope";
 
@@ -14,14 +23,16 @@ const schema = z.strictObject({
   scope: secretName,
   /** The key, which is unique in the scope whatever its case. Default: the Pulumi name. */
   key: secretName.optional(),
-  /** The value, of at most 128 KiB. It is encrypted in state, whether or not it is marked secret. */
-  stringValue: z
-    .string()
-    .refine((value) => Buffer.byteLength(value) <= MAX_KIB * 1024, `is over the limit of ${MAX_KIB} KiB. Split it`),
+  /** The value, of up to 128 KiB. It is encrypted in state, whether or not it is marked secret. Give this or `bytesValue`. */
+  stringValue: z.string().optional(),
+  /** A binary value, in Base64. It is encrypted in state too. */
+  bytesValue: z.base64("must be Base64. Give text as stringValue").optional(),
   ...ifExistsField,
 });
 
 export type SecretDeclaration = z.infer<typeof schema>;
+
+const value = inPlace({ reason: "a cluster that names it in its settings takes it up at its next start" });
 
 export const secretDefinition: Definition<SecretDeclaration> = {
   type: "Secret",
@@ -31,15 +42,25 @@ export const secretDefinition: Definition<SecretDeclaration> = {
     workspace: workspaceRule,
     scope: replace("a secret cannot move", { as: ignoringCase }),
     key: replace("a secret cannot be renamed", { as: ignoringCase }),
-    stringValue: inPlace({ reason: "a cluster that names it in its settings takes it up at its next start" }),
+    stringValue: value,
+    bytesValue: value,
     ifExists: option(),
   },
   nameField: "key",
   identity: ["scope", "key"],
   outputs: ["lastUpdatedTimestamp"],
-  secrets: ["stringValue"],
+  secrets: ["stringValue", "bytesValue"],
   references: { scope: { as: "secretScope", to: { SecretScope: "id" }, holds: true } },
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
+  checks: [(args, report) => exactlyOneOf(presenceIn(args), ["stringValue", "bytesValue"], report)],
+  advice: [
+    ({ args: { stringValue = "", bytesValue = "" }, applied }) => {
+      const isDeployed = applied && (applied.stringValue ?? applied.bytesValue) === stringValue + bytesValue;
+      return !isDeployed && Buffer.byteLength(stringValue) + Buffer.byteLength(bytesValue, "base64") > MAX_KIB * 1024
+        ? `has a value above the documented limit of ${MAX_KIB} KiB. It is sent, and the service decides.`
+        : undefined;
+    },
+  ],
 };
 
 export interface SecretArgs extends Inputs<Optional<SecretDeclaration, "scope">> {
@@ -49,6 +70,8 @@ export interface SecretArgs extends Inputs<Optional<SecretDeclaration, "scope">>
 
 export interface Secret extends Outputs<SecretDeclaration> {
   readonly key: pulumi.Output<string>;
+  /** The declared text. It resolves to `undefined` for a secret that is given `bytesValue`. */
+  readonly stringValue: pulumi.Output<string>;
 }
 
 /**

@@ -18,7 +18,7 @@ import {
 const schema = z.strictObject({
   /** The application id of a Microsoft Entra principal, or of one that the account has. Default: Databricks makes one. */
   applicationId: applicationId.optional(),
-  /** The name that others see. Default: the Pulumi name, unless `applicationId` is given. */
+  /** The name that others see. Only the account can change it later. Default: the Pulumi name, unless `applicationId` is given. */
   displayName: text.optional(),
   ...principalFields,
   ...activityFields,
@@ -44,6 +44,12 @@ export const servicePrincipalDefinition: Definition<ServicePrincipalDeclaration>
   holds: { contents: "its grants, memberships and entitlements" },
   insteadOf: INSTEAD_OF_PRINCIPAL_ARGUMENTS,
   checks: principalChecks,
+  advice: [
+    ({ args, changes }) =>
+      !("account" in args) && changes.some(({ path, kind }) => path[0] === "displayName" && kind === "changed")
+        ? "has a new displayName, which a workspace may not take. The deploy then fails. Rename it in the account first."
+        : undefined,
+  ],
 };
 
 export interface ServicePrincipalArgs extends Inputs<ServicePrincipalDeclaration> {}

@@ -1,8 +1,8 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { inPlace, replace, type RuleTable, writeOnly } from "../../diff";
+import { asSet, inPlace, replace, type RuleTable, writeOnly } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
-import { type Definition, type Inputs, type Outputs, Resource } from "../core";
+import { type Definition, type Inputs, type Outputs, Resource, text } from "../core";
 import { applicationId } from "./principal-fields";
 
 const schema = z.strictObject({
@@ -13,9 +13,15 @@ const schema = z.strictObject({
   comment: z.string().optional(),
   /** How long the token lasts. Default: as long as the workspace allows. */
   lifetimeSeconds: z.int().min(1).optional(),
+  /** The API scopes that the token is limited to, such as `"sql"`. Default: left to the workspace. */
+  scopes: z.array(text).optional(),
+  /** Stops the workspace from narrowing the token to the APIs that it is seen to use. Default: left to the workspace. */
+  disableAutoscoping: z.boolean().optional(),
 });
 
 export type TokenDeclaration = z.infer<typeof schema>;
+
+const OWNER_EDITS = "only its owner can edit a token";
 
 export const tokenDefinition: Definition<TokenDeclaration> = {
   type: "Token",
@@ -25,9 +31,13 @@ export const tokenDefinition: Definition<TokenDeclaration> = {
     applicationId: replace("a token stays with its owner", { as: writeOnly }),
     comment: inPlace({ absent: "" }),
     lifetimeSeconds: replace("a token's expiry is fixed", { as: writeOnly }),
+    scopes: inPlace({ as: asSet }),
+    disableAutoscoping: replace("autoscoping is chosen when a token is made", { as: writeOnly }),
   },
   rulesFor: (args): RuleTable =>
-    args.applicationId ? { comment: replace("only its owner can edit a token", { absent: "" }) } : {},
+    args.applicationId
+      ? { comment: replace(OWNER_EDITS, { absent: "" }), scopes: replace(OWNER_EDITS, { as: asSet }) }
+      : {},
   // Leaving the owner out names the one who deploys, which is a change of owner like any other.
   expand: ({ applicationId: owner = "", ...args }) => ({
     ...args,

@@ -17,7 +17,7 @@ import {
 const schema = z.strictObject({
   /** The e-mail address with which the user signs in, in any case. Default: the Pulumi name. */
   userName: text.optional(),
-  /** The name that others see. Default: left to the service or an identity provider. */
+  /** The name that others see. With identity federation, only the account can change it later. Default: left to the service or an identity provider. */
   displayName: text.optional(),
   ...principalFields,
   ...activityFields,

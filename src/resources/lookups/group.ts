@@ -17,7 +17,10 @@ const schema = z.strictObject({
 
 export type GetGroupArgs = z.infer<typeof schema>;
 
-/** Every list is sorted. In the account no entitlement is `true`, and `groups` is empty. */
+/**
+ * Every list is sorted. In the account no entitlement is `true`, and `groups` is empty. A caller who is no admin may see
+ * only the id and the name: every list is then empty, and no entitlement is `true`.
+ */
 export interface GetGroupResult {
   /** The value for a `groupId`. */
   readonly id: string;
@@ -62,7 +65,7 @@ const lookup: Lookup<GetGroupArgs, GetGroupResult> = {
   async find(args, runtime) {
     const group = await findPrincipal(args, "groups", { attribute: "displayName", value: args.displayName }, runtime);
     const parents = args.recursive === false ? [] : sorted(group.groups);
-    const line = [group, ...(await (await principalsAt(args, "groups", runtime)).withAncestors(parents))];
+    const line = [group, ...(await (await principalsAt(args, "groups", runtime)).lookup.withAncestors(parents))];
     const { id, displayName = "", externalId = "", members } = group;
     const membersIn = (collection: string): string[] =>
       sorted(members.filter(({ $ref }) => $ref?.startsWith(`${collection}/`)));

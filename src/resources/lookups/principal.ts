@@ -34,9 +34,15 @@ export async function findPrincipal(
   by: string | Name,
   runtime: Runtime,
 ): Promise<PrincipalDetails> {
-  const found = await (await principalsAt(level, kind, runtime)).lookUp(by);
+  const found = await (await principalsAt(level, kind, runtime)).lookup.find(by);
   const what = `${LABELS[kind]} of that ${typeof by === "string" ? "id" : by.attribute} in the ${level.account ? "account" : "workspace"}`;
-  return theOnly(found, what, ({ id }) => id);
+  const principal = theOnly(found, what, ({ id }) => id);
+  // Paths and grants are made from this name, so a result without it would be wrong.
+  if (kind !== "groups" && (principal.userName ?? principal.applicationId) === undefined) {
+    const name = kind === "users" ? "userName" : "applicationId";
+    throw new Error(`The workspace hides the ${name} of that ${LABELS[kind]}. Look it up by ${name}, or as an admin.`);
+  }
+  return principal;
 }
 
 /** A user name up to its `@`, fit for use in the names of other objects. */

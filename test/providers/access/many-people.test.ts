@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { emulated, type Result } from "../../direct/index.js";
-import { ACCOUNT, LEVELS, WORKSPACE } from "./levels.js";
-import { one, stackAt } from "./setting.js";
+import { LEVELS, WORKSPACE } from "./levels.js";
+import { one, stackAt, together } from "./setting.js";
 
 const service = emulated({ switches: { scimLimitsEnforced: true, scimPagesCapped: true } });
 const nameOf = (index: number) => `user${index}@example.com`;
@@ -22,6 +22,25 @@ describe.each(LEVELS)("in the $level", (place) => {
       expect(result.writes.length).toBeLessThanOrEqual(10);
       expect(refused(result)).toEqual([]);
     }
+  });
+
+  test("among 20,000 users, a stack of eight reads its own and no others", async () => {
+    const { stack, at, people } = stackAt(service, place);
+    _.times(20_000, (index) => people.addUser(`other${index}@example.com`));
+    const program = together(..._.times(8, (index) => one("User", nameOf(index), at)));
+    for (const { requests } of [await stack.up(program), await stack.expectQuiet(program), await stack.destroy()]) {
+      const lists = requests.filter(({ method, path }) => method === "GET" && path.endsWith("/Users"));
+      expect(lists.filter(({ query }) => !query.filter && query.count !== "1")).toEqual([]);
+      expect(requests.length).toBeLessThanOrEqual(8 * 7);
+    }
+  });
+
+  test("a count that fails leaves the reads single", async () => {
+    const { stack, at } = stackAt(service, place);
+    const program = together(..._.times(12, (index) => one("User", nameOf(index), at)));
+    await stack.up(program);
+    service.inject({ method: "GET", path: /Users$/, times: Infinity, fault: { status: 400 } });
+    await stack.expectQuiet(program);
   });
 
   test("800 users in 100 groups are made under throttling, and refreshed by lists with no call refused", async () => {
@@ -49,8 +68,12 @@ describe.each(LEVELS)("in the $level", (place) => {
     service.clock.advance(60_000);
     const refreshed = await stack.expectQuiet(program);
     expect(refused(refreshed)).toEqual([]);
-    // An account lists its groups without their members, so each of those takes a call.
-    expect(refreshed.requests.length).toBeLessThanOrEqual(place === ACCOUNT ? 125 : 30);
+    // Members are never listed, so each group takes a call.
+    expect(refreshed.requests.length).toBeLessThanOrEqual(125);
+    const lists = [...requests, ...refreshed.requests].filter(
+      ({ method, path }) => method === "GET" && path.endsWith("/Groups"),
+    );
+    expect(lists.filter(({ query }) => String(query.attributes ?? "members").includes("members"))).toEqual([]);
   });
 });
 
@@ -62,4 +85,15 @@ test("throttling that comes as a 500 makes no duplicate", async () => {
   );
   expect(_.map(requests, "status")).toContain(500);
   expect(service.servicePrincipals()).toHaveLength(40);
+});
+
+test("what a list leaves out is neither taken for drift nor for gone", async () => {
+  service.switches.scimListsOmitFields = true;
+  const { stack } = stackAt(service, WORKSPACE);
+  const program = (allowClusterCreate) =>
+    together(..._.times(12, (index) => one("Group", `team${index}`, { externalId: `e${index}`, allowClusterCreate })));
+  await stack.up(program(true));
+  await stack.expectQuiet(program(true));
+  await stack.up(program(false));
+  expect(_.flatMap(service.groups(), "entitlements")).toEqual([]);
 });

@@ -431,13 +431,19 @@ test.each([
   [
     { clusterId: UNKNOWN },
     [group("data", "CAN_VIEW")],
-    "not a level of clusters. Use CAN_ATTACH_TO, CAN_RESTART or CAN_MANAGE.",
+    "level of clusters (it knows CAN_ATTACH_TO, CAN_RESTART and CAN_MANAGE)",
   ],
   [
     { objectType: "pipelines", objectId: "p" },
     [group(UNKNOWN, "CAN_USE")],
-    "Use CAN_VIEW, CAN_RUN, CAN_MANAGE or IS_OWNER.",
+    "CAN_VIEW, CAN_RUN, CAN_EDIT, CAN_MANAGE and IS_OWNER",
   ],
+])("%j with %j gets a warning at preview", async (object, entries, warning) => {
+  const { warnings } = await new DirectStack(service).preview(granting(object, entries));
+  expect(warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+test.each([
   [{}, [], "needs one of clusterId, jobId, "],
   [{ clusterId: UNKNOWN, jobId: UNKNOWN }, [], "has clusterId and jobId, which exclude each other"],
   [{ objectId: "1" }, [group("data")], "needs objectType and objectId together"],

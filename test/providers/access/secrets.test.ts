@@ -66,6 +66,17 @@ describe("a secret", () => {
     expect(scope.secrets).toEqual({ password: stringValue });
   });
 
+  test("takes bytes, which state does not show, and goes back to text", async () => {
+    const [scope, bytesValue] = [service.addSecretScope("etl"), btoa("\0binary")];
+    const program = one("Secret", "password", { scope: "etl", bytesValue });
+    const stack = await deployed(service, program);
+    await stack.expectQuiet(program);
+    expect(scope.secrets).toEqual({ password: "\0binary" });
+    expect(stack.stateText()).not.toContain(bytesValue);
+    expect(await stack.up(password())).toMatchObject({ writes: [PUT], warnings: [] });
+    expect(scope.secrets).toEqual({ password: "hunter2" });
+  });
+
   test("is scrubbed from an error that echoes it", async () => {
     service.addSecretScope("etl");
     service.inject({ path: "/api/2.0/secrets/put", fault: { status: 400, message: "Cannot store hunter2." } });
@@ -197,12 +208,23 @@ describe("an ACL", () => {
 });
 
 test.each([
-  ["SecretScope", { name: "my scope" }, "name must be 1 to 128 letters"],
+  ["SecretScope", { name: "my scope" }, "name must be letters"],
   ["SecretScope", { backendType: "AZURE_KEYVAULT" }, "keyvaultMetadata"],
-  ["Secret", { scope: "etl", key: "a}}b", stringValue: "" }, "key must be 1 to 128 letters"],
-  ["Secret", { scope: "etl", stringValue: "é".repeat(64 * 1024 + 1) }, "over the limit of 128 KiB"],
-  ["SecretAcl", { scope: "etl", principal: "users", permission: "CAN_READ" }, '"READ"'],
+  ["Secret", { scope: "etl", key: "a}}b", stringValue: "" }, "key must be letters"],
+  ["Secret", { scope: "etl" }, "needs one of stringValue or bytesValue"],
+  ["Secret", { scope: "etl", bytesValue: "not Base64" }, "must be Base64"],
+  ["SecretAcl", { scope: "etl", principal: "users", permission: "read" }, '"READ"'],
 ])("%s is refused at preview (%#)", async (type, args, fault) => {
   const { errors, requests } = await new DirectStack(service).failing.preview(one(type, "subject", args));
   expect({ errors, requests }).toEqual({ errors: [expect.stringContaining(fault)], requests: [] });
+});
+
+test.each([
+  ["SecretScope", { name: "x".repeat(129) }, "limit of 128 characters"],
+  ["SecretScope", { initialManagePrincipal: "admins" }, '"users"'],
+  ["Secret", { scope: "etl", stringValue: "é".repeat(64 * 1024 + 1) }, "limit of 128 KiB"],
+  ["SecretAcl", { scope: "etl", principal: "users", permission: "CAN_READ" }, '"READ"'],
+])("%s gets a warning at preview (%#)", async (type, args, warning) => {
+  const { warnings } = await new DirectStack(service).preview(one(type, "subject", args));
+  expect(warnings).toEqual([expect.stringContaining(warning)]);
 });

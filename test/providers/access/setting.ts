@@ -39,3 +39,5 @@ export function signedInAs(service: Emulator, userName: string) {
   service.grantsOn("authorization", "tokens").grant(userName, "CAN_USE");
   return { env: { DATABRICKS_TOKEN: service.addPersonalToken("sign-in", userName).value } };
 }
+
+export const methods = ({ writes }: Result) => writes.map((write) => write.split(" ")[0]);

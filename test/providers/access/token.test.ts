@@ -86,3 +86,16 @@ test("a service principal with no grant of token use gets an error that says how
   const { errors } = await new DirectStack(service).failing.up(token({ applicationId }));
   expect(errors).toEqual([expect.stringMatching(/permission to use tokens.*authorization: "tokens".*dependsOn/)]);
 });
+
+test.each([
+  ["its owner's", () => ({}), "update"],
+  ["a service principal's", () => ({ applicationId: addRobot() }), "replace"],
+])("the scopes of %s token are sent, and change by the least that it allows", async (_whose, owner, step) => {
+  const args = { ...owner(), disableAutoscoping: true };
+  const stack = new DirectStack(service);
+  const { requests } = await stack.up(token({ ...args, scopes: ["sql", "jobs"] }));
+  expect(_.find(requests, "write").body).toMatchObject({ scopes: ["sql", "jobs"], disable_autoscoping: true });
+  await stack.expectQuiet(token({ ...args, scopes: ["jobs", "sql"] }));
+  expect((await stack.up(token({ ...args, scopes: ["sql"] }))).changes).toEqual({ ci: step });
+  expect(service.personalToken("ci").scopes).toEqual(["sql"]);
+});

@@ -71,11 +71,28 @@ test("getGroup gives the members of an account's group, which its list leaves ou
   expect(found).toMatchObject({ id: people.group("data").id, members: [people.user(ADA).id] });
 });
 
-test("one who is no admin can look up a group, less its external id", async () => {
-  service.addUser(ADA);
-  const { id } = service.addGroup("data", { externalId: "okta-7" });
-  const ada = as(signedInAs(service, ADA).env.DATABRICKS_TOKEN);
-  expect(await getGroup({ ...ada, displayName: "data" })).toMatchObject({ id, externalId: "" });
+describe("one who is no admin", () => {
+  const signedIn = (name = service.addUser("grace@example.com").name) => as(service.signInAs(name).DATABRICKS_TOKEN);
+
+  test("finds a group, a user and a service principal, by filtered lists", async () => {
+    const [group, ada] = [service.addGroup("data", { externalId: "okta-7" }), service.addUser(ADA)];
+    const { id } = service.addServicePrincipal("robot", { applicationId: APPLICATION });
+    group.addMembers(ada);
+    const at = signedIn();
+    expect(await getGroup({ ...at, displayName: "Data" })).toMatchObject({ id: group.id, externalId: "", members: [] });
+    for (const by of [{ userName: ADA }, { userId: ada.id }])
+      expect(await getUser({ ...at, ...by })).toMatchObject({ id: ada.id, home: `/Users/${ADA}` });
+    for (const by of [{ displayName: "robot" }, { applicationId: APPLICATION }, { scimId: id }])
+      expect(await getServicePrincipal({ ...at, ...by })).toMatchObject({ id, applicationId: APPLICATION });
+    expect(service.requests.filter(({ status, query }) => status === 200 && !query.filter)).toEqual([]);
+    await expect(getUser({ ...at, userId: "404" })).rejects.toThrow("no user of that id");
+  });
+
+  test("is told so where service principals are listed to admins alone", async () => {
+    service.switches.servicePrincipalListNeedsAdmin = true;
+    const found = getServicePrincipal({ ...signedIn(), displayName: "robot" });
+    await expect(found).rejects.toThrow("only accessible by admins");
+  });
 });
 
 test.each(AWKWARD_NAMES)("the name %s reaches the service as one string of a filter", async (displayName) => {
