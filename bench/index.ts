@@ -1,15 +1,11 @@
 // Measures deploys on the real engine and the emulator. `npm run bench -- 1 100` takes only those sizes.
 import { cpus } from "node:os";
 import _ from "lodash";
+import { measureImport, MODULE_SYSTEMS } from "./imports.js";
 import { type Lifetime, measureLifetime, STEPS } from "./lifetime.js";
-import { callsAmong, importMilliseconds, noticing } from "./situations.js";
+import { callsAmong, noticing } from "./situations.js";
 
 const SIZES = [1, 100, 1000];
-
-const IMPORTS = {
-  "`Cluster`": `require("pulumi-plumbline").Cluster`,
-  "every name": `Object.values(require("pulumi-plumbline"))`,
-};
 
 function row(...cells: (string | number)[]): void {
   console.log(`| ${cells.join(" | ")} |`);
@@ -62,8 +58,12 @@ async function main(given: readonly string[]): Promise<void> {
   const { latestSeconds, pollsPerSecond } = await noticing();
   row("From a cluster running to its row saying so, the worst of 100", `${latestSeconds.toFixed(2)} s`);
   row("Polls a second meanwhile, for all 100", pollsPerSecond.toFixed(2));
-  for (const [what, expression] of Object.entries(IMPORTS))
-    row(`Importing ${what}, beyond \`@pulumi/pulumi\``, `${importMilliseconds(expression).toFixed(0)} ms`);
+
+  head("Program", "`@pulumi/pulumi`, ms", "This package, ms", "Ratio", "First `new Cluster`, ms", "Second, ms");
+  for (const system of MODULE_SYSTEMS) {
+    const { sdk, ours, first, second } = measureImport(system);
+    row(system, sdk.toFixed(0), ours.toFixed(1), (ours / sdk).toFixed(3), first.toFixed(0), second.toFixed(0));
+  }
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import _ from "lodash";
 import { LATENCY_MS, PARALLEL, withTrial } from "./trial.js";
 
@@ -33,11 +32,4 @@ export function noticing(): Promise<{ latestSeconds: number; pollsPerSecond: num
     const span = Math.max(...polls) - Math.min(...polls);
     return { latestSeconds: Math.max(...delays) / 1000, pollsPerSecond: ((polls.length - 1) * 1000) / span };
   });
-}
-
-/** The median time of an expression, over fresh processes that have already imported Pulumi's SDK. */
-export function importMilliseconds(expression: string): number {
-  const script = `require("@pulumi/pulumi"); const start = performance.now(); ${expression}; performance.now() - start`;
-  const times = _.times(9, () => Number(execFileSync(process.execPath, ["-p", script], { encoding: "utf8" })));
-  return _.sortBy(times)[4] as number;
 }

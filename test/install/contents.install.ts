@@ -24,12 +24,13 @@ test.each([
   expect(exitCode === 0 ? "passed" : all).toBe("passed");
 });
 
-test("the package holds the built source, its README and its licence, and nothing else", () => {
+test("the package holds the built source, its entries' declarations, its README and its licence, and nothing else", () => {
   const built = readdirSync(join(CHECKOUT, "src"), { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".ts"))
-    .flatMap((path) => [".js", ".d.ts"].map((extension) => `dist/${path.replace(/\.ts$/, extension)}`));
+    .map((path) => `dist/${path.replace(/\.ts$/, ".js")}`);
+  const declarations = ["dist/index.d.ts", "dist/emulator/index.d.ts", "dist/providers/index.d.ts"];
 
-  expect(files.toSorted()).toEqual([...built, "LICENSE", "README.md", "package.json"].sort());
+  expect(files.toSorted()).toEqual([...built, ...declarations, "LICENSE", "README.md", "package.json"].sort());
 });
 
 test("the package depends on what its code loads, and on nothing else", () => {

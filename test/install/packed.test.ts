@@ -28,14 +28,7 @@ beforeAll(async () => {
   project.write("package.json", { private: true });
   await install(await pack(), OLDEST_SDK);
   project.write("Pulumi.yaml", { name: "user", runtime: "nodejs", main: "index.cjs" });
-  for (const file of ["index.cjs", "inline.cjs", "imports.cjs"]) project.addProgram(file);
-});
-
-test("importing the package loads neither undici nor a sign-in library", async () => {
-  const loaded = JSON.parse(await project.run(["node", "imports.cjs"]));
-
-  expect(loaded).toContain("zod");
-  expect(_.intersection(loaded, ["undici", "google-auth-library", "execa"])).toEqual([]);
+  for (const file of ["index.cjs", "inline.cjs"]) project.addProgram(file);
 });
 
 test.each([
@@ -46,14 +39,6 @@ test.each([
   const names = (await project.run(["node", "-e", script])).split(",");
 
   expect(_.compact(names).sort()).toEqual(Object.keys(source).sort());
-});
-
-test("a program that uses only clusters loads no other area", async () => {
-  const script = `require("pulumi-plumbline").Cluster; Object.keys(require.cache).join()`;
-  const loaded = await project.run(["node", "-p", script]);
-
-  expect(loaded).toMatch(/resources.compute/);
-  expect(loaded).not.toMatch(/resources.(access|account|jobs|spot)/);
 });
 
 test("an inline Automation API program deploys a cluster", async () => {

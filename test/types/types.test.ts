@@ -5,6 +5,7 @@ import { CHECKOUT } from "../engine/folders.js";
 const FILES = [
   "test/types/connections.ts",
   "test/types/jobs.ts",
+  "test/types/shapes.ts",
   "examples/quickstart/index.ts",
   "examples/azure-workspace/index.ts",
   "examples/aws-workspace/index.ts",
@@ -12,7 +13,7 @@ const FILES = [
   "examples/two-stacks/workspace/index.ts",
 ];
 
-// Jest only transpiles, and so do the examples, so the compiler itself is asked.
+// Jest only transpiles, and so do the examples, so the compiler itself is asked, with the built declarations.
 const host = ts.createCompilerHost({});
 let program: ts.Program;
 beforeAll(() => {
@@ -23,7 +24,7 @@ beforeAll(() => {
       target: ts.ScriptTarget.ES2023,
       module: ts.ModuleKind.NodeNext,
       types: [],
-      paths: { "pulumi-plumbline": [join(CHECKOUT, "src/index.ts")] },
+      paths: { "pulumi-plumbline": [join(CHECKOUT, "dist/index.d.ts")] },
     },
   );
 });

@@ -16,7 +16,10 @@ export const COMPILER_OPTIONS: ts.CompilerOptions = {
 };
 
 export function openEntry(file: string): Entry {
-  const program = ts.createProgram([file], COMPILER_OPTIONS);
+  return entryIn(ts.createProgram([file], COMPILER_OPTIONS), file);
+}
+
+export function entryIn(program: ts.Program, file: string): Entry {
   const checker = program.getTypeChecker();
   const source = program.getSourceFile(file);
   const module = source && checker.getSymbolAtLocation(source);

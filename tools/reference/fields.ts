@@ -10,7 +10,6 @@ export interface Field {
   readonly type: string;
   readonly isRequired: boolean;
   readonly comment: string;
-  readonly declaration?: ts.Declaration;
   readonly fields: readonly Field[];
 }
 
@@ -25,6 +24,7 @@ export function fieldsOf(
   type: ts.Type,
   path: readonly string[] = [],
   isListed: (property: ts.Symbol) => boolean = () => true,
+  above: readonly ts.Type[] = [],
 ): Field[] {
   return checker
     .getPropertiesOfType(type)
@@ -34,8 +34,7 @@ export function fieldsOf(
       path: [...path, property.name],
       isRequired: !(property.flags & ts.SymbolFlags.Optional),
       comment: commentOf(checker, property),
-      declaration: property.declarations?.[0],
-      ...shapeOf(checker, checker.getTypeOfSymbol(property), [...path, property.name]),
+      ...shapeOf(checker, checker.getTypeOfSymbol(property), [...path, property.name], [...above, type]),
     }));
 }
 
@@ -44,8 +43,8 @@ export function flattened<F extends { readonly fields: readonly F[] }>(fields: r
   return fields.flatMap((field) => [field, ...flattened(field.fields)]);
 }
 
-function shapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[]): Shape {
-  const shapes = alternativesOf(checker, type).map((each) => plainShapeOf(checker, each, path));
+function shapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[], above: readonly ts.Type[]): Shape {
+  const shapes = alternativesOf(checker, type).map((each) => plainShapeOf(checker, each, path, above));
   const blocks = shapes.filter((shape) => shape.fields.length > 0);
   const namesakes = groupBy(
     blocks.flatMap((block) => block.fields),
@@ -96,19 +95,26 @@ function alternativesOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
   return signature ? alternativesOf(checker, signature.getReturnType()) : members;
 }
 
-function plainShapeOf(checker: ts.TypeChecker, type: ts.Type, path: readonly string[]): Shape {
+function plainShapeOf(
+  checker: ts.TypeChecker,
+  type: ts.Type,
+  path: readonly string[],
+  above: readonly ts.Type[],
+): Shape {
+  // A type that holds itself would be described without end.
+  if (above.includes(type)) return { type: "object", fields: [] };
   const entry = type.getNumberIndexType();
   if (entry && checker.isArrayType(type)) {
-    const shape = shapeOf(checker, entry, path);
+    const shape = shapeOf(checker, entry, path, [...above, type]);
     return { ...shape, type: shape.type.includes(" | ") ? `(${shape.type})[]` : `${shape.type}[]` };
   }
   const isBlock = type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection) && !type.getProperty("urn");
   if (!isBlock) return { type: checker.typeToString(type), fields: [] };
 
   const value = type.getStringIndexType();
-  if (!value) return { type: "object", fields: fieldsOf(checker, type, path) };
+  if (!value) return { type: "object", fields: fieldsOf(checker, type, path, undefined, above) };
   // JSON holds itself, without end.
   if (value.aliasSymbol?.name === "Json") return { type: "Record<string, unknown>", fields: [] };
-  const shape = shapeOf(checker, value, [...path, "*"]);
+  const shape = shapeOf(checker, value, [...path, "*"], [...above, type]);
   return { ...shape, type: `Record<string, ${shape.type}>` };
 }
