@@ -15,7 +15,8 @@ export interface Urgency {
 export interface Source<T> {
   /** `undefined` only if the service says that the object is not there. */
   one(id: string, urgency: Urgency): Promise<T | undefined>;
-  all(urgency: Urgency): Promise<T[]>;
+  /** Without it, every read is a single call. */
+  all?(urgency: Urgency): Promise<T[]>;
   idOf(item: T): string;
   /** How many objects one call of `all` gives. Default: all of them. */
   readonly pageSize?: number;
@@ -138,7 +139,7 @@ export class Catalogue<T> {
   }
 
   private async list(urgency: Urgency): Promise<Map<string, T>> {
-    const items = await this.source.all(urgency);
+    const items = (await this.source.all?.(urgency)) ?? [];
     this.pages = Math.max(1, Math.ceil(items.length / (this.source.pageSize ?? Infinity)));
     return this.byId(items);
   }

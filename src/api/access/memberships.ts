@@ -31,7 +31,6 @@ export class Memberships {
     this.catalogue = new Catalogue(endpoint.http.runtime, {
       one: (id) => endpoint.get("Groups", id, Roll, query),
       // An account's list has no members, and a large workspace's times out on them. So each group is read by id.
-      all: () => Promise.resolve([]),
       idOf: ({ id }) => id,
       doubts: DOUBTS,
     });

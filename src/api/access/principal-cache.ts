@@ -2,7 +2,7 @@
 // There may be tens of thousands of principals, so they are counted first, and listed only once the stack has asked for as
 // many of them as the list has pages.
 import { z } from "zod";
-import { Catalogue, type Source } from "../catalogue";
+import { Catalogue, type Source, type Urgency } from "../catalogue";
 import { type CollectionName, DOUBTS, Entries, equals, PAGE_SIZE, type ScimEndpoint, valuesOf } from "./scim-endpoint";
 
 export const Summary = z.object({
@@ -54,13 +54,12 @@ export class PrincipalCache {
     this.attributes = ATTRIBUTES[collection] + (endpoint.isAccount ? "" : ",entitlements");
     const source: Source<Principal> = {
       one: (id) => this.readOnce(id),
-      all: () => this.list(),
       idOf: ({ id }) => id,
       pageSize: PAGE_SIZE,
       doubts: DOUBTS,
     };
-    this.shared = new Catalogue(endpoint.http.runtime, source);
-    this.single = new Catalogue(endpoint.http.runtime, { ...source, all: () => Promise.resolve([]) });
+    this.shared = new Catalogue(endpoint.http.runtime, { ...source, all: (urgency) => this.list(urgency) });
+    this.single = new Catalogue(endpoint.http.runtime, source);
   }
 
   /** A list is used only if it is known to show the attributes that are `needed`. */
@@ -111,8 +110,8 @@ export class PrincipalCache {
     return total !== undefined && total <= this.askedFor.size * PAGE_SIZE;
   }
 
-  private async list(): Promise<Principal[]> {
-    const items = await this.endpoint.list(this.collection, Listed, { attributes: this.attributes });
+  private async list(urgency: Urgency): Promise<Principal[]> {
+    const items = await this.endpoint.list(this.collection, Listed, { attributes: this.attributes }, urgency);
     return items.map((item) => {
       for (const [name, value] of Object.entries(item))
         if (!Array.isArray(value) || value.length > 0) this.listedAttributes.add(name);
