@@ -8,6 +8,9 @@ import type { Operation } from "./operation";
 /** Reads can lag behind a write. With the default pauses, these span about 50 seconds. */
 const MAX_READS = 10;
 
+/** A removed field that keeps its value is no error, and so is not worth that wait. */
+const MAX_READS_FOR_WARNING = 3;
+
 /**
  * Gives the object as it is after these edits. It throws if the service still shows a value that was to be overwritten.
  * `known` is the object as the handler last saw it, which saves a read if it shows the edits.
@@ -23,17 +26,18 @@ export async function readBack(
   if (visible.length === 0) return known;
 
   const { runtime } = op.deployment;
+  const share = op.ownership.share();
+  const mayBeDefault = (edit: Edit): boolean => edit.value === undefined && !op.ownership.removesItem(share, edit);
   let live = known ?? (await read());
-  for (let attempt = 1; attempt < MAX_READS && ignoredBy(op, live, visible).length > 0; attempt++) {
-    await runtime.clock.sleep(backOff(runtime, attempt));
+  let ignored = ignoredBy(op, live, visible);
+  for (let reads = 1; ignored.length > 0; reads++) {
+    if (reads >= (ignored.every(mayBeDefault) ? MAX_READS_FOR_WARNING : MAX_READS)) break;
+    await runtime.clock.sleep(backOff(runtime, reads));
     live = await read();
+    ignored = ignoredBy(op, live, visible);
   }
 
-  const share = op.ownership.share();
-  const [maybeDefaults, failed] = partition(
-    ignoredBy(op, live, visible),
-    (edit) => edit.value === undefined && !(share && op.ownership.removesItem(share, edit)),
-  );
+  const [maybeDefaults, failed] = partition(ignored, mayBeDefault);
   if (failed.length > 0) {
     throw new Refusal(
       `is not updated: the service accepted the change of ${op.fields(failed)}, but still shows the old value. It may ` +
