@@ -48,7 +48,7 @@ export class RestCollection<T extends RestObject = RestObject> {
     this.path = (account ? path`/api/2.0/accounts/${account.accountId}` : "") + routes.path;
     this.schema = routes.schema ?? (z.looseObject({ [routes.idField]: z.string() }) as unknown as z.ZodType<T>);
     this.catalogue = new Catalogue(http.runtime, {
-      one: (id, urgency) => unlessMissing(isMissing, http.json({ ...this.at("GET", id), ...urgency }, this.schema)),
+      one: (id, urgency) => this.get(id, urgency),
       all: (urgency) => this.list(urgency),
       idOf: (object) => this.idOf(object),
       pageSize: routes.pageSize,
@@ -59,32 +59,36 @@ export class RestCollection<T extends RestObject = RestObject> {
     return String(object[this.routes.idField]);
   }
 
-  create(fields: object): Promise<T> {
-    const body = this.wrapped(fields);
-    const call = { method: "POST", path: this.path, body, once: true, notYet: this.routes.retryWrite } as const;
+  /** One read of the object, which is shared with no other. */
+  get(id: string, urgency?: Urgency): Promise<T | undefined> {
+    return unlessMissing(isMissing, this.http.json({ ...this.at("GET", id), ...urgency }, this.schema));
+  }
+
+  create(fields: object, notYet = this.routes.retryWrite): Promise<T> {
+    const call = { method: "POST", path: this.path, body: this.wrapped(fields), once: true, notYet } as const;
     return this.http.json(call, this.schema);
   }
 
+  /** Gives the answer as it came. */
   async update(
     method: "PUT" | "PATCH",
     id: string,
     fields: object,
-    more?: Pick<Call, "query" | "once">,
-  ): Promise<void> {
-    await this.http.send({
-      ...this.at(method, id),
-      body: this.wrapped(fields),
-      notYet: this.routes.retryWrite,
-      ...more,
-    });
+    more?: Pick<Call, "query" | "once" | "notYet">,
+  ): Promise<unknown> {
+    const call = { ...this.at(method, id), body: this.wrapped(fields), notYet: this.routes.retryWrite, ...more };
+    return (await this.http.send(call)).body;
   }
 
   /** An object that is already gone is a success. */
-  async remove(id: string): Promise<void> {
-    await unlessMissing(isMissing, this.http.send({ ...this.at("DELETE", id), notYet: this.routes.retryDelete }));
+  async remove(id: string, query?: Query): Promise<void> {
+    await unlessMissing(
+      isMissing,
+      this.http.send({ ...this.at("DELETE", id), query, notYet: this.routes.retryDelete }),
+    );
   }
 
-  private list(urgency: Urgency): Promise<T[]> {
+  list(urgency?: Urgency): Promise<T[]> {
     const { listField, listQuery } = this.routes;
     const call = { method: "GET", path: this.path, ...urgency } as const;
     const objects = z.array(this.schema);

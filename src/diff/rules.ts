@@ -1,7 +1,7 @@
 import type { Json, Value } from "./json";
 import { ownedByKey, type Sameness } from "./sameness";
 
-const EFFECTS = ["none", "inPlace", "restart", "roll", "replace"] as const;
+const EFFECTS = ["none", "inPlace", "rename", "restart", "roll", "replace"] as const;
 
 /** What a change does to the object, from the least disruptive to the most. */
 export type Effect = (typeof EFFECTS)[number];
@@ -47,6 +47,11 @@ export function option(): Rule {
 
 export function inPlace(options: RuleOptions & { reason?: string } = {}): Rule {
   return { effect: "inPlace", ...options };
+}
+
+/** A new name for the same object. Like a restart, it is written only if preview has told of it. */
+export function rename(options: RuleOptions = {}): Rule {
+  return { effect: "rename", ...options };
 }
 
 export function restart(reason: string, options: RuleOptions = {}): Rule {

@@ -26,7 +26,7 @@ export interface Handler<Args, Api, Raw = unknown> {
   /** Is called only if there is an edit to make, a task to finish, or a change that is already live. */
   update?(step: UpdateStep<Args, Api, Raw>): Promise<Updated>;
   /** An object that is already gone is a success. */
-  delete(step: Step<Args, Api>, id: string): Promise<void>;
+  delete(step: DeleteStep<Args, Api>, id: string): Promise<void>;
   /**
    * For an object whose id is only its name: what tells it from a later object of that name, as stored and as read. One
    * that has nothing of the kind gives `undefined`, and is never taken for an object that the resource had earlier.
@@ -131,6 +131,11 @@ export interface CreateStep<Args, Api> extends Step<Args, Api> {
   made(id: string, outputs?: JsonObject): void;
 }
 
+export interface DeleteStep<Args, Api> extends Step<Args, Api> {
+  /** What the program now declares for the resource, if the delete is part of a replacement. `args` is what was deployed. */
+  readonly successor?: Args;
+}
+
 export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {
   readonly id: string;
   readonly live: Live<Raw>;
@@ -142,6 +147,8 @@ export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {
   readonly target: JsonObject;
   /** These edits have landed, and a failure further on must not repeat them. It matters where reads cannot show that. */
   landed(edits: readonly Pick<Edit, "path">[]): void;
+  /** Outputs that state must hold even if the update fails further on. */
+  remember(outputs: JsonObject): void;
 }
 
 /**

@@ -5,6 +5,7 @@ import { type Definition, resourceArguments } from "../../src/resources/core";
 const SURE: Readonly<Record<Effect, string>> = {
   none: "no write",
   inPlace: "in place",
+  rename: "rename in place",
   restart: "restart",
   roll: "roll",
   replace: "replacement",
@@ -13,6 +14,7 @@ const SURE: Readonly<Record<Effect, string>> = {
 const POSSIBLE: Readonly<Record<Effect, string>> = {
   none: "depends",
   inPlace: "depends",
+  rename: "may rename",
   restart: "may restart",
   roll: "may roll",
   replace: "may replace",

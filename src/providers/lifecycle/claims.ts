@@ -31,6 +31,9 @@ export function programClaimant(serial: number): string {
 /** Stands for the items of a claim that are not known yet. */
 const ANY = UNKNOWN;
 
+/** The place of a claim that holds in every workspace. */
+const EVERYWHERE = "everywhere";
+
 /**
  * What the stack's resources declare, so that none takes away what another needs.
  *
@@ -46,7 +49,7 @@ export class Claims {
   add(claimant: Claimant, place: Value, claim: Claim): void {
     for (const item of [...keptBy(claim), ...(claim.isPartial ? [ANY] : [])]) {
       const key = keyOf(claim.parent, item);
-      const entry = { key: claimant.key, subject: claimant.subject, item, place };
+      const entry = { key: claimant.key, subject: claimant.subject, item, place: claim.isGlobal ? EVERYWHERE : place };
       if (!this.entries.get(key)?.push(entry)) this.entries.set(key, [entry]);
     }
   }
@@ -67,7 +70,9 @@ export class Claims {
 
   /** Those that surely claim an item, spelt in any case. */
   holdings(place: Value, parent: string, item: string): Holding[] {
-    return this.standing(parent, item).filter((entry) => !holdsUnknown(entry.place) && isSamePlace(place, entry.place));
+    return this.standing(parent, item).filter(
+      (entry) => entry.place === EVERYWHERE || (!holdsUnknown(entry.place) && isSamePlace(place, entry.place)),
+    );
   }
 
   /** A resource that may yet turn out to declare the item, as its arguments are not all known. */

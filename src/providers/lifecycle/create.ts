@@ -10,6 +10,7 @@ import union from "lodash/union";
 import { backOff } from "../../api/http";
 import type { JsonObject } from "../../diff";
 import { Stale } from "../handler";
+import { needsReplacingToRemake } from "./ancestors";
 import { CREATE, FINISH, messageOf, PartialFailure } from "./failure";
 import { awaitHolders, mayBeLost, publish, standingStamp } from "./holding";
 import { look } from "./look";
@@ -43,7 +44,7 @@ export async function updateOrMake(op: Operation, id: string): Promise<JsonObjec
   await awaitOthers(op);
   const isHolderNew = mayBeLost(op);
   if (isHolderNew) op.tasks.add(FINISH);
-  const mayBeMissing = op.tasks.delete(CREATE) || isHolderNew;
+  const mayBeMissing = op.tasks.delete(CREATE) || (isHolderNew && !needsReplacingToRemake(op));
   if (!mayBeMissing || (await look(op, op.step("update"), id))) return update(op, id);
 
   op.tasks.clear();

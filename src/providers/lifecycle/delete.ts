@@ -1,6 +1,7 @@
-import { holdsUnknown } from "../../diff";
+import { holdsUnknown, type JsonObject } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
 import { listed, nameOf } from "../../resources/core";
+import type { Registration } from "./deployment";
 import { Refusal } from "./failure";
 import { storedAddresses } from "./holding";
 import type { Operation } from "./operation";
@@ -10,10 +11,12 @@ export async function remove(op: Operation, id: string): Promise<void> {
   const { deployment, ownership } = op;
   ownership.releaseStored();
   const successor = waitingSuccessor(op, id);
+  // The ancestor's own delete takes the object. If that one is refused, this object must stay as well.
+  if (successor?.registration?.replacement?.cause === "ancestor") return;
   try {
     if (!successor) refuseBeforeHandover(op, id);
     if (isDeclared(op, id, successor?.urn)) return;
-    if (!successor) refuseWhileHolding(op);
+    if (!successor && !deployment.deletedFirst.has(id)) refuseWhileHolding(op);
     refuseWhileInDoubt(op);
     const removal = deleteObject(op, id, successor?.urn);
     const share = ownership.share();
@@ -27,12 +30,19 @@ export async function remove(op: Operation, id: string): Promise<void> {
 }
 
 async function deleteObject(op: Operation, id: string, successorUrn: string | undefined): Promise<void> {
-  const step = op.step("delete", successorUrn ?? "");
+  const step = { ...op.step("delete", successorUrn ?? ""), successor: declaredNow(op) };
   try {
     await op.handler.delete(step, id);
   } catch (error) {
     if (!(await op.hasVanished(error))) throw error;
   }
+}
+
+/** What the program declares for the resource whose object is being deleted. It has none if the resource was removed. */
+function declaredNow({ deployment: { registrations }, urn }: Operation): JsonObject | undefined {
+  const aliased = (): Registration | undefined =>
+    [...registrations.values()].find(({ before }) => before?.state.notes.urn === urn);
+  return (registrations.get(urn) ?? aliased())?.wanted;
 }
 
 /** The resource that is replacing this object, has passed the guards, and waits for the delete to make the new one. */
@@ -67,8 +77,10 @@ function refuseBeforeHandover(op: Operation, id: string): void {
   const { definition } = handler;
   const name = handler.find && nameOf(definition, op.wanted);
   for (const other of deployment.toCreate.values()) {
-    if (other.handler !== handler || !(holdsUnknown(other.place) || isSamePlace(other.place, op.place))) continue;
-    const imported = other.declaration.notes.import;
+    const mayMeet = definition.hasGlobalIds ?? (holdsUnknown(other.place) || isSamePlace(other.place, op.place));
+    if (other.handler !== handler || !mayMeet) continue;
+    // What has a global id is imported by the name that it declares.
+    const imported = definition.hasGlobalIds ? undefined : other.declaration.notes.import;
     if (imported === undefined ? name !== nameOf(definition, other.wanted) : !isSameId(op, id, imported)) continue;
     throw new Refusal(
       `was not deleted, as ${other.subject} declares the same object (${ownership.keyOf(id)}) and has not taken it over. ` +

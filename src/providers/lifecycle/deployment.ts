@@ -16,6 +16,8 @@ export interface Registration {
   readonly defaults: JsonObject;
   /** The arguments that `check` kept out of state, until `create` or `update` needs them. */
   withheld: JsonObject;
+  /** What the program declares. */
+  wanted: JsonObject;
   /** What it was before this deploy: from `diff`, or else as far as its old inputs show. */
   before?: { readonly state: State; readonly id?: string };
   wasDiffed?: boolean;
@@ -27,8 +29,11 @@ export interface Registration {
 }
 
 export interface Replacement {
-  /** A changed argument; an option or a flag that skips `diff`; or an earlier deploy that deleted and did not create. */
-  readonly cause: "changed" | "forced" | "resumed";
+  /**
+   * A changed argument; an option or a flag that skips `diff`; an earlier deploy that deleted and did not create; or the
+   * replacement of an ancestor, which deletes this object too.
+   */
+  readonly cause: "changed" | "forced" | "resumed" | "ancestor";
   /** The old object. Its id is unknown only in a forced replacement from state of format 1. */
   readonly state: State;
   readonly id: string | undefined;
@@ -51,6 +56,8 @@ export class Deployment {
   readonly refreshed = new Map<string, Map<string, boolean>>();
   /** The resources whose object this run has deleted, by the URN in their outputs. */
   readonly deleted = new Set<string>();
+  /** The global ids of the objects that this deploy deletes in order to replace them, each with its resource. */
+  readonly deletedFirst = new Map<string, string>();
   /** The ids made so far, by type, place and name. The list that a deploy checks names against is older than they are. */
   readonly made = new Map<string, string[]>();
   private readonly said = new Set<string>();

@@ -2,7 +2,8 @@ import type { dynamic } from "@pulumi/pulumi";
 import isEqual from "lodash/isEqual";
 import omit from "lodash/omit";
 import { holdsUnknown, type Plan, type PlannedChange, replacements } from "../../diff";
-import { listed } from "../../resources/core";
+import { identityOf, listed } from "../../resources/core";
+import { needsReplacingToRemake, replacedAncestor } from "./ancestors";
 import { mayBeLost, publish, remadeHolders } from "./holding";
 import { removalsToMakeLast } from "./last-removals";
 import { announce } from "./notices";
@@ -18,6 +19,12 @@ export function diff(op: Operation, id: string): dynamic.DiffResult {
   if (!registration || !state) return answer(op, plan, replacements(plan));
 
   Object.assign(registration, { before: { state, id }, wasDiffed: true });
+  const ancestor = needsReplacingToRemake(op) ? replacedAncestor(op) : undefined;
+  if (ancestor !== undefined) {
+    beginReplacement(op, "ancestor");
+    op.warn(`is made again, empty, as ${ancestor} is deleted with all that it holds.`);
+    return { changes: true, replaces: identityOf(op.handler.definition, op.wanted).slice(0, 1) };
+  }
   if (replacements(plan).length > 0) {
     beginReplacement(op, "changed");
     announce(op, plan);
@@ -26,7 +33,8 @@ export function diff(op: Operation, id: string): dynamic.DiffResult {
 
   announce(op, plan);
   const remade = remadeHolders(op).map(({ subject }) => subject);
-  if (remade.length > 0) op.warn(`is put back, as ${listed(remade)} ${remade.length > 1 ? "are" : "is"} made again.`);
+  if (remade.length > 0 && !needsReplacingToRemake(op))
+    op.warn(`is put back, as ${listed(remade)} ${remade.length > 1 ? "are" : "is"} made again.`);
   const lastRemovals = removalsToMakeLast(op, plan);
   if (lastRemovals.length > 0) {
     beginReplacement(op, "changed");

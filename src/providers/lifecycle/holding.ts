@@ -7,6 +7,7 @@ import uniq from "lodash/uniq";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import type { JsonObject } from "../../diff";
 import { addressesOf, holdersIn, identityOf } from "../../resources/core";
+import { replacedAncestor } from "./ancestors";
 import { Refusal } from "./failure";
 import type { Holder } from "./holders";
 import type { Operation } from "./operation";
@@ -69,7 +70,7 @@ export function mayBeLost(op: Operation): boolean {
   if (!applied || !state) return false;
   const isWholeStackKnown = registration?.context.holders !== undefined && !registration.context.stateError;
   const hasLeft = isWholeStackKnown && difference(state.holders, stampsOfHolders(op, applied)).length > 0;
-  return hasLeft || remadeHolders(op).length > 0;
+  return hasLeft || remadeHolders(op).length > 0 || replacedAncestor(op) !== undefined;
 }
 
 /** A resource that names its holder as plain text does not depend on it, so the engine may run the two at once. */

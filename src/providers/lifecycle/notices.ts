@@ -29,6 +29,13 @@ export function announce(op: Operation, { changes, left }: Plan): void {
   const objection = whenKnown(() => op.handler.definition.objection?.(outlookOf(op, changes)));
   if (objection !== undefined) throw new Refusal(objection);
   if (replacing.length > 0) op.warn(`may be replaced: ${causesOf(op, replacing)}${reasonsOf(replacing)}.`);
+  if (having("rename").length > 0) {
+    const verb = having("rename").every(({ kind }) => kind === "unknown") ? "may be" : "is";
+    op.warn(
+      `${verb} renamed in place: ${causesOf(op, having("rename"))}. It keeps its contents and grants. Text that names ` +
+        `it, as in views, jobs and paths, is not rewritten.`,
+    );
+  }
   if (having("restart").length > 0) {
     // The policy itself may be unknown in a preview.
     const policy = Object.hasOwn(RESTARTS, restartPolicyOf(op)) ? restartPolicyOf(op) : "allow";

@@ -31,7 +31,7 @@ import { parseTimeout } from "./timeouts";
 
 const FIELDS_NAMED = 12;
 
-type Learnt = Partial<Pick<State, "outputs" | "drift" | "fixed" | "holders">>;
+type Learnt = Partial<Pick<State, "args" | "outputs" | "drift" | "fixed" | "holders">>;
 
 /** One call from the engine, on one resource: what is wanted, what is stored, and the ways to speak of them. */
 export class Operation {
@@ -196,7 +196,7 @@ export class Operation {
       fixed = this.state?.fixed ?? {},
       holders = this.state?.holders ?? [],
     } = learnt;
-    const args = omit(this.declaration.args, definition.withheld ?? []);
+    const args = omit(learnt.args ?? this.declaration.args, definition.withheld ?? []);
     const paths = drift.map(({ path }) => parsePath(path));
     const stored = writeState({
       args,

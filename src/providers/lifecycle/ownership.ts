@@ -90,7 +90,9 @@ export class Ownership {
         !registrations.has(other.urn) &&
         !claims.isReleased(storedClaimant(other.storedUrn, other.id)) &&
         // The class names no place for what is in Azure or Spot.
-        (other.place === undefined || isSamePlace(other.place, op.place)) &&
+        (other.place === undefined ||
+          op.handler.definition.hasGlobalIds === true ||
+          isSamePlace(other.place, op.place)) &&
         (other.id === undefined || this.keyOf(other.id) === this.keyOf(id)),
     );
     return this.manager(id) ?? (stored && subjectOf(op.handler.definition.type, stored.urn));
@@ -111,7 +113,8 @@ export class Ownership {
   }
 
   private object(id: string): Claim {
-    return { parent: this.op.handler.definition.type, items: [this.keyOf(id)] };
+    const { type, hasGlobalIds } = this.op.handler.definition;
+    return { parent: type, items: [this.keyOf(id)], isGlobal: hasGlobalIds };
   }
 
   /** State holds a place as `check` spelt it, and the program as it was typed. */

@@ -7,6 +7,7 @@
 //   check(), with none                            a create
 import type { JsonObject } from "../../diff";
 import { type Context, holdersIn } from "../../resources/core";
+import { needsReplacingToRemake, replacedAncestor } from "./ancestors";
 import type { Registration } from "./deployment";
 import { advise } from "./notices";
 import { Operation } from "./operation";
@@ -21,9 +22,9 @@ export function register(
 ): void {
   const { deployment, handler, urn } = op;
   const isFirst = !deployment.registrations.has(urn);
-  const registration: Registration = deployment.registrations.get(urn) ?? { ...given };
+  const registration: Registration = deployment.registrations.get(urn) ?? { ...given, wanted: op.wanted };
   deployment.registrations.set(urn, registration);
-  registration.withheld = given.withheld;
+  Object.assign(registration, { withheld: given.withheld, wanted: op.wanted });
   if (isFirst) takeIn(op, registration.context);
 
   op.ownership.claim();
@@ -40,7 +41,8 @@ export function register(
   const before = registration.before ?? storedBefore(op, registration.context);
   if (before && !registration.replacement) {
     const replacing = new Operation(deployment, handler, op.declaration, before.state, before.id);
-    beginReplacement(replacing, registration.wasDiffed ? "resumed" : "forced");
+    const cause = registration.wasDiffed ? "resumed" : "forced";
+    beginReplacement(replacing, needsReplacingToRemake(replacing) && replacedAncestor(replacing) ? "ancestor" : cause);
   }
   if (op.declaration.notes.import === undefined) advise(op, []);
 }

@@ -1,5 +1,6 @@
 import { type PlannedChange, replacements } from "../../diff";
 import { clashes, fieldsOf, guarded, whenKnown } from "../../resources/core";
+import { noteDeletedFirst } from "./ancestors";
 import { storedClaimant } from "./claims";
 import type { Replacement } from "./deployment";
 import { Refusal } from "./failure";
@@ -33,10 +34,13 @@ export function beginReplacement(op: Operation, cause: Replacement["cause"]): vo
 
   const because =
     cause === "changed" && replacing.length > 0 ? `${causesOf(op, replacing)}${reasonsOf(replacing)}` : FORCED;
-  const obstacle = (cause === "resumed" ? undefined : guardAgainst(op, replacement)) ?? childAgainst(op, deletesFirst);
+  // Where the old object is gone anyway, there is nothing left to guard.
+  const isGone = cause === "resumed" || cause === "ancestor";
+  const obstacle = (isGone ? undefined : guardAgainst(op, replacement)) ?? childAgainst(op, deletesFirst);
   if (obstacle !== undefined) throw new Refusal(`would be destroyed and made again, because ${because}. ${obstacle}`);
 
   registration.replacement = replacement;
+  if (deletesFirst || cause === "ancestor") noteDeletedFirst(op);
   deployment.holders.put(op.storedPlace, storedAddresses(op), replacement.holder);
   const share = op.ownership.share(op.applied);
   if (share?.at && share.isIrreversible) {
@@ -48,7 +52,7 @@ export function beginReplacement(op: Operation, cause: Replacement["cause"]): vo
     op.warn(`takes over what is there, so its forced replacement makes nothing again.${advice}`);
   }
   const { holds } = op.handler.definition;
-  if (cause !== "resumed" && holds && deletesFirst) {
+  if (!isGone && holds && deletesFirst) {
     op.warn(
       `will be deleted and made again, and ${holds.contents} go with it. Those that the program declares are put ` +
         `back, or under --target by the next deploy that reaches them.`,

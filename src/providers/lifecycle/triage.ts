@@ -9,7 +9,7 @@ export interface Triage {
   readonly now: Edit[];
   /** Announced, and left until the cluster is stopped. */
   readonly deferred: Edit[];
-  /** Would take a restart or a roll that no preview told of. */
+  /** Would take a rename, a restart or a roll that no preview told of. */
   readonly unannounced: Edit[];
   /** Would take a replacement. */
   readonly fixed: Edit[];
@@ -39,13 +39,15 @@ export function heldUp({ ownership }: Operation, edits: readonly Edit[]): Map<Ed
 
 /** Sorts edits by whether they may be written now. Once one restart or roll is due, the other edits ride along on it. */
 export function triage(op: Operation, plan: Plan, edits: readonly Edit[], isIdle: boolean): Triage {
-  const [fixed, possible] = partition(edits, ({ effect }) => effect === "replace");
+  const isAnnounced = announcedBy(plan);
+  const [renames, others] = partition(edits, (edit) => edit.effect === "rename" && !isAnnounced(edit));
+  const [fixed, possible] = partition(others, ({ effect }) => effect === "replace");
   const [disruptive, quiet] = partition(
     possible,
     ({ effect }) => !isIdle && (effect === "restart" || effect === "roll"),
   );
-  const announced = disruptive.filter(announcedBy(plan));
-  if (announced.length === 0) return { now: quiet, deferred: [], unannounced: disruptive, fixed };
+  const announced = disruptive.filter(isAnnounced);
+  if (announced.length === 0) return { now: quiet, deferred: [], unannounced: [...renames, ...disruptive], fixed };
 
   const policy = restartPolicyOf(op);
   if (policy === "refuse") {
@@ -55,6 +57,6 @@ export function triage(op: Operation, plan: Plan, edits: readonly Edit[], isIdle
     );
   }
   return policy === "defer"
-    ? { now: quiet, deferred: disruptive, unannounced: [], fixed }
-    : { now: possible, deferred: [], unannounced: [], fixed };
+    ? { now: quiet, deferred: disruptive, unannounced: renames, fixed }
+    : { now: possible, deferred: [], unannounced: renames, fixed };
 }

@@ -1,4 +1,7 @@
 import difference from "lodash/difference";
+import map from "lodash/map";
+import partition from "lodash/partition";
+import pick from "lodash/pick";
 import { backOff } from "../../api/http";
 import {
   alreadyLive,
@@ -27,7 +30,8 @@ export async function update(op: Operation, id: string): Promise<JsonObject> {
   const plan = op.plan();
   const step = op.step("update");
   const areOptionsAlone = plan.changes.every(
-    ({ path: [field = ""] }) => op.rules.field(field).rule.isOption && field !== "exclusive",
+    ({ path: [field = ""], effect }) =>
+      op.rules.field(field).rule.isOption && effect !== "inPlace" && field !== "exclusive",
   );
   if (areOptionsAlone && op.tasks.size === 0) return op.storeWritten({});
 
@@ -38,8 +42,17 @@ export async function update(op: Operation, id: string): Promise<JsonObject> {
   } catch (error) {
     if (!convergence.hasWritten) throw error;
     op.tasks.add(FINISH);
-    throw new PartialFailure(error, id, op.storeWritten({ drift: await convergence.undone() }));
+    const learnt = await withOldName(op, await convergence.undone());
+    throw new PartialFailure(error, id, op.storeWritten({ ...learnt, outputs: convergence.remembered }));
   }
+}
+
+/** Other resources and stacks address the object by its stored name, so that changes only once the rename has landed. */
+async function withOldName(op: Operation, undone: readonly Drift[]): Promise<{ drift: Drift[]; args?: JsonObject }> {
+  const [renames, drift] = partition(undone, ({ effect, owed }) => effect === "rename" && owed);
+  if (renames.length === 0) return { drift };
+  const args = { ...op.declaration.args, ...pick(op.state?.args, map(renames, "path")) };
+  return { drift, args: { ...args, ...(await op.handler.computed?.(args)) } };
 }
 
 /** Takes over an existing object. A failure stores nothing, so the object is never deleted for a failed adoption. */
@@ -53,7 +66,7 @@ export async function adopt(op: Operation, id: string): Promise<JsonObject> {
   }
   const convergence = new Convergence(op, op.step("adopt"), id, { changes: [], left: [] });
   const live = await convergence.look();
-  const fixed = convergence.editsFor(live).filter(({ effect }) => effect === "replace");
+  const fixed = convergence.editsFor(live).filter(({ effect }) => effect === "replace" || effect === "rename");
   if (fixed.length > 0) {
     throw new Refusal(
       `cannot adopt ${id}, which differs in ${op.fields(fixed)}${reasonsOf(fixed)}. Declare what it has, or another name.`,
@@ -72,6 +85,8 @@ export async function complete(op: Operation, step: Step<JsonObject, unknown>, i
 /** One update or adoption: reads, plans and writes, and keeps count of what has landed. */
 class Convergence {
   hasWritten = false;
+  /** The outputs to store if the update fails from here on, where the handler has given any. */
+  remembered: JsonObject | undefined;
   private readonly landed = new Set<string>();
   private attempted: readonly Edit[] = [];
 
@@ -125,13 +140,17 @@ class Convergence {
     const landed = (edits: readonly Pick<Edit, "path">[]): void =>
       edits.forEach(({ path }) => this.landed.add(formatPath(path)));
 
+    const remember = (outputs: JsonObject): void => {
+      this.remembered = { ...(this.remembered ?? step.outputs), ...outputs };
+    };
+
     const found = alreadyLive(this.plan, edits).filter(({ path }) => !this.landed.has(formatPath(path)));
 
     const hasWork = sorted.now.length > 0 || found.length > 0 || op.tasks.size > 0;
     this.hasWritten ||= hasWork;
     const writing = Promise.resolve(
       hasWork
-        ? op.handler.update?.({ ...step, id, live, edits: sorted.now, alreadyLive: found, target, landed })
+        ? op.handler.update?.({ ...step, id, live, edits: sorted.now, alreadyLive: found, target, landed, remember })
         : undefined,
     );
     const share = op.ownership.share();

@@ -18,13 +18,20 @@ export function addressesOf(type: string, fields: JsonObject): string[] {
 
 /** The objects that hold a resource, as its arguments name them. */
 export function holdersIn(references: References = {}, args: JsonObject): HolderName[] {
-  return Object.entries(references).flatMap(([reference, { to, holds }]) =>
+  return Object.entries(references).flatMap(([reference, { to, holds, isOfAncestors }]) =>
     (holds ? valuesAt(args, parsePath(reference)) : []).flatMap((value) =>
       typeof value !== "string" || holdsUnknown(value)
         ? [{ reference }]
-        : Object.entries(to).map(([type, gives]) => ({ reference, address: addressOf(type, gives, value) })),
+        : (isOfAncestors ? ancestorsOf(value) : [value]).flatMap((name) =>
+            Object.entries(to).map(([type, gives]) => ({ reference, address: addressOf(type, gives, name) })),
+          ),
     ),
   );
+}
+
+function ancestorsOf(dottedName: string): string[] {
+  const parts = dottedName.split(".");
+  return parts.slice(1).map((_part, index) => parts.slice(0, index + 1).join("."));
 }
 
 /** Names are compared without case, paths in one spelling, and a service principal's stored id by its number. */

@@ -17,6 +17,8 @@ export interface Claim {
   readonly at?: Path;
   /** A removal cannot be undone, so it waits until no resource of the program can still declare the item. */
   readonly isIrreversible?: boolean;
+  /** The parent is the same one in every workspace, so the claim holds in them all. */
+  readonly isGlobal?: boolean;
   /** There may be more items, which are not known yet. */
   readonly isPartial?: boolean;
 }

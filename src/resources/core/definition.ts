@@ -83,6 +83,13 @@ export interface Definition<Args> {
     /** A delete is refused while a resource of the program names the object as its holder. */
     readonly staysWhileNamed?: true;
   };
+  /**
+   * The ids of the objects that hold this one, from its outputs. If a deploy deletes one of them in order to replace it, this
+   * object is made again. Nothing else has that effect, since an object that cannot be found may only have been renamed.
+   */
+  readonly ancestorIds?: (outputs: JsonObject) => readonly string[];
+  /** The object is reached through a workspace but is not in it, so one id names one object in every workspace. */
+  readonly hasGlobalIds?: true;
   /** What the resource declares in a parent that others share. Without it, a resource claims its own object by id. */
   readonly claims?: ClaimsByType;
   /** Default: the provider of `@pulumi/databricks`, with `workspace` and `account`. */
@@ -121,6 +128,7 @@ export interface Shape extends Pick<
   | "references"
   | "claims"
   | "holdsData"
+  | "hasGlobalIds"
   | "foreignProviders"
 > {
   readonly nameField?: string;

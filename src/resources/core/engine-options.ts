@@ -55,6 +55,7 @@ function guardOf(
   if (opts.import !== undefined) return "it has the import option";
   const isGuarded = fieldsOf(schema)?.allowReplace && (holdsData?.(args) ?? true);
   if (isGuarded && args.allowReplace !== true) return "allowReplace is not plainly true";
+  if (fieldsOf(schema)?.forceDestroy && args.forceDestroy !== true) return "forceDestroy is not plainly true";
   // An object that has a name to itself takes nothing along that another resource could not put back.
   const isShared = claim?.isIrreversible && !fieldsOf(schema)?.ifExists;
   return isShared ? "it could remove for good what others declare" : undefined;

@@ -42,6 +42,14 @@ export const allowReplaceField = {
   allowReplace: z.boolean().optional(),
 };
 
+export const forceDestroyField = {
+  /**
+   * Lets a removal delete all that the object holds, whoever put it there. It takes effect once it has been deployed.
+   * Default: `false`, and only an empty object is deleted.
+   */
+  forceDestroy: z.boolean().optional(),
+};
+
 export const exclusiveField = {
   /** Also removes the entries that others added, and names each. Default: `false`. */
   exclusive: z.boolean().optional(),

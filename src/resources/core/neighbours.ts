@@ -62,7 +62,11 @@ export class Neighbours {
     const mayGoBack = this.predecessors().length > 0;
     if (imported === undefined && this.args.ifExists !== "adopt" && !mayGoBack) return [];
     return this.stack
-      .namesakes(this.definition as Shape & Naming<unknown>, this.args, imported)
+      .namesakes(
+        this.definition as Shape & Naming<unknown>,
+        this.args,
+        this.definition.hasGlobalIds ? undefined : imported,
+      )
       .filter(({ type, urn }) => nameIn(urn) !== this.declared.name && this.program.has(type, nameIn(urn)))
       .map(({ urn, storedUrn, id, outputs }) => ({ urn, storedUrn, id, place: placeIn(outputs) }));
   }

@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import isEqual from "lodash/isEqual";
 import isPlainObject from "lodash/isPlainObject";
 import { parsePath, type Path } from "../../diff";
 import { parseWorkspaceId } from "../workspaces/workspace-id";
@@ -21,6 +22,8 @@ export interface Reference {
   readonly as?: string;
   /** That object holds this one, and may be made again under the same value. See `holds` of its definition. */
   readonly holds?: true;
+  /** The value is a dotted name, and it is the names before its dots that are meant, as `a` and `a.b` are by `a.b.c`. */
+  readonly isOfAncestors?: true;
 }
 
 /** By the path of the argument, in which `*` is any entry. */
@@ -56,9 +59,17 @@ export function resolveReferences(
   connections: readonly (keyof Home)[],
 ): Arguments {
   const taking = resourceArguments(references);
+  // One resource may stand for several arguments, as a schema does for its own name and its catalog's.
+  const isLastOfItsName = ({ path }: (typeof taking)[number], index: number): boolean =>
+    taking.findLastIndex((other) => isEqual(other.path, path)) === index;
   const resolved = taking.reduce(
-    (inputs, each) =>
-      changedAt(inputs, each.path.slice(0, -1), (block) => withValue(subject, block, each)) as Arguments,
+    (inputs, each, index) =>
+      changedAt(inputs, each.path.slice(0, -1), (block) => {
+        const filled = withValue(subject, block, each);
+        if (!isPlainObject(filled) || !isLastOfItsName(each, index)) return filled;
+        const { [each.as ?? ""]: _resource, ...rest } = filled as Arguments;
+        return rest;
+      }) as Arguments,
     { ...args },
   );
 
@@ -77,7 +88,8 @@ export function resolveReferences(
 function withValue(subject: string, block: unknown, reference: Reference & { field: string }): unknown {
   if (!isPlainObject(block)) return block;
   const { as: name = "", field, to } = reference;
-  const { [name]: given, ...rest } = block as Arguments;
+  const rest = block as Arguments;
+  const given = rest[name];
   if (given === undefined) return rest;
   if (rest[field] !== undefined) throw refusal(`${subject} has both ${name} and ${field}. Keep one.`);
   const valueOf = (value: unknown): unknown => {

@@ -91,7 +91,10 @@ export class StoredStack {
 }
 
 /** A claim on only those of its items that are of interest, which are given in lower case. */
-export function narrowed({ parent, isPartial, ...claim }: Claim, wanted: ReadonlySet<string> | undefined): Claim {
+export function narrowed(
+  { parent, isPartial, isGlobal, ...claim }: Claim,
+  wanted: ReadonlySet<string> | undefined,
+): Claim {
   const items = keptBy({ parent, ...claim }).filter((item) => wanted?.has(item.toLowerCase()) ?? true);
-  return { parent, items, isPartial };
+  return { parent, items, isPartial, isGlobal };
 }
