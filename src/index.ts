@@ -3,6 +3,7 @@ export type { LookupOptions } from "./resources/lookups/lookup";
 
 export * from "./resources/access";
 export * from "./resources/account";
+export * from "./resources/catalog";
 export * from "./resources/compute";
 export * from "./resources/files";
 export * from "./resources/jobs";

@@ -1,0 +1,24 @@
+import { isForbidden } from "../../api/catalog/unity-catalog";
+import type { JsonObject } from "../../diff";
+
+const KEEP_RIGHTS =
+  "Have the new owner, or a metastore admin, add the one who deploys to the owning group or grant it MANAGE. To keep " +
+  "the rights from the start, make the owner a group that holds it.";
+
+/** Adds the likely cause to a 403. The service gives an old owner no rights at all, and its refusal does not say so. */
+export async function explainingRights<T>(step: { readonly args: object }, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!isForbidden(error)) throw error;
+    throw Object.assign(error, { message: `${error.message}\n${causeOf(error.detail, step.args as JsonObject)}` });
+  }
+}
+
+function causeOf(detail: string, { owner }: JsonObject): string {
+  if (/not accessible in current workspace/i.test(detail))
+    return "It, or its catalog, is isolated from this workspace. Bind the workspace to it, or deploy through one that is bound.";
+  return typeof owner === "string"
+    ? `The transfer to its owner, ${owner}, takes every right of the old owner with it. ${KEEP_RIGHTS}`
+    : `If it or a parent was given to another owner, that transfer took every right of the old one. ${KEEP_RIGHTS}`;
+}

@@ -1,0 +1,124 @@
+import { childrenOf } from "../../api/catalog/contents";
+import { KINDS } from "../../api/catalog/kinds";
+import { type Lineage, locate } from "../../api/catalog/lineage";
+import type { Securable, UnityCatalog } from "../../api/catalog/unity-catalog";
+import { ServiceError } from "../../api/errors";
+import { fullNameOf } from "../../resources/catalog/securable";
+import { listed } from "../../resources/core";
+import type { DeleteStep } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
+
+const CONTENTS_NAMED = 8;
+
+type Step<Args> = DeleteStep<Args, UnityCatalog>;
+
+/** Deletes the very object that state names, if it is empty or `forceDestroy` allows more. */
+export async function deleteSecurable<Args extends SecurableArgs>(
+  type: SecurableType<Args>,
+  step: Step<Args>,
+): Promise<void> {
+  const { api } = step;
+  const lineage = storedLineage(step);
+  if (!lineage) throw new Refusal("was not deleted, as its state does not say which object it is. Restore that state.");
+  const declaredName = fullNameOf(step.declared);
+  const object = await locate(api, type.kind, lineage, { declaredName });
+  if (!object) return;
+  if (!hasExpectedName(api, lineage, declaredName, object)) {
+    throw new Refusal(
+      `was not deleted, as someone has renamed it to ${object.full_name}, perhaps to keep it. To delete it all the ` +
+        `same, run pulumi refresh first. To keep it, run pulumi state delete.`,
+    );
+  }
+
+  try {
+    if (mayDeleteContents(step)) await remove(type, api, object, !type.unguardedContents);
+    else await removeIfEmpty(type, step, object);
+  } finally {
+    api.forgetNames();
+  }
+}
+
+/** Each part of the name must be as it was declared or last seen, or as this very run has renamed it. */
+function hasExpectedName(api: UnityCatalog, lineage: Lineage, declaredName: string, object: Securable): boolean {
+  const known = [lineage.fullName, declaredName].map((name) => name.split("."));
+  return object.full_name
+    .split(".")
+    .every(
+      (part, level) =>
+        known.some((parts) => parts[level] === part) || api.renamed.get(lineage.levels[level]?.id ?? "") === part,
+    );
+}
+
+/** A forced replacement skips the plan, so both the deployed options and the present program must allow the loss. */
+function mayDeleteContents<Args extends SecurableArgs>({ args, successor }: Step<Args>): boolean {
+  return (
+    args.forceDestroy === true && (!successor || (successor.forceDestroy === true && successor.allowReplace === true))
+  );
+}
+
+async function removeIfEmpty<Args extends SecurableArgs>(
+  type: SecurableType<Args>,
+  step: Step<Args>,
+  object: Securable,
+): Promise<void> {
+  const { api } = step;
+  const unguarded = (await type.unguardedContents?.(api, object)) ?? [];
+  if (unguarded.length > 0) throw notEmpty(step, `it holds ${some(unguarded)}`);
+  try {
+    await remove(type, api, object, false);
+  } catch (error) {
+    // The codes and the words of this refusal are not confirmed, so it is known by what the object holds.
+    if (!isRefusedAsItIs(error) || type.unguardedContents) throw error;
+    const children = await childrenOf(api, type.kind, object.full_name);
+    if (type.kind === KINDS.catalog && children.join() === "schema default")
+      return removeWithDefault(type, step, object);
+    throw notEmpty(step, children.length > 0 ? `it holds ${some(children)}` : `the service says: ${error.detail}`);
+  }
+}
+
+/** A catalog is born with a schema named `default`. While that is empty, it does not count as content. */
+async function removeWithDefault<Args extends SecurableArgs>(
+  type: SecurableType<Args>,
+  step: Step<Args>,
+  catalog: Securable,
+): Promise<void> {
+  const { api } = step;
+  const name = `${catalog.full_name}.default`;
+  try {
+    await api.siblings(KINDS.schema, name).remove(name);
+    await remove(type, api, catalog, false);
+  } catch (error) {
+    if (!isRefusedAsItIs(error)) throw error;
+    const isThere = (await api.get(KINDS.schema, name)) !== undefined;
+    const children = isThere ? await childrenOf(api, KINDS.schema, name) : [];
+    throw notEmpty(
+      step,
+      children.length > 0 ? `its schema default holds ${some(children)}` : `the service says: ${error.detail}`,
+    );
+  }
+}
+
+function remove<Args extends SecurableArgs>(
+  { kind }: SecurableType<Args>,
+  api: UnityCatalog,
+  { full_name: name }: Securable,
+  force: boolean,
+): Promise<void> {
+  return api.siblings(kind, name).remove(name, force ? { force } : undefined);
+}
+
+function isRefusedAsItIs(error: unknown): error is ServiceError {
+  return error instanceof ServiceError && (error.status === 400 || error.status === 409);
+}
+
+function notEmpty<Args extends SecurableArgs>({ successor }: Step<Args>, reason: string): Refusal {
+  const force = successor
+    ? "To lose that in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set"
+    : "To delete it all the same, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete";
+  return new Refusal(`was not deleted, as ${reason.replace(/\.$/, "")}. ${force}.`);
+}
+
+function some(names: readonly string[]): string {
+  return listed(names.length > CONTENTS_NAMED ? [...names.slice(0, CONTENTS_NAMED), "more"] : names);
+}
