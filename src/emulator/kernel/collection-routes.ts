@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { integer, readFields } from "./fields";
-import { pageOf } from "./paging";
+import { type Page, pageOf } from "./paging";
 import type { Handler, RoutedRequest } from "./router";
 import { isWire, type Wire } from "./wire";
 
@@ -23,6 +23,8 @@ export interface CollectionRoutes {
 /** What the routes do to a service's objects. Each throws a `Refusal` to refuse the call. */
 export interface CollectionStore<Call, Item> {
   list(call: Call): Item[];
+  /** Picks the page that a list asks for, if the service does not page in the usual way. */
+  page?(items: Item[], call: Call): Page<Item>;
   get(key: string, call: Call): Item;
   create(sent: Wire, call: Call): Item;
   update(item: Item, sent: Wire, call: Call): void;
@@ -60,11 +62,9 @@ export function addCollectionRoutes<Call extends RoutedRequest, Item>(
     const store = storeOf(call);
     if (listField === undefined) return store.list(call).map((item) => store.view(item, call));
     const { page_token, page_size, max_results } = readFields(PageQuery, call.query);
-    const { items, next } = pageOf(
-      store.list(call),
-      Math.min(page_size || max_results || pageSize, pageSize),
-      page_token,
-    );
+    const all = store.list(call);
+    const size = Math.min(page_size || max_results || pageSize, pageSize);
+    const { items, next } = store.page?.(all, call) ?? pageOf(all, size, page_token);
     // The services leave an empty list out of the answer.
     const views = items.length > 0 ? items.map((item) => store.view(item, call)) : undefined;
     return { [listField]: views, next_page_token: next };
