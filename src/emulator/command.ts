@@ -25,10 +25,11 @@ function explain(error: unknown, { port }: Flags): string {
 }
 
 /** One paste covers every service, so that none is left pointing at the real one. */
-function shellLines({ env, accountEnv, azureEnv, cloud, token }: Emulator): string[] {
+function shellLines({ env, accountEnv, azureEnv, cloud, token, metastoreId }: Emulator): string[] {
   const variables = { ...env, ...accountEnv, ...azureEnv, DATABRICKS_CLOUD: cloud };
   return [
     ...Object.entries(variables).map(([name, value]) => `export ${name}=${value}`),
+    `# The id of the metastore: ${String(metastoreId)}`,
     "# To sign in as a person, to the default workspace alone:",
     `# export DATABRICKS_TOKEN=${token}`,
   ];
@@ -43,6 +44,7 @@ async function run(flags: Flags, command: Command): Promise<void> {
     port: flags.port,
     cloud: flags.cloud,
     latencyMs: flags.latency,
+    metastore: true,
     switches: Object.fromEntries((flags.switch ?? []).map((name) => [name, true])),
   }).catch((error: unknown) => command.error(`error: ${explain(error, flags)}`));
   for (const id of flags.nodeType ?? []) emulator.addNodeType(id);

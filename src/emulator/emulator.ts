@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import _ from "lodash";
+import { setUpCatalog } from "./catalog/service";
 import { type Clock, CLOCK_MODES, type ClockMode } from "./kernel/clock";
 import { Dispatcher, type LoggedRequest } from "./kernel/dispatcher";
 import type { Injection } from "./kernel/faults";
@@ -29,6 +30,8 @@ export interface EmulatorOptions {
   clock?: ClockMode;
   /** Real time that each request takes. */
   latencyMs?: number;
+  /** Start with a metastore, attached to the default workspace, of which the deployer is the admin. */
+  metastore?: boolean;
   /** See `SWITCHES`. All are off by default. */
   switches?: Partial<Record<SwitchName, boolean>>;
   /** See `DURATIONS`. */
@@ -67,7 +70,12 @@ interface Lifetime {
   close(): Promise<void>;
 }
 
-export type Emulator = Controls & Lifetime & ServiceHandles & WorkspaceHandle;
+interface StartingMetastore {
+  /** The id of the metastore that `metastore: true` starts with. */
+  metastoreId: string | undefined;
+}
+
+export type Emulator = Controls & Lifetime & ServiceHandles & WorkspaceHandle & StartingMetastore;
 
 function boot(url: string, options: EmulatorOptions): { dispatcher: Dispatcher; face: Omit<Emulator, keyof Lifetime> } {
   const { cloud = "aws", clock = "real", latencyMs = 0 } = options;
@@ -103,7 +111,8 @@ function boot(url: string, options: EmulatorOptions): { dispatcher: Dispatcher; 
     removeWorkspace: (id) => void kernel.workspaces.delete(workspace(id).workspaceId),
   };
   const handles = Object.assign({}, ...started.map((service) => service.handles)) as ServiceHandles;
-  return { dispatcher, face: { ...workspace(kernel.defaultWorkspace.id), ...handles, ...controls } };
+  const metastoreId = setUpCatalog(kernel, [handles.clientId, handles.entra.clientId], options.metastore);
+  return { dispatcher, face: { ...workspace(kernel.defaultWorkspace.id), ...handles, ...controls, metastoreId } };
 }
 
 /** Starts stand-ins for the services, on 127.0.0.1 only, with one empty workspace. */

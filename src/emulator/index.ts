@@ -1,5 +1,6 @@
 export type { AccountWorkspaceHandle, ConfigurationHandle } from "./account/service";
 export type { ArmResourceHandle } from "./arm/service";
+export type { LostData, RegisteredModelHandle, SecurableHandle, VolumeHandle } from "./catalog/service";
 export type { ClusterHandle, PolicyHandle, PoolHandle } from "./compute/service";
 export { type Emulator, type EmulatorOptions, startEmulator, type WorkspaceHandle } from "./emulator";
 export type { PathHandle } from "./files/service";

@@ -1,5 +1,6 @@
 import { account } from "./account/service";
 import { arm } from "./arm/service";
+import { catalog } from "./catalog/service";
 import { compute } from "./compute/service";
 import { files } from "./files/service";
 import { jobs } from "./jobs/service";
@@ -21,6 +22,7 @@ export const SERVICES = [
   files,
   permissions,
   account,
+  catalog,
   jobs,
   spot,
   arm,

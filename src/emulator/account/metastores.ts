@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { readFields } from "../kernel/fields";
-import type { AccountCall } from "../kernel/kernel";
+import type { AccountCall, Kernel } from "../kernel/kernel";
 import { Reply } from "../kernel/reply";
 import type { Account } from "./account";
 import type { Deployment } from "./deployment";
@@ -27,6 +27,8 @@ const serves = ({ region }: Metastore, { fields }: Deployment): boolean =>
 export class Metastores {
   readonly all: Metastore[] = [];
   readonly attachments = new WeakMap<Deployment, Attachment>();
+  /** When the API last assigned each workspace a metastore. */
+  readonly assignedAt = new WeakMap<Deployment, number>();
   /** Identity federation comes with the first metastore, and stays. */
   readonly #federatedAt = new WeakMap<Deployment, number>();
 
@@ -52,7 +54,17 @@ export class Metastores {
   }
 }
 
+const accounts = new WeakMap<Kernel, Account>();
+
+/** The account whose metastores Unity Catalog serves. */
+export function accountOf(kernel: Kernel): Account {
+  const account = accounts.get(kernel);
+  if (!account) throw new Error("The account service has not started.");
+  return account;
+}
+
 export function addMetastoreRoutes(account: Account): void {
+  accounts.set(account.kernel, account);
   const { metastores, workspaces } = account;
   const path = "workspaces/:id/metastores/:metastoreId";
   const catalogIn = ({ body }: AccountCall): string | undefined =>
@@ -76,6 +88,7 @@ export function addMetastoreRoutes(account: Account): void {
       throw account.refusal(409, "RESOURCE_ALREADY_EXISTS", `Workspace ${deployment.id} has a metastore already.`);
     }
     metastores.attach(deployment, call.params.metastoreId, catalogIn(call));
+    metastores.assignedAt.set(deployment, account.now());
     return new Reply(200);
   });
   account.route(`PUT ${path}`, (call) => {
