@@ -136,7 +136,8 @@ function partsNamed(args: JsonObject | undefined, path: Path, pattern: Path): Pa
 
 /**
  * The outputs that a refresh found, but with the stored entry wherever a map repeats the live text of a drifted argument.
- * That text may be a secret which a killed deploy wrote, and of which state knows nothing.
+ * That text may be a secret which a killed deploy wrote, and of which state knows nothing. A hidden output is the
+ * library's own record, such as of the name at which an object was last seen, and is kept as it is.
  */
 export function withoutEchoes(found: JsonObject, stored: JsonObject, edits: readonly Edit[]): JsonObject {
   const texts = edits.flatMap(({ path, live }) =>
@@ -144,7 +145,7 @@ export function withoutEchoes(found: JsonObject, stored: JsonObject, edits: read
   );
   const echoes = (entry: Value): boolean => typeof entry === "string" && texts.some((text) => entry.includes(text));
   return mapValues(found, (output, name) =>
-    isObject(output) && Object.values(output).some(echoes)
+    !name.startsWith("__") && isObject(output) && Object.values(output).some(echoes)
       ? compact(mapValues(output, (entry, key) => (echoes(entry) ? member(member(stored, name), key) : entry)))
       : output,
   );
