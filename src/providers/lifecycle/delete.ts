@@ -15,7 +15,7 @@ export async function remove(op: Operation, id: string): Promise<void> {
   if (successor?.registration?.replacement?.cause === "ancestor") return;
   try {
     if (!successor) refuseBeforeHandover(op, id);
-    if (isDeclared(op, id, successor?.urn)) return;
+    if (isDeclared(op, id, successor?.urn) || successor?.ownership.managerInStack(id) !== undefined) return;
     if (!successor && !deployment.deletedFirst.has(id)) refuseWhileHolding(op);
     refuseWhileInDoubt(op);
     const removal = deleteObject(op, id, successor?.urn);

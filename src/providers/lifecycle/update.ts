@@ -1,5 +1,6 @@
 import difference from "lodash/difference";
 import map from "lodash/map";
+import noop from "lodash/noop";
 import partition from "lodash/partition";
 import pick from "lodash/pick";
 import { backOff } from "../../api/http";
@@ -52,7 +53,7 @@ async function withOldName(op: Operation, undone: readonly Drift[]): Promise<{ d
   const [renames, drift] = partition(undone, ({ effect, owed }) => effect === "rename" && owed);
   if (renames.length === 0) return { drift };
   const args = { ...op.declaration.args, ...pick(op.state?.args, map(renames, "path")) };
-  return { drift, args: { ...args, ...(await op.handler.computed?.(args)) } };
+  return { drift, args: { ...args, ...(await op.handler.computed?.(args, noop)) } };
 }
 
 /** Takes over an existing object. A failure stores nothing, so the object is never deleted for a failed adoption. */

@@ -17,7 +17,7 @@ export interface Context {
   readonly claims?: readonly OtherClaim[];
   /** The stored resources that hold this one. */
   readonly holders?: readonly StoredHolder[];
-  /** Resources of the program that manage an object which this one may adopt. */
+  /** Resources of the program that manage an object which this one may adopt, or has in state too. */
   readonly managers?: readonly (StoredResource & { readonly place: Value })[];
   /** The engine is told to delete the old object before it makes a replacement. */
   readonly deletesFirst?: boolean;

@@ -2,6 +2,7 @@ import difference from "lodash/difference";
 import isEmpty from "lodash/isEmpty";
 import mapValues from "lodash/mapValues";
 import pick from "lodash/pick";
+import union from "lodash/union";
 import uniq from "lodash/uniq";
 import uniqBy from "lodash/uniqBy";
 import { holdsUnknown, isObject, type JsonObject, member, stableText, UNKNOWN } from "../../diff";
@@ -59,14 +60,16 @@ export class Neighbours {
 
   /** A stored resource of the same Pulumi name may be this very one under another parent, and is left out. */
   managers(imported: string | undefined): Context["managers"] {
-    const mayGoBack = this.predecessors().length > 0;
-    if (imported === undefined && this.args.ifExists !== "adopt" && !mayGoBack) return [];
-    return this.stack
-      .namesakes(
-        this.definition as Shape & Naming<unknown>,
-        this.args,
-        this.definition.hasGlobalIds ? undefined : imported,
-      )
+    const { own, stack } = this;
+    const definition = this.definition as Shape & Naming<unknown>;
+    const mayAdopt = imported !== undefined || this.args.ifExists === "adopt" || this.predecessors().length > 0;
+    const adoptable = mayAdopt
+      ? stack.namesakes(definition, this.args, definition.hasGlobalIds ? undefined : imported)
+      : [];
+    // After a failed swap of names, two resources can have one object in state, and neither may delete it.
+    const sharing = own?.id === undefined ? [] : stack.namesakes(definition, this.args, own.id);
+    return union(adoptable, sharing)
+      .filter(({ urn }) => urn !== own?.urn)
       .filter(({ type, urn }) => nameIn(urn) !== this.declared.name && this.program.has(type, nameIn(urn)))
       .map(({ urn, storedUrn, id, outputs }) => ({ urn, storedUrn, id, place: placeIn(outputs) }));
   }

@@ -7,6 +7,7 @@ import { currentRun, isMocked } from "../../sdk-internals/monitor";
 import { readStackState } from "../../sdk-internals/stack-state";
 import { type Claim, claimOf, type ClaimsByType } from "./claims";
 import type { Shape } from "./definition";
+import { nameIn } from "./identity";
 import { TYPE_PREFIX } from "./notes";
 import { literalValue, resolvedValue } from "./plain-values";
 import { type StackState, StoredStack } from "./stored-stack";
@@ -83,6 +84,11 @@ export class Program {
     this.names.add(`${type} ${name}`);
     if (family && !this.families.get(family)?.push(declared)) this.families.set(family, [declared]);
     return declared;
+  }
+
+  /** State may still know a resource by one of its aliases. */
+  addAliases(type: string, urns: readonly (string | undefined)[]): void {
+    for (const urn of urns) if (urn !== undefined) this.names.add(`${type} ${nameIn(urn)}`);
   }
 
   has(type: string, name: string): boolean {

@@ -2,6 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import attempt from "lodash/attempt";
 import isEmpty from "lodash/isEmpty";
 import isError from "lodash/isError";
+import noop from "lodash/noop";
 import omitBy from "lodash/omitBy";
 import type { Path } from "../../diff";
 import { CONTEXT, type Context } from "./context";
@@ -44,6 +45,7 @@ export function registrationOf(request: Request, program: Program | undefined): 
   const inputs = withSecretsMarked(definition, { ...args, ...standInsOf(definition, args) });
   const secrets = secretPathsIn(inputs);
   const declared = program?.add(definition, name, args, request.id);
+  request.urns.then((urns) => program?.addAliases(definition.type, urns), noop);
   const known = declared ? optionsContext(definition, opts, declared.args, declared.claim) : {};
   const lateOptions: pulumi.CustomResourceOptions = {};
 

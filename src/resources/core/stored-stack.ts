@@ -1,10 +1,10 @@
 import groupBy from "lodash/groupBy";
 import memoize from "lodash/memoize";
-import { type JsonObject, UNKNOWN } from "../../diff";
+import { type JsonObject, member, UNKNOWN } from "../../diff";
 import { addressesOf } from "./addresses";
 import { type Claim, claimOf, type ClaimsByType, keptBy, placeIn } from "./claims";
 import type { OtherClaim, StoredHolder, StoredResource } from "./context";
-import { nameOf, type Naming, subjectOf } from "./identity";
+import { identityOf, nameOf, type Naming, subjectOf } from "./identity";
 import { NOTES, TYPE_PREFIX } from "./notes";
 
 export interface Stored extends StoredResource {
@@ -51,10 +51,11 @@ export class StoredStack {
     return this.holderIndex()[address] ?? [];
   }
 
-  /** The stored resources of a type that have the name in these arguments, or this id. */
+  /** The stored resources of a type that have this id, or else that may have the name in these arguments. */
   namesakes(definition: Naming<unknown> & { readonly type: string }, args: JsonObject, id?: string): Stored[] {
     const index = this.nameIndex(definition);
-    return (id === undefined ? index.byName[nameOf(definition, args)] : index.byId[`id ${id.toLowerCase()}`]) ?? [];
+    if (id !== undefined) return index.byId[`id ${id.toLowerCase()}`] ?? [];
+    return [...(index.byName[nameOf(definition, args)] ?? []), ...index.misnamed];
   }
 
   private readonly claimIndex = memoize((family: ClaimsByType): Map<string, StoredClaim[]> => {
@@ -85,9 +86,17 @@ export class StoredStack {
     const alike = [...this.byUrn.values()].filter(({ type }) => type === definition.type);
     return {
       byName: groupBy(alike, ({ outputs }) => nameOf(definition, outputs)),
+      // The live name of these is not the stored one, as after a rename that failed.
+      misnamed: alike.filter(
+        ({ id, outputs }) => id !== undefined && hasDriftIn(identityOf(definition, outputs), outputs),
+      ),
       byId: groupBy(alike, ({ id = "" }) => `id ${id.toLowerCase()}`),
     };
   });
+}
+
+function hasDriftIn(fields: readonly string[], { drift }: JsonObject): boolean {
+  return Array.isArray(drift) && drift.some((entry) => fields.includes(member(entry, "path") as string));
 }
 
 /** A claim on only those of its items that are of interest, which are given in lower case. */

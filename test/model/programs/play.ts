@@ -173,6 +173,7 @@ class Model {
   private async deploy(specs: readonly Spec[], arrivals: readonly Arrival[], flags: Options, trouble?: Trouble) {
     const { stack, workspace } = this;
     const doubledBefore = this.doubled();
+    const ownersBefore = new Map(stack.state.map(({ id, name }) => [id, name]));
     const killed = this.stage(trouble);
     const result = await stack.trying.up(programOf(specs, arrivals, workspace.userIds), flags);
     this.service.clearFaults();
@@ -186,8 +187,12 @@ class Model {
     const isSuccess = result.errors.length === 0;
     this.needsRefresh =
       killed.state !== undefined || (this.needsRefresh && !(flags.refresh && !flags.target && isSuccess));
+    // What the old resource declared in an object that another adopts counts as someone else's.
+    const isHandedOver = stack.state.some(
+      ({ id, name }) => result.changes[name] === "create" && (ownersBefore.get(id) ?? name) !== name,
+    );
     this.isUntroubled &&=
-      isSuccess && !flags.target && !result.warnings.some((text) => / for now|stays with/.test(text));
+      isSuccess && !isHandedOver && !flags.target && !result.warnings.some((text) => / for now|stays with/.test(text));
     if (isSuccess) this.demand(LAWS.oneManager, _.difference(this.doubled(), flags.target ? doubledBefore : []), []);
     if (isSuccess && !flags.target && !this.needsRefresh) {
       this.demand(LAWS.exists, _.difference(declaredBy(specs), workspace.items()), []);

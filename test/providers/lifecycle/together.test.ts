@@ -314,3 +314,41 @@ test("a forced replacement that makes nothing again says so", async () => {
     writes: [],
   });
 });
+
+describe("an object that another resource has in state", () => {
+  test("is not deleted by a replacement, after a swap of names that failed half-way", async () => {
+    service.addSecretScope("red");
+    const secrets =
+      (first: string, second: string, options = {}) =>
+      async (declare: Declare) => {
+        const args = (key: string) => ({ scope: "red", key, stringValue: "s3cret-value", ifExists: "adopt" });
+        const one = declare("Secret", "one", args(first), options);
+        await declare("Secret", "two", args(second), { reachedAfter: one.catch(_.noop) });
+        await one;
+      };
+    const stack = await deployed(service, secrets("key", "password"));
+    await stack.failing.up(secrets("password", "key", { protect: true }));
+
+    const { writes } = await stack.trying.up(secrets("password", "key", { deleteBeforeReplace: true }));
+
+    expect(stack.resource("two").id).toBe("red|||key");
+    expect(writes).not.toContain("POST /api/2.0/secrets/delete");
+  });
+
+  test("is not adopted under its live name, after a rename that failed", async () => {
+    const stack = await deployed(service, one("Job", "old", { ...JOB, name: "etl" }));
+    service.inject({ path: /jobs\/reset/, fault: { status: 400 } });
+    await stack.failing.up(one("Job", "old", { ...JOB, name: "etl-legacy" }));
+
+    const { errors } = await stack.failing.up(
+      (declare) =>
+        Promise.all([
+          declare("Job", "moved", { ...JOB, name: "etl-legacy" }, { aliases: ["old"] }),
+          declare("Job", "new", { ...JOB, name: "etl", ifExists: "adopt" }),
+        ]),
+      { target: "new" },
+    );
+
+    expect(errors).toEqual([expect.stringContaining("which another resource of this stack manages")]);
+  });
+});
