@@ -19,4 +19,4 @@ export * from "./resources/lookups/spark-version";
 export * from "./resources/lookups/user";
 export * from "./resources/spot";
 export * from "./resources/stack-connections";
-export * from "./resources/workspaces/azure";
+export * from "./resources/azure";

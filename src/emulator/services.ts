@@ -1,16 +1,16 @@
 import { account } from "./account/service";
-import { arm } from "./arm/service";
+import { arm } from "./azure/service";
 import { catalog } from "./catalog/service";
 import { compute } from "./compute/service";
 import { files } from "./files/service";
 import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
-import { oauth } from "./oauth/service";
+import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
-import { permissions } from "./permissions/service";
-import { scim } from "./scim/service";
-import { secrets } from "./secrets/service";
-import { tokens } from "./tokens/service";
+import { permissions } from "./access/permissions/service";
+import { scim } from "./access/scim/service";
+import { secrets } from "./access/secrets/service";
+import { tokens } from "./access/tokens/service";
 
 // prettier-ignore
 export const SERVICES = [

@@ -8,7 +8,7 @@ export function* resourceTypes(): Generator<ResourceType> {
   yield* (require("./files") as typeof import("./files")).files;
   yield* (require("./jobs") as typeof import("./jobs")).jobs;
   yield* (require("./account") as typeof import("./account")).account;
-  yield* (require("./workspaces/azure") as typeof import("./workspaces/azure")).azure;
+  yield* (require("./azure") as typeof import("./azure")).azure;
   yield* (require("./catalog") as typeof import("./catalog")).catalog;
   yield* (require("./spot") as typeof import("./spot")).spot;
 }

@@ -7,7 +7,7 @@ import { isObject, type JsonObject, member, UNKNOWN, type Value } from "../diff"
 import { isSamePlace } from "../resources/connections";
 import { Refusal } from "./lifecycle/failure";
 import type { Scope } from "./handler";
-import { isGone } from "./workspaces/vanished";
+import { isGone } from "./vanished-workspace";
 
 /** Objects inside a workspace. `api` wraps the workspace's client. */
 export function inWorkspace<Api>(api: (http: Http) => Api): Scope<Api> {

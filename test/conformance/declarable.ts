@@ -1,6 +1,6 @@
 import _ from "lodash";
 import { z } from "zod";
-import { bodyOf } from "../../src/providers/workspaces/azure-workspace-body.js";
+import { bodyOf } from "../../src/providers/azure/workspace-body.js";
 import { resourceTypeOf } from "../../src/providers/registry.js";
 import { toWire, unwrapped } from "../../src/resources/core/index.js";
 import type { Sent } from "./models.js";

@@ -1,7 +1,7 @@
 import { theOne } from "../kernel/lookup";
 import { asReceived, mergePatch, type Wire } from "../kernel/wire";
-import { identitiesOf } from "../scim/identities";
-import { rosterOf } from "../scim/roster";
+import { identitiesOf } from "../access/scim/identities";
+import { rosterOf } from "../access/scim/roster";
 import type { Account, NetworkFault } from "./account";
 import { type Configuration, nameOf } from "./configurations";
 import type { Deployment } from "./deployment";

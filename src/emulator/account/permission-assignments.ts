@@ -1,8 +1,8 @@
 import _ from "lodash";
 import type { AccountCall } from "../kernel/kernel";
 import { unlessEmpty, type Wire } from "../kernel/wire";
-import { identitiesOf, type Identity, sameName } from "../scim/identities";
-import { type Roster, rosterOf } from "../scim/roster";
+import { identitiesOf, type Identity, sameName } from "../access/scim/identities";
+import { type Roster, rosterOf } from "../access/scim/roster";
 import type { Account } from "./account";
 
 const NAME_FIELDS = { user: "user_name", group: "group_name", servicePrincipal: "service_principal_name" };

@@ -4,7 +4,7 @@ import type { WorkspaceCall } from "../kernel/kernel";
 import { refusal } from "../kernel/reply";
 import type { Principal } from "../kernel/tokens";
 import type { Workspace } from "../kernel/workspace";
-import { rosterOf } from "../scim/roster";
+import { rosterOf } from "../access/scim/roster";
 import type { Account } from "./account";
 import { Deployment } from "./deployment";
 import { checkReferences, checkShape, Creatable, isNetworkSound, regionOf } from "./workspace-fields";

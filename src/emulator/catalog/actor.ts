@@ -1,7 +1,7 @@
 import type { AccountCall } from "../kernel/kernel";
 import type { Principal } from "../kernel/tokens";
 import type { Workspace } from "../kernel/workspace";
-import { identitiesOf, type Identity } from "../scim/identities";
+import { identitiesOf, type Identity } from "../access/scim/identities";
 import { type Grantee, membershipsOf } from "./principals";
 import type { UnityCatalog } from "./unity-catalog";
 

@@ -1,5 +1,5 @@
 import { refusal } from "../kernel/reply";
-import { type Identities, identitiesOf, type Identity, sameName } from "../scim/identities";
+import { type Identities, identitiesOf, type Identity, sameName } from "../access/scim/identities";
 import type { Actor } from "./actor";
 
 /** One who can own or be granted something. Grants hang on this object, so they do not pass to a namesake. */

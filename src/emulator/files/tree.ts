@@ -1,7 +1,7 @@
 import { invalidParameter, type Refusal, refusal } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
 import { perWorkspace, type Workspace } from "../kernel/workspace";
-import { rosterOf } from "../scim/roster";
+import { rosterOf } from "../access/scim/roster";
 import type { Notebook } from "./notebooks";
 import { switches } from "./settings";
 

@@ -1,8 +1,8 @@
 import { theOne } from "../kernel/lookup";
 import { asReceived, mergePatch, type Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
-import { listsOf } from "../permissions/lists";
-import { rosterOf } from "../scim/roster";
+import { listsOf } from "../access/permissions/lists";
+import { rosterOf } from "../access/scim/roster";
 import { type ApiVersion, type Job, jobsOf } from "./jobs";
 import { identityOf, settingsOf } from "./view";
 

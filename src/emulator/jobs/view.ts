@@ -3,7 +3,7 @@ import _ from "lodash";
 import { computeOf } from "../compute/compute";
 import { pageOf } from "../kernel/paging";
 import { toJson, unlessEmpty, type Wire } from "../kernel/wire";
-import { listsOf } from "../permissions/lists";
+import { listsOf } from "../access/permissions/lists";
 import { everyTask, type Settings } from "./fields";
 import type { Job, Jobs } from "./jobs";
 

@@ -6,7 +6,7 @@ import { awsWorkspaceDefinition } from "../../resources/account/aws-workspace";
 import { gcpWorkspaceDefinition } from "../../resources/account/gcp-workspace";
 import { goesBy } from "../../resources/account/names";
 import { type Definition, fromWire, toWire } from "../../resources/core";
-import { formatWorkspaceId, parseWorkspaceId } from "../../resources/workspaces/workspace-id";
+import { formatWorkspaceId, parseWorkspaceId } from "../../resources/workspace-id";
 import { type Handler, Stale } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { declarable } from "./configuration";

@@ -26,7 +26,7 @@ import {
   softLimit,
   text,
 } from "../core";
-import { Workspace } from "../workspaces/workspace";
+import { Workspace } from "../workspace";
 import type { CustomerManagedKey } from "./customer-managed-key";
 import { goesBy } from "./names";
 import type { PrivateAccessSettings } from "./private-access-settings";

@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { numberOrText, replace } from "../../diff";
 import { accountField, accountRule } from "../connections";
 import { numericId } from "../core";
-import type { Workspace } from "../workspaces/workspace";
+import type { Workspace } from "../workspace";
 
 /** What is assigned to a workspace is kept by the account. */
 export const assignmentFields = {

@@ -2,7 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import isEqual from "lodash/isEqual";
 import isPlainObject from "lodash/isPlainObject";
 import { parsePath, type Path } from "../../diff";
-import { parseWorkspaceId } from "../workspaces/workspace-id";
+import { parseWorkspaceId } from "../workspace-id";
 import { listed } from "./checks";
 import { changedAt, plainlyAt } from "./nested";
 

@@ -1,4 +1,4 @@
-import { armClient } from "../../../src/api/arm";
+import { armClient } from "../../../src/api/azure/client";
 import { Runtime } from "../../../src/api/runtime";
 import { diagnoseSignIn } from "../../../src/api/sign-in/diagnosis";
 import { serve } from "../server";

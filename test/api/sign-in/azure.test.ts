@@ -1,4 +1,4 @@
-import { armClient } from "../../../src/api/arm";
+import { armClient } from "../../../src/api/azure/client";
 import { emulated } from "../../emulator/client";
 import { ok, reply, serve } from "../server";
 import { fakeCommand, runtimeWith, save } from "../setting";

@@ -1,6 +1,6 @@
 import _ from "lodash";
 import { account } from "../../../src/emulator/account/service.js";
-import { arm } from "../../../src/emulator/arm/service.js";
+import { arm } from "../../../src/emulator/azure/service.js";
 import { SWITCHES, type SwitchName } from "../../../src/emulator/index.js";
 import { spot } from "../../../src/emulator/spot/service.js";
 import { clusterSettingProbes } from "./cluster-settings.js";

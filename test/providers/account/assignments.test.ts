@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { parseWorkspaceId } from "../../../src/resources/workspaces/workspace-id.js";
+import { parseWorkspaceId } from "../../../src/resources/workspace-id.js";
 import { type Declare, emulated } from "../../direct/index.js";
 import { accountStack, brief, REGION, SERVERLESS } from "./parts.js";
 

@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { type Declare, type Declared, emulated, UNKNOWN } from "../../direct/index.js";
 import { SMALL_CLUSTER } from "../../contract/subjects/compute.js";
-import { parseWorkspaceId } from "../../../src/resources/workspaces/workspace-id.js";
+import { parseWorkspaceId } from "../../../src/resources/workspace-id.js";
 import { accountStack, brief, classic, GCP, gcpNetwork, KEY, network, ROLE, SERVERLESS } from "./parts.js";
 
 const service = emulated();

@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { parseWorkspaceId } from "../../../src/resources/workspaces/workspace-id.js";
+import { parseWorkspaceId } from "../../../src/resources/workspace-id.js";
 import { DirectStack, emulated } from "../../direct/index.js";
 import { ARM_ID, BY_HAND, CLUSTER, CONNECTOR_ID, GROUP, holding, PLACE, stackOn, verbs, workspace } from "./setting.js";
 

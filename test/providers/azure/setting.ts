@@ -1,5 +1,5 @@
 import type { Emulator } from "../../../src/emulator/index.js";
-import { parseWorkspaceId } from "../../../src/resources/workspaces/workspace-id.js";
+import { parseWorkspaceId } from "../../../src/resources/workspace-id.js";
 import { GROUP } from "../../contract/subjects/azure.js";
 import { SMALL_CLUSTER } from "../../contract/subjects/compute.js";
 import { DirectStack } from "../../direct/index.js";

@@ -1,0 +1,63 @@
+import { computeOf } from "../../compute/compute";
+import { type Node, treeOf } from "../../files/tree";
+import { jobsOf } from "../../jobs/jobs";
+import { perWorkspace, type Workspace } from "../../kernel/workspace";
+import { personalTokensOf } from "../tokens/personal-tokens";
+
+/** What the permissions service knows of an object of another service. */
+export interface Securable {
+  /** Starts as its owner or manager. */
+  readonly creator?: string;
+  /** The ids of the directories that it inherits from, the nearest first. */
+  readonly above?: readonly string[];
+  /** The admins have a grant of their own, which every `PUT` must repeat. */
+  readonly holdsAdmins?: boolean;
+  /** Its creator cannot lose it. */
+  readonly isHome?: boolean;
+  readonly isShared?: boolean;
+}
+
+export const NODE_TYPES = { DIRECTORY: "directories", NOTEBOOK: "notebooks", FILE: "files" } as const;
+
+/** Objects of the services that are not emulated, such as pipelines, by `type/id`. */
+export const standInsOf = perWorkspace(() => new Map<string, Securable>());
+
+export function findSecurable(workspace: Workspace, type: string, id: string): Securable | undefined {
+  const { clusters, policies, pools } = computeOf(workspace);
+  switch (type) {
+    case "clusters":
+      return clusters.all().find((cluster) => cluster.id === id);
+    case "cluster-policies":
+      return policies.find(id) && {};
+    case "instance-pools":
+      return pools.all().find((pool) => pool.id === id);
+    case "jobs":
+      return jobsOf(workspace).find(id);
+    case "directories":
+    case "notebooks":
+    case "files":
+      return inTree(workspace, type, id);
+    case "authorization":
+      if (id === "tokens") return personalTokensOf(workspace).hasHadToken ? { holdsAdmins: true } : undefined;
+      return id === "passwords" ? {} : undefined;
+    default:
+      return type === "registered-models" && id === "root"
+        ? { holdsAdmins: true }
+        : standInsOf(workspace).get(`${type}/${id}`);
+  }
+}
+
+function inTree(workspace: Workspace, type: string, id: string): Securable | undefined {
+  const tree = treeOf(workspace);
+  const node = tree.byId(id);
+  if (!node || NODE_TYPES[node.body.type] !== type) return undefined;
+  const above = ({ parent }: Node): string[] => (parent ? [parent.id, ...above(parent)] : []);
+  const isHome = tree.isHome(node);
+  return {
+    creator: isHome ? node.creator : undefined,
+    above: above(node),
+    holdsAdmins: node === tree.root,
+    isHome,
+    isShared: node.path === "/Shared",
+  };
+}

@@ -1,0 +1,60 @@
+import type { Kernel } from "../../kernel/kernel";
+import { theOne } from "../../kernel/lookup";
+import { refusal } from "../../kernel/reply";
+import type { Principal } from "../../kernel/tokens";
+import type { Workspace } from "../../kernel/workspace";
+import type { Identity } from "./identities";
+import { rosterOf } from "./roster";
+
+export interface SignInOptions {
+  /** With `false`, `GET /Me` gives 403, as it does for some service principals. */
+  mayReadSelf?: boolean;
+}
+
+export interface CallerHandles {
+  /**
+   * The variables that sign a program in to this workspace as one of its users or service principals, given by user name,
+   * application id or id. That caller is an admin only while it is in `admins`. Use them over `env`.
+   */
+  signInAs(
+    nameOrId: string,
+    options?: SignInOptions,
+  ): { DATABRICKS_HOST: string; DATABRICKS_TOKEN: string; DATABRICKS_WORKSPACE_ID?: string };
+}
+
+const signedIn = new WeakMap<Principal, SignInOptions & { identity: Identity }>();
+
+export const mayReadSelf = (principal: Principal): boolean => signedIn.get(principal)?.mayReadSelf ?? true;
+
+/** A caller who was deactivated, or who has left the workspace, is no longer let in. */
+export function guardCallers(kernel: Kernel): void {
+  kernel.guards.push(({ principal, workspace }) => {
+    const identity = signedIn.get(principal)?.identity;
+    if (identity && !rosterOf(workspace).get(identity.id)?.active)
+      throw refusal(403, "PERMISSION_DENIED", "Invalid access token.", "numericCode");
+  });
+}
+
+export function callerHandles(workspace: Workspace): CallerHandles {
+  const { kernel, id: workspaceId } = workspace;
+  return {
+    signInAs(nameOrId, options) {
+      const roster = rosterOf(workspace);
+      const people = roster.all().filter(({ kind }) => kind !== "group");
+      const identity = theOne("user or service principal", people, nameOrId);
+      const principal: Principal = {
+        name: identity.name,
+        kind: identity.kind === "user" ? "user" : "servicePrincipal",
+        get isAdmin() {
+          return roster.isWithin(identity, roster.admins);
+        },
+      };
+      signedIn.set(principal, { ...options, identity });
+      return {
+        DATABRICKS_HOST: kernel.url,
+        DATABRICKS_TOKEN: kernel.tokens.issue({ principal, audiences: ["workspace"], workspaceId }),
+        ...(workspace !== kernel.defaultWorkspace && { DATABRICKS_WORKSPACE_ID: workspaceId }),
+      };
+    },
+  };
+}
