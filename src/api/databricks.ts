@@ -7,9 +7,9 @@ import { accountTarget, keyOf, workspaceTarget } from "./sign-in/targets";
 
 const THROTTLED = ["RESOURCE_EXHAUSTED", "REQUEST_LIMIT_EXCEEDED"];
 /** A new workspace sends those about its worker environment with status 400. */
-const NOT_YET =
+const RETRY_LATER =
   /UnknownWorkerEnvironmentException|does not have any associated worker environments|There is no worker environment with id|Unknown worker environment|worker env .{0,200} not found|ClusterNotReadyException|REQUEST_LIMIT_EXCEEDED|RPC token bucket limit has been exceeded/;
-const PASSING = /Timed out after |deadline exceeded|try again later or try a faster operation/i;
+const TRANSIENT = /Timed out after |deadline exceeded|try again later or try a faster operation/i;
 
 /** Calls to a workspace: the given one, or else that of Pulumi config, the environment or the profile. */
 export function workspaceClient(runtime: Runtime, address: WorkspaceAddress | undefined): Http {
@@ -44,7 +44,7 @@ function newClient(runtime: Runtime, target: Target): Http {
   return new Http(runtime, {
     origin: target.host,
     credential: new TargetCredential(runtime, target),
-    isNotYet: ({ codes, detail }) => codes.some((code) => THROTTLED.includes(code)) || NOT_YET.test(detail),
-    isPassing: ({ detail }) => PASSING.test(detail),
+    isRetryLater: ({ codes, detail }) => codes.some((code) => THROTTLED.includes(code)) || RETRY_LATER.test(detail),
+    isTransient: ({ detail }) => TRANSIENT.test(detail),
   });
 }

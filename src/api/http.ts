@@ -18,7 +18,7 @@ export interface Call extends Omit<Exchange, "url"> {
   /** The caller has another way to the answer, so a failure is retried for a few seconds only. */
   readonly isOptional?: boolean;
   /** More refusals that mean "not yet" for this call, and for how long to bear with them. */
-  readonly notYet?: { readonly when: (error: ServiceError) => boolean; readonly forSeconds?: number };
+  readonly retry?: { readonly when: (error: ServiceError) => boolean; readonly forSeconds?: number };
   /** A limit that this call shares with others of its name, on top of the host's. */
   readonly quota?: Quota;
 }
@@ -40,9 +40,9 @@ export interface Service {
   readonly origin: string;
   readonly credential?: Credential;
   /** Refusals, beyond 429, of calls that were not carried out and may succeed later. */
-  readonly isNotYet?: (error: ServiceError) => boolean;
+  readonly isRetryLater?: (error: ServiceError) => boolean;
   /** Transient errors beyond the usual statuses. The call may have been carried out all the same. */
-  readonly isPassing?: (error: ServiceError) => boolean;
+  readonly isTransient?: (error: ServiceError) => boolean;
   /** Retries a call for no longer than this, if the usual time is longer. */
   readonly retrySeconds?: number;
 }
@@ -111,7 +111,7 @@ export class Http {
   async send(call: Call): Promise<Answer> {
     const { runtime, service } = this;
     const url = this.urlOf(call);
-    let patientSince: number | undefined;
+    let retryingSince: number | undefined;
     let hasRenewed = false;
     let internalErrors = 0;
 
@@ -119,8 +119,8 @@ export class Http {
       const limiters = this.limitersOf(call);
       const queuedAt = runtime.clock.now();
       for (const limiter of limiters) await limiter.turn(call);
-      // Time spent behind our own calls says nothing of the service, so it uses up no patience.
-      if (patientSince !== undefined) patientSince += runtime.clock.now() - queuedAt;
+      // Time spent behind our own calls says nothing of the service, so it uses up none of the retry budget.
+      if (retryingSince !== undefined) retryingSince += runtime.clock.now() - queuedAt;
       const signed = (await service.credential?.headers()) ?? {};
       const sentAt = runtime.clock.now();
       try {
@@ -130,14 +130,14 @@ export class Http {
           hasRenewed = true;
           continue;
         }
-        if (call.quota && this.isPutOff(error)) this.throttled.add(call.quota.name);
+        if (call.quota && this.isThrottled(error)) this.throttled.add(call.quota.name);
         if (error instanceof ServiceError && error.status === 500) internalErrors++;
-        const patience = this.patienceWith(error, call, attempt, internalErrors);
+        const retryBudget = this.retryBudgetFor(error, call, attempt, internalErrors);
         const asked = error instanceof ServiceError ? error.retryAfter : undefined;
         const pause = asked ?? backOff(runtime, attempt);
         // An optional call that took long to fail, as in a timeout, has used up its time.
-        patientSince ??= call.isOptional ? sentAt : runtime.clock.now();
-        if (patience === 0 || runtime.clock.now() + pause > patientSince + patience * 1000) {
+        retryingSince ??= call.isOptional ? sentAt : runtime.clock.now();
+        if (retryBudget === 0 || runtime.clock.now() + pause > retryingSince + retryBudget * 1000) {
           throw (isTokenRefused(error) && service.credential?.explain?.(error as ServiceError)) || error;
         }
         if (asked !== undefined) limiters[0]?.pause(asked);
@@ -148,11 +148,11 @@ export class Http {
   }
 
   /** For how many seconds an error is worth retrying. */
-  private patienceWith(error: unknown, call: Call, attempt: number, internalErrors: number): number {
+  private retryBudgetFor(error: unknown, call: Call, attempt: number, internalErrors: number): number {
     const usual = Math.min(
       limit(this.runtime, "retryTimeoutSeconds"),
       this.service.retrySeconds ?? Infinity,
-      call.isOptional ? OPTIONAL_SECONDS[this.isPutOff(error) ? "throttled" : "failed"] : Infinity,
+      call.isOptional ? OPTIONAL_SECONDS[this.isThrottled(error) ? "throttled" : "failed"] : Infinity,
     );
     if (error instanceof NetworkError) {
       if (NEVER_SENT.has(error.code)) return attempt < CONNECT_ATTEMPTS ? usual : 0;
@@ -160,16 +160,16 @@ export class Http {
       return BROKEN_OFF.has(error.code) ? usual : 0;
     }
     if (!(error instanceof ServiceError)) return 0;
-    if (this.isPutOff(error)) return usual;
-    if (call.notYet?.when(error)) return Math.min(usual, call.notYet.forSeconds ?? usual);
-    const isKnownToPass = this.service.isPassing?.(error) === true;
+    if (this.isThrottled(error)) return usual;
+    if (call.retry?.when(error)) return Math.min(usual, call.retry.forSeconds ?? usual);
+    const isKnownToPass = this.service.isTransient?.(error) === true;
     const isTransient = isKnownToPass || TRANSIENT_STATUSES.includes(error.status);
     if (call.once && (isTransient || error.status >= 500 || error.code === "NOT_JSON")) throw new LostAnswer(error);
     return isKnownToPass || (isTransient && internalErrors < INTERNAL_ERROR_ATTEMPTS) ? usual : 0;
   }
 
-  private isPutOff(error: unknown): boolean {
-    return error instanceof ServiceError && (error.status === 429 || this.service.isNotYet?.(error) === true);
+  private isThrottled(error: unknown): boolean {
+    return error instanceof ServiceError && (error.status === 429 || this.service.isRetryLater?.(error) === true);
   }
 
   /** The narrowest first. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Catalogue, type Urgency } from "./catalogue";
+import { ReadCache, type ReadOptions } from "./read-cache";
 import { isMissing } from "./databricks";
 import { type Call, type Http, path, type Query } from "./http";
 import { unlessMissing } from "./missing";
@@ -27,16 +27,16 @@ export interface RestRoutes<T extends RestObject = RestObject> {
   /** The field that wraps the object in the body of a create or an update. */
   readonly requestWrapper?: string;
   /** Refusals of a create or an update that pass, such as those of a role that its cloud has not spread yet. */
-  readonly retryWrite?: Call["notYet"];
+  readonly retryWrite?: Call["retry"];
   /** Refusals of a delete that pass, such as those of an object that was in use a moment ago. */
-  readonly retryDelete?: Call["notYet"];
+  readonly retryDelete?: Call["retry"];
 }
 
 const NextPage = z.looseObject({ next_page_token: z.string().nullish() });
 
 /** The calls on one kind of object. */
 export class RestCollection<T extends RestObject = RestObject> {
-  readonly catalogue: Catalogue<T>;
+  readonly cache: ReadCache<T>;
   private readonly path: string;
   private readonly schema: z.ZodType<T>;
 
@@ -47,9 +47,9 @@ export class RestCollection<T extends RestObject = RestObject> {
   ) {
     this.path = (account ? path`/api/2.0/accounts/${account.accountId}` : "") + routes.path;
     this.schema = routes.schema ?? (z.looseObject({ [routes.idField]: z.string() }) as unknown as z.ZodType<T>);
-    this.catalogue = new Catalogue(http.runtime, {
-      one: (id, urgency) => this.get(id, urgency),
-      all: (urgency) => this.list(urgency),
+    this.cache = new ReadCache(http.runtime, {
+      one: (id, readOptions) => this.get(id, readOptions),
+      all: (readOptions) => this.list(readOptions),
       idOf: (object) => this.idOf(object),
       pageSize: routes.pageSize,
     });
@@ -60,12 +60,12 @@ export class RestCollection<T extends RestObject = RestObject> {
   }
 
   /** One read of the object, which is shared with no other. */
-  get(id: string, urgency?: Urgency): Promise<T | undefined> {
-    return unlessMissing(isMissing, this.http.json({ ...this.at("GET", id), ...urgency }, this.schema));
+  get(id: string, readOptions?: ReadOptions): Promise<T | undefined> {
+    return unlessMissing(isMissing, this.http.json({ ...this.at("GET", id), ...readOptions }, this.schema));
   }
 
-  create(fields: object, notYet = this.routes.retryWrite): Promise<T> {
-    const call = { method: "POST", path: this.path, body: this.wrapped(fields), once: true, notYet } as const;
+  create(fields: object, retry = this.routes.retryWrite): Promise<T> {
+    const call = { method: "POST", path: this.path, body: this.wrapped(fields), once: true, retry } as const;
     return this.http.json(call, this.schema);
   }
 
@@ -74,23 +74,20 @@ export class RestCollection<T extends RestObject = RestObject> {
     method: "PUT" | "PATCH",
     id: string,
     fields: object,
-    more?: Pick<Call, "query" | "once" | "notYet">,
+    more?: Pick<Call, "query" | "once" | "retry">,
   ): Promise<unknown> {
-    const call = { ...this.at(method, id), body: this.wrapped(fields), notYet: this.routes.retryWrite, ...more };
+    const call = { ...this.at(method, id), body: this.wrapped(fields), retry: this.routes.retryWrite, ...more };
     return (await this.http.send(call)).body;
   }
 
   /** An object that is already gone is a success. */
   async remove(id: string, query?: Query): Promise<void> {
-    await unlessMissing(
-      isMissing,
-      this.http.send({ ...this.at("DELETE", id), query, notYet: this.routes.retryDelete }),
-    );
+    await unlessMissing(isMissing, this.http.send({ ...this.at("DELETE", id), query, retry: this.routes.retryDelete }));
   }
 
-  list(urgency?: Urgency): Promise<T[]> {
+  list(readOptions?: ReadOptions): Promise<T[]> {
     const { listField, listQuery } = this.routes;
-    const call = { method: "GET", path: this.path, ...urgency } as const;
+    const call = { method: "GET", path: this.path, ...readOptions } as const;
     const objects = z.array(this.schema);
     if (listField === undefined) return this.http.json({ ...call, query: listQuery }, objects);
     const page = NextPage.extend({ [listField]: objects.optional() });

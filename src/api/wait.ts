@@ -2,7 +2,7 @@ import { limit } from "./limits";
 import type { Runtime } from "./runtime";
 
 /** What one look finds: the result, or a few words on what is still going on. */
-export type Look<T> = { readonly done: T } | { readonly status: string };
+export type PollResult<T> = { readonly done: T } | { readonly status: string };
 
 export interface WaitOptions {
   /** The time at which to give up, in milliseconds since the epoch. */
@@ -11,14 +11,18 @@ export interface WaitOptions {
   readonly onStatus?: (text: string) => void;
   /** Multiplies the longest pause, for work that takes many minutes. */
   readonly slowerBy?: number;
-  /** The look waits for its own turn, as a catalogue's poll does, so no pause is added. */
+  /** The look waits for its own turn, as a cache's poll does, so no pause is added. */
   readonly isPaced?: boolean;
 }
 
 export class WaitTimeout extends Error {}
 
 /** Looks until there is a result: often at first, since much is over at once, and then at the polling interval. */
-export async function waitFor<T>(runtime: Runtime, look: () => Promise<Look<T>>, options: WaitOptions): Promise<T> {
+export async function waitFor<T>(
+  runtime: Runtime,
+  look: () => Promise<PollResult<T>>,
+  options: WaitOptions,
+): Promise<T> {
   const { clock } = runtime;
   const start = clock.now();
   const longest = limit(runtime, "pollSeconds") * 1000 * Math.max(1, options.slowerBy ?? 1);

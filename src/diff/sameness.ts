@@ -17,13 +17,13 @@ export function normalised(normalise: (value: Json) => Json): Sameness {
 }
 
 /** Two texts are the same if `respell` makes them equal. */
-export function respelt(respell: (text: string) => string): Sameness {
+export function normalisedText(respell: (text: string) => string): Sameness {
   return normalised((value) => (typeof value === "string" ? respell(value) : value));
 }
 
-export const ignoringCase: Sameness = respelt((text) => text.toLowerCase());
+export const ignoringCase: Sameness = normalisedText((text) => text.toLowerCase());
 
-export const armId: Sameness = respelt((id) => id.toLowerCase().replace(/\/+$/, ""));
+export const armId: Sameness = normalisedText((id) => id.toLowerCase().replace(/\/+$/, ""));
 
 /** A number and its digits are the same. */
 export const numberOrText: Sameness = normalised((value) => (typeof value === "number" ? String(value) : value));

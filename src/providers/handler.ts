@@ -1,5 +1,5 @@
 import type { Runtime } from "../api/runtime";
-import type { Look, WaitOptions } from "../api/wait";
+import type { PollResult, WaitOptions } from "../api/wait";
 import type { Edit, JsonObject, Path, PlannedChange, Rules, Value } from "../diff";
 import type { Definition } from "../resources/core";
 
@@ -17,7 +17,7 @@ export interface Handler<Args, Api, Raw = unknown> {
   /** The object as it is now, or `undefined` if it is surely gone. */
   read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
   /** The ids of the objects that have this one's name. It serves `ifExists`, and finds an object after a lost answer. */
-  find?(step: Step<Args, Api>, options: { readonly afresh: boolean }): Promise<string[]>;
+  find?(step: Step<Args, Api>, options: { readonly skipCache: boolean }): Promise<string[]>;
   /** One spelling for the ids that name one object, where the service takes several. */
   idKey?(id: string): string;
   /** The id to store for an object that is adopted by the service's own id, where the stored one holds more. */
@@ -111,7 +111,7 @@ export interface Step<Args, Api> {
   /** Claims items under another name of their parent, which only a call could find out. */
   claim(parent: string, items: readonly string[]): void;
   /** Waits within the step's timeout, with a live status on the resource's row. */
-  wait<T>(look: () => Promise<Look<T>>, options?: Pick<WaitOptions, "slowerBy" | "isPaced">): Promise<T>;
+  wait<T>(look: () => Promise<PollResult<T>>, options?: Pick<WaitOptions, "slowerBy" | "isPaced">): Promise<T>;
   /** Names the fields of some changes for a message, without the keys of a secret. */
   fields(changes: readonly { readonly path: Path }[]): string;
   /** Messages read on from the resource's name, and are scrubbed of secrets. */

@@ -21,7 +21,7 @@ const NOT_CARRIED_OUT = [
   ["a workspace that is not ready", reply(400, { message: "There is no worker environment with id 7" })],
   ["the same in HTML", reply(400, "<html><pre>UnknownWorkerEnvironmentException</pre></html>")],
 ];
-const PASSING = [
+const TRANSIENT = [
   ...[408, 500, 502, 503, 504].map((status) => [String(status), reply(status)]),
   ["a timeout inside the service", reply(400, { message: "Timed out after 60 seconds" })],
   ["a dropped connection", reset],
@@ -30,7 +30,7 @@ const PASSING = [
 ];
 
 describe("a read", () => {
-  test.each([...NOT_CARRIED_OUT, ...PASSING])("is repeated after %s", async (_what, answer) => {
+  test.each([...NOT_CARRIED_OUT, ...TRANSIENT])("is repeated after %s", async (_what, answer) => {
     const { http, server } = await clientOf([answer, ok({ done: true })]);
     expect((await http.send(READ)).body).toEqual({ done: true });
     expect(server.requests).toHaveLength(2);
@@ -76,7 +76,7 @@ describe("a create", () => {
   });
 
   test.each([
-    ...PASSING,
+    ...TRANSIENT,
     ["501", reply(501)],
     ["an empty 504", reply(504, "")],
     ["a web page", ok("<html>")],
@@ -151,8 +151,8 @@ describe("pauses", () => {
 
   test("for a call's own 'not yet' end at its own deadline", async () => {
     const { http, server } = await clientOf([reply(400, { message: "role" })]);
-    const notYet = { when: ({ detail }) => detail === "role", forSeconds: 5 };
-    await expect(http.send({ ...CREATE, notYet })).rejects.toThrow("400: role");
+    const retry = { when: ({ detail }) => detail === "role", forSeconds: 5 };
+    await expect(http.send({ ...CREATE, retry })).rejects.toThrow("400: role");
     expect(server.requests).toHaveLength(3);
   });
 });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import _ from "lodash";
 import { Runtime } from "../../src/api/runtime.js";
 import { writeProgram } from "../../src/cli/export/program.js";
-import { Rehearsal } from "../../src/cli/export/rehearsal.js";
+import { DryRun } from "../../src/cli/export/dry-run.js";
 import { SWITCHES } from "../../src/emulator/index.js";
 import { instancePool } from "../../src/providers/compute/instance-pool.js";
 import { clusterDefinition } from "../../src/resources/compute/cluster.js";
@@ -284,9 +284,9 @@ describe("an export", () => {
 
   test("notices arguments whose adoption would write", async () => {
     const live = { instancePoolName: "warm", nodeTypeId: "m5d.large", maxCapacity: 8 };
-    const rehearsal = new Rehearsal(new Runtime({ env: service.env }), instancePool, {});
-    expect(await rehearsal.obstacleTo("1", live, live)).toBeUndefined();
-    expect(await rehearsal.obstacleTo("1", { ...live, maxCapacity: 9 }, live)).toBe(
+    const dryRun = new DryRun(new Runtime({ env: service.env }), instancePool, {});
+    expect(await dryRun.obstacleTo("1", live, live)).toBeUndefined();
+    expect(await dryRun.obstacleTo("1", { ...live, maxCapacity: 9 }, live)).toBe(
       "adopting it would change maxCapacity.",
     );
   });

@@ -12,7 +12,7 @@ function planned({ applied, wanted = applied, live = applied, drift = undefined,
 
 // prettier-ignore
 const ROWS = {
-  "a respelt or reordered declaration is no change": {
+  "a normalised or reordered declaration is no change": {
     applied: { location: "a", zones: [1, 2], tasks: [{ key: "a" }, { key: "b" }], tags: { A: "1" }, definition: '{"a":1}' },
     wanted: { location: "A", zones: [2, 1], tasks: [{ key: "b" }, { key: "a" }], tags: { a: "1" }, definition: { a: 1 }, conf: {} },
   },

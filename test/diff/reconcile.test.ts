@@ -12,7 +12,7 @@ const ROWS = {
     applied: { conf: { a: "1" }, tasks: [{ key: "a" }] },
     live: { conf: { b: "2", a: "1" }, tasks: [{ key: "b" }, { key: "a", runIf: "ALL" }], novel: 1 },
   },
-  "respelt values are the same": {
+  "normalised values are the same": {
     applied: { location: "westeurope", network: "/A/b", definition: '{"a":1,"b":2}', owner: 7, tags: { Env: "x" } },
     live: { location: "WestEurope", network: "/a/B/", definition: '{ "b": 2, "a": 1 }', owner: "7", tags: { env: "x" } },
   },

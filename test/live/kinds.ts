@@ -40,7 +40,7 @@ const principals = (collection: CollectionName, nameField: string): Kind => ({
 /** Every kind of object that a run makes, in an order in which they can be removed. All else is inside one of them. */
 export const KINDS = {
   cluster: {
-    list: async ({ http }) => (await clustersOf(http).catalogue.all()).map(by("cluster_id", "cluster_name")),
+    list: async ({ http }) => (await clustersOf(http).cache.all()).map(by("cluster_id", "cluster_name")),
     remove: (workspace, id) =>
       workspace.until(
         "a state in which the cluster can be deleted",
@@ -65,15 +65,15 @@ export const KINDS = {
     remove: ({ http }, id) => new Jobs(http).remove(id),
   },
   pool: {
-    list: async ({ http }) => (await poolsOf(http).catalogue.all()).map(by("instance_pool_id", "instance_pool_name")),
+    list: async ({ http }) => (await poolsOf(http).cache.all()).map(by("instance_pool_id", "instance_pool_name")),
     remove: ({ http }, id) => poolsOf(http).remove(id),
   },
   policy: {
-    list: async ({ http }) => (await policiesOf(http).catalogue.all()).map(by("policy_id", "name")),
+    list: async ({ http }) => (await policiesOf(http).cache.all()).map(by("policy_id", "name")),
     remove: ({ http }, id) => policiesOf(http).remove(id),
   },
   token: {
-    list: async ({ http }) => (await tokensOf(http).catalogue.all()).map(by("token_id", "comment")),
+    list: async ({ http }) => (await tokensOf(http).cache.all()).map(by("token_id", "comment")),
     remove: ({ http }, id) => tokensOf(http).revoke(id),
   },
   scope: {

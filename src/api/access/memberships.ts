@@ -1,9 +1,9 @@
 import chunk from "lodash/chunk";
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import { ServiceError } from "../errors";
 import { backOff } from "../http";
-import { DOUBTS, Entries, equals, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
+import { EXTRA_READS, Entries, equals, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
 
 const Roll = z.object({ id: z.string(), displayName: z.string().optional(), members: Entries.transform(valuesOf) });
 
@@ -24,15 +24,15 @@ const LOOKS_AFTER_REFUSAL = 3;
 
 /** Who is in the groups of one workspace or account. */
 export class Memberships {
-  readonly catalogue: Catalogue<Roll>;
+  readonly cache: ReadCache<Roll>;
 
   constructor(private readonly endpoint: ScimEndpoint) {
     const query = { attributes: "id,displayName,members" };
-    this.catalogue = new Catalogue(endpoint.http.runtime, {
+    this.cache = new ReadCache(endpoint.http.runtime, {
       one: (id) => endpoint.get("Groups", id, Roll, query),
       // An account's list has no members, and a large workspace's times out on them. So each group is read by id.
       idOf: ({ id }) => id,
-      doubts: DOUBTS,
+      extraReads: EXTRA_READS,
     });
   }
 
@@ -59,7 +59,7 @@ export class Memberships {
   private async unseen(groupId: string, moves: readonly Move[], looks: number): Promise<Move[] | undefined> {
     const { runtime } = this.endpoint.http;
     for (let look = 1; ; look++) {
-      const roll = await this.catalogue.fresh(groupId);
+      const roll = await this.cache.fresh(groupId);
       const pending = roll && stillToMake(moves, roll);
       if (!pending?.length || look === looks) return pending;
       await runtime.clock.sleep(backOff(runtime, look));

@@ -62,8 +62,8 @@ export class PermissionsApi {
 
   /** `undefined` if the object is gone. */
   async read(object: Securable): Promise<Grants | undefined> {
-    const notYet = { when: ({ status }: ServiceError) => status === 504 };
-    const call: Call = { method: "GET", path: pathOf(object), notYet, quota: READ_QUOTA };
+    const retry = { when: ({ status }: ServiceError) => status === 504 };
+    const call: Call = { method: "GET", path: pathOf(object), retry, quota: READ_QUOTA };
     const answer = await this.unlessGone(object, this.http.json(call, List));
     if (!answer) return undefined;
     const having = (isInherited: boolean): Grant[] =>

@@ -2,8 +2,16 @@
 // There may be tens of thousands of principals, so they are counted first, and listed only once the stack has asked for as
 // many of them as the list has pages.
 import { z } from "zod";
-import { Catalogue, type Source, type Urgency } from "../catalogue";
-import { type CollectionName, DOUBTS, Entries, equals, PAGE_SIZE, type ScimEndpoint, valuesOf } from "./scim-endpoint";
+import { ReadCache, type Source, type ReadOptions } from "../read-cache";
+import {
+  type CollectionName,
+  EXTRA_READS,
+  Entries,
+  equals,
+  PAGE_SIZE,
+  type ScimEndpoint,
+  valuesOf,
+} from "./scim-endpoint";
 
 export const Summary = z.object({
   id: z.string(),
@@ -38,8 +46,8 @@ export const keyOf = ({ attribute, value }: Name): string => `${attribute} ${val
 
 export class PrincipalCache {
   private readonly attributes: string;
-  private readonly single: Catalogue<Principal>;
-  private readonly shared: Catalogue<Principal>;
+  private readonly single: ReadCache<Principal>;
+  private readonly shared: ReadCache<Principal>;
   private readonly askedFor = new Set<string>();
   private total: Promise<number | undefined> | undefined;
   private readonly fromList = new WeakSet<Principal>();
@@ -56,10 +64,10 @@ export class PrincipalCache {
       one: (id) => this.readOnce(id),
       idOf: ({ id }) => id,
       pageSize: PAGE_SIZE,
-      doubts: DOUBTS,
+      extraReads: EXTRA_READS,
     };
-    this.shared = new Catalogue(endpoint.http.runtime, { ...source, all: (urgency) => this.list(urgency) });
-    this.single = new Catalogue(endpoint.http.runtime, source);
+    this.shared = new ReadCache(endpoint.http.runtime, { ...source, all: (readOptions) => this.list(readOptions) });
+    this.single = new ReadCache(endpoint.http.runtime, source);
   }
 
   /** A list is used only if it is known to show the attributes that are `needed`. */
@@ -85,7 +93,7 @@ export class PrincipalCache {
     this.shared.expect(id);
   }
 
-  async named(name: Name, afresh: boolean): Promise<Principal[]> {
+  async named(name: Name, skipCache: boolean): Promise<Principal[]> {
     const hasName = (principal: Principal): boolean =>
       principal[name.attribute]?.toLowerCase() === name.value.toLowerCase();
     const query = { filter: equals(name.attribute, name.value), attributes: this.attributes };
@@ -96,8 +104,8 @@ export class PrincipalCache {
       const found = await searchOnce();
       return found.length > 0 ? found : searchOnce();
     };
-    return !afresh && (await this.isWorthListing(keyOf(name)))
-      ? this.shared.matching(hasName, { afresh, search })
+    return !skipCache && (await this.isWorthListing(keyOf(name)))
+      ? this.shared.matching(hasName, { skipCache, search })
       : search();
   }
 
@@ -110,8 +118,8 @@ export class PrincipalCache {
     return total !== undefined && total <= this.askedFor.size * PAGE_SIZE;
   }
 
-  private async list(urgency: Urgency): Promise<Principal[]> {
-    const items = await this.endpoint.list(this.collection, Listed, { attributes: this.attributes }, urgency);
+  private async list(readOptions: ReadOptions): Promise<Principal[]> {
+    const items = await this.endpoint.list(this.collection, Listed, { attributes: this.attributes }, readOptions);
     return items.map((item) => {
       for (const [name, value] of Object.entries(item))
         if (!Array.isArray(value) || value.length > 0) this.listedAttributes.add(name);

@@ -8,7 +8,7 @@ import { backOff, type Query } from "../http";
 import { type Name, Summary } from "./principal-cache";
 import {
   type CollectionName,
-  DOUBTS,
+  EXTRA_READS,
   Entries,
   equals,
   isForbidden,
@@ -35,7 +35,7 @@ export class PrincipalLookup {
     const { runtime } = this.endpoint.http;
     for (let attempt = 0; ; attempt++) {
       const found = compact(await (typeof by === "string" ? this.byId(by, query) : this.byName(by, query)));
-      if (found.length > 0 || attempt === DOUBTS) return found;
+      if (found.length > 0 || attempt === EXTRA_READS) return found;
       await runtime.clock.sleep(backOff(runtime, attempt));
     }
   }

@@ -31,8 +31,8 @@ export class Principals {
   }
 
   /** Those of this name in any case, deactivated ones included. */
-  named(name: Name, { afresh }: { readonly afresh: boolean }): Promise<Principal[]> {
-    return this.cache.named(name, afresh || this.contested.has(keyOf(name)));
+  named(name: Name, { skipCache }: { readonly skipCache: boolean }): Promise<Principal[]> {
+    return this.cache.named(name, skipCache || this.contested.has(keyOf(name)));
   }
 
   async create(name: Name, entity: object): Promise<Principal> {

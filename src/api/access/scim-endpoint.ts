@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Urgency } from "../catalogue";
+import type { ReadOptions } from "../read-cache";
 import { isMissing, isShutOut } from "../databricks";
 import { ServiceError } from "../errors";
 import { type Call, type Http, path, type Query, type Quota } from "../http";
@@ -25,7 +25,7 @@ const OF_WORKSPACE: Record<CallClass, Quota> = {
 };
 
 /** Identity reads are not monotonic: what one has shown, the next may miss. */
-export const DOUBTS = 2;
+export const EXTRA_READS = 2;
 
 /** The fewest items that a page is expected to hold, whatever `count` asks for. */
 export const PAGE_SIZE = 100;
@@ -81,11 +81,11 @@ export class ScimEndpoint {
     return this.http.json({ ...this.call("GET", "get", "Me"), query: { excludedAttributes: "entitlements" } }, schema);
   }
 
-  list<T>(collection: CollectionName, schema: z.ZodType<T>, query: Query, urgency: Urgency = {}): Promise<T[]> {
+  list<T>(collection: CollectionName, schema: z.ZodType<T>, query: Query, readOptions: ReadOptions = {}): Promise<T[]> {
     const Page = z.object({ Resources: z.array(schema).default([]) });
     return allPages(collection, async (startIndex = "1") => {
       const call = { ...this.call("GET", "list", collection), query: { ...query, startIndex, count: 10_000 } };
-      const { Resources: items } = await this.http.json({ ...call, ...urgency }, Page);
+      const { Resources: items } = await this.http.json({ ...call, ...readOptions }, Page);
       return { items, next: items.length > 0 ? String(Number(startIndex) + items.length) : undefined };
     });
   }

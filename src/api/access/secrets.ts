@@ -1,6 +1,6 @@
 import memoize from "lodash/memoize";
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import { isMissing } from "../databricks";
 import type { ServiceError } from "../errors";
 import type { Call, Http, Query } from "../http";
@@ -28,21 +28,21 @@ const NEW_PRINCIPAL = {
   forSeconds: 60,
 };
 
-/** Secret scopes, their keys and their ACLs. Each catalogue goes by the name in lower case. */
+/** Secret scopes, their keys and their ACLs. Each cache goes by the name in lower case. */
 export class SecretStore {
-  readonly scopes: Catalogue<ScopeDetails>;
+  readonly scopes: ReadCache<ScopeDetails>;
 
   /** A scope that is gone has none. */
-  readonly keys: (scope: string) => Catalogue<KeyDetails> = memoize((scope: string) =>
-    this.catalogue("list", "secrets", Key, ({ key }) => key, { scope }),
+  readonly keys: (scope: string) => ReadCache<KeyDetails> = memoize((scope: string) =>
+    this.cache("list", "secrets", Key, ({ key }) => key, { scope }),
   );
 
-  readonly acls: (scope: string) => Catalogue<Acl> = memoize((scope: string) =>
-    this.catalogue("acls/list", "items", Acl, ({ principal }) => principal, { scope }),
+  readonly acls: (scope: string) => ReadCache<Acl> = memoize((scope: string) =>
+    this.cache("acls/list", "items", Acl, ({ principal }) => principal, { scope }),
   );
 
   constructor(readonly http: Http) {
-    this.scopes = this.catalogue("scopes/list", "scopes", Scope, ({ name }) => name);
+    this.scopes = this.cache("scopes/list", "scopes", Scope, ({ name }) => name);
   }
 
   createScope(fields: object): Promise<void> {
@@ -74,32 +74,32 @@ export class SecretStore {
   sendAcl(scope: string, principal: string, permission: string | undefined): Promise<void> {
     return permission === undefined
       ? unlessMissing(isMissing, this.post("acls/delete", { scope, principal }))
-      : this.post("acls/put", { scope, principal, permission }, { notYet: NEW_PRINCIPAL });
+      : this.post("acls/put", { scope, principal, permission }, { retry: NEW_PRINCIPAL });
   }
 
-  private confirmGone<T>(among: Catalogue<T>, name: string): Promise<void> {
+  private confirmGone<T>(among: ReadCache<T>, name: string): Promise<void> {
     return confirmRemoval(this.http.runtime, "the delete", async () => !(await among.fresh(name.toLowerCase())));
   }
 
-  private async post(name: string, body: object, options?: Pick<Call, "once" | "notYet">): Promise<void> {
+  private async post(name: string, body: object, options?: Pick<Call, "once" | "retry">): Promise<void> {
     await this.http.send({ method: "POST", path: `${BASE}/${name}`, body, quota, ...options });
   }
 
   /** These objects are only ever listed. */
-  private catalogue<T>(
+  private cache<T>(
     name: string,
     field: string,
     item: z.ZodType<T>,
     nameOf: (item: T) => string,
     query?: Query,
-  ): Catalogue<T> {
+  ): ReadCache<T> {
     const List = z.object({ [field]: z.array(item).default([]) });
     const idOf = (each: T): string => nameOf(each).toLowerCase();
     const all = async (): Promise<T[]> => {
       const listing = this.http.json({ method: "GET", path: `${BASE}/${name}`, query, quota }, List);
       return (await (query ? unlessMissing(isMissing, listing) : listing))?.[field] ?? [];
     };
-    return new Catalogue(this.http.runtime, {
+    return new ReadCache(this.http.runtime, {
       all,
       idOf,
       one: async (id) => (await all()).find((each) => idOf(each) === id),

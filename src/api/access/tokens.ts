@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import { isMissing, isShutOut } from "../databricks";
 import { LostAnswer, ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
-import { inquire } from "../insist";
+import { confirmOutcome } from "../retry";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
 import { confirmRemoval } from "./confirm";
@@ -49,10 +49,10 @@ const NEW_OWNER = {
 /** The personal access tokens of one workspace. */
 export class Tokens {
   /** The list is the caller's own. A token that it lacks may be another's, as after a change of who deploys. */
-  readonly catalogue: Catalogue<TokenInfo>;
+  readonly cache: ReadCache<TokenInfo>;
 
   constructor(private readonly http: Http) {
-    this.catalogue = new Catalogue(http.runtime, {
+    this.cache = new ReadCache(http.runtime, {
       all: () => this.own(),
       one: async (id) => (await this.own()).find(({ token_id }) => token_id === id) ?? this.anyones(id),
       idOf: ({ token_id }) => token_id,
@@ -66,7 +66,7 @@ export class Tokens {
   create(request: TokenRequest): Promise<IssuedToken> {
     const isOnBehalf = request.application_id !== undefined;
     const call: Call = isOnBehalf
-      ? { method: "POST", path: `${MANAGED}/on-behalf-of/tokens`, quota, notYet: NEW_OWNER }
+      ? { method: "POST", path: `${MANAGED}/on-behalf-of/tokens`, quota, retry: NEW_OWNER }
       : { method: "POST", path: `${OWN}/create` };
     const namesakes = async (): Promise<string[]> =>
       (await (isOnBehalf ? this.everyones() : this.own())).flatMap(({ comment, token_id }) =>
@@ -81,7 +81,9 @@ export class Tokens {
           return await this.http.json({ ...call, body: request, once: true }, Issued);
         } catch (error) {
           if (!(error instanceof LostAnswer)) throw error;
-          const [lost, ...more] = (await inquire(runtime, error, namesakes)).filter((id) => !before.includes(id));
+          const [lost, ...more] = (await confirmOutcome(runtime, error, namesakes)).filter(
+            (id) => !before.includes(id),
+          );
           if (more.length > 0) {
             const ids = [lost, ...more].join(", ");
             throw new Error(
@@ -89,7 +91,7 @@ export class Tokens {
               { cause: error },
             );
           }
-          if (lost !== undefined) await inquire(runtime, error, () => this.revoke(lost));
+          if (lost !== undefined) await confirmOutcome(runtime, error, () => this.revoke(lost));
           if (attempt === CREATE_ATTEMPTS) throw error.cause;
         }
       }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
@@ -22,7 +22,7 @@ const WHILE_ROLE_SPREADS = { when: isRoleRefused, forSeconds: 120 };
 
 /** One kind of object under an account's path. They all have the same calls, and lists with no pages. */
 export class Collection<T extends Entry> {
-  readonly catalogue: Catalogue<T>;
+  readonly cache: ReadCache<T>;
 
   constructor(
     private readonly http: Http,
@@ -30,15 +30,15 @@ export class Collection<T extends Entry> {
     private readonly schema: z.ZodType<T>,
     readonly idOf: (entry: T) => string,
   ) {
-    this.catalogue = new Catalogue(http.runtime, {
-      one: (id, urgency) => unlessMissing(isMissing, http.json({ ...this.at("GET", id), ...urgency }, schema)),
-      all: (urgency) => http.json({ method: "GET", path: base, ...urgency }, z.array(schema)),
+    this.cache = new ReadCache(http.runtime, {
+      one: (id, readOptions) => unlessMissing(isMissing, http.json({ ...this.at("GET", id), ...readOptions }, schema)),
+      all: (readOptions) => http.json({ method: "GET", path: base, ...readOptions }, z.array(schema)),
       idOf,
     });
   }
 
   create(body: object): Promise<T> {
-    const call = { method: "POST", path: this.base, body, once: true, notYet: WHILE_ROLE_SPREADS } as const;
+    const call = { method: "POST", path: this.base, body, once: true, retry: WHILE_ROLE_SPREADS } as const;
     return this.http.json(call, this.schema);
   }
 
@@ -50,13 +50,13 @@ export class Collection<T extends Entry> {
   /** GCP needs the mask, and AWS passes over it. */
   async patch(id: string, body: object): Promise<void> {
     const query = { update_mask: Object.keys(body).join(",") };
-    await this.http.send({ ...this.at("PATCH", id), body, query, once: true, notYet: WHILE_ROLE_SPREADS });
+    await this.http.send({ ...this.at("PATCH", id), body, query, once: true, retry: WHILE_ROLE_SPREADS });
   }
 
   /** A workspace that has just let go of the object may hold it a little longer. */
   async remove(id: string): Promise<void> {
-    const notYet = { when: isInUse, forSeconds: 30 };
-    await unlessMissing(isMissing, this.http.send({ ...this.at("DELETE", id), notYet }));
+    const retry = { when: isInUse, forSeconds: 30 };
+    await unlessMissing(isMissing, this.http.send({ ...this.at("DELETE", id), retry }));
   }
 
   private at(method: Call["method"], id: string): Call {

@@ -49,7 +49,7 @@ export class PermissionAssignments {
     const call = {
       ...this.callOn("PUT", workspaceId, principalId),
       body: { permissions: [permission] },
-      notYet: { when: (error: ServiceError) => isUnfederated(error) || says(UNSEEN, error) },
+      retry: { when: (error: ServiceError) => isUnfederated(error) || says(UNSEEN, error) },
     };
     const deadline = runtime.clock.now() + PATIENCE_SECONDS * 1000;
     for (let attempt = 1; ; attempt++) {
@@ -74,6 +74,6 @@ export class PermissionAssignments {
   private callOn(method: Call["method"], workspaceId: string, principalId?: string): Call {
     const principal = principalId === undefined ? "" : path`/principals/${principalId}`;
     const target = this.base + path`/workspaces/${workspaceId}/permissionassignments` + principal;
-    return { method, path: target, notYet: { when: isUnfederated } };
+    return { method, path: target, retry: { when: isUnfederated } };
   }
 }

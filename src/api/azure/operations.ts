@@ -2,10 +2,10 @@ import { z } from "zod";
 import { readRefusal } from "../errors";
 import type { Answer } from "../exchange";
 import type { Http } from "../http";
-import type { Look } from "../wait";
+import type { PollResult } from "../wait";
 
 /** Work that ARM has accepted. Each call is one look at it, and throws if it has failed. */
-export type ArmOperation = () => Promise<Look<undefined>>;
+export type ArmOperation = () => Promise<PollResult<undefined>>;
 
 /** So that a far-off `Retry-After` cannot carry a wait much past its deadline. */
 const LONGEST_PAUSE_SECONDS = 60;

@@ -73,7 +73,7 @@ export class ArmResources {
   remove(id: string, { force = false } = {}): Promise<ArmOperation | undefined> {
     const call = callTo("DELETE", id);
     const query = { ...call.query, forceDeletion: force || undefined };
-    return unlessMissing(isMissing, this.write({ ...call, query, notYet: { when: isBusy } }));
+    return unlessMissing(isMissing, this.write({ ...call, query, retry: { when: isBusy } }));
   }
 
   private async write(call: Call): Promise<ArmOperation> {

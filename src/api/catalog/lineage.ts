@@ -86,8 +86,8 @@ async function search(
   let refusal: unknown;
   for (const name of uniq([lineage.fullName, declaredName])) {
     try {
-      const { catalogue } = api.siblings(kind, name);
-      const object = await (mayUseCache ? catalogue.read(name, { phase: "read" }) : api.get(kind, name));
+      const { cache } = api.siblings(kind, name);
+      const object = await (mayUseCache ? cache.read(name, { phase: "read" }) : api.get(kind, name));
       if (isIt(object)) return object;
     } catch (error) {
       // The name may be someone else's by now, so the search goes on.

@@ -52,7 +52,7 @@ export class UnityCatalog {
   /** It is asked once. A workspace with no metastore is an error, since nothing can be known to be gone there. */
   metastore({ mayBeNew = false } = {}): Promise<Assignment> {
     const path = `${UNITY_CATALOG}/current-metastore-assignment`;
-    const call: Call = { method: "GET", path, notYet: mayBeNew ? WHILE_ATTACHING : undefined };
+    const call: Call = { method: "GET", path, retry: mayBeNew ? WHILE_ATTACHING : undefined };
     return (this.assignment ??= this.http.json(call, Assignment).catch((error: unknown) => {
       this.assignment = undefined;
       if (!isMissing(error)) throw error;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Catalogue, type Urgency } from "../catalogue";
+import { ReadCache, type ReadOptions } from "../read-cache";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import type { Http, Query } from "../http";
@@ -63,27 +63,27 @@ type Action = "edit" | "resize" | "start" | "restart" | "delete" | "pin" | "unpi
 
 export class Clusters {
   /** Its lists hold all-purpose clusters alone. Any other is still found by its id. */
-  readonly catalogue: Catalogue<ClusterDetails>;
+  readonly cache: ReadCache<ClusterDetails>;
   /** Only a list shows whether a cluster is pinned, and one page holds all that are. */
-  readonly pinned: Catalogue<{ readonly ids: readonly string[] }>;
+  readonly pinned: ReadCache<{ readonly ids: readonly string[] }>;
 
   constructor(private readonly http: Http) {
-    this.catalogue = new Catalogue(http.runtime, {
-      one: (id, urgency) => this.get(id, urgency),
-      all: (urgency) => this.list(ALL_PURPOSE, urgency),
-      busy: (urgency) => this.list({ ...ALL_PURPOSE, "filter_by.cluster_states": BUSY_STATES }, urgency),
+    this.cache = new ReadCache(http.runtime, {
+      one: (id, readOptions) => this.get(id, readOptions),
+      all: (readOptions) => this.list(ALL_PURPOSE, readOptions),
+      busy: (readOptions) => this.list({ ...ALL_PURPOSE, "filter_by.cluster_states": BUSY_STATES }, readOptions),
       idOf: (cluster) => cluster.cluster_id,
       pageSize: PAGE_SIZE,
     });
     const pins = async (): Promise<{ ids: string[] }> => ({
       ids: (await this.list({ "filter_by.is_pinned": true }, {})).map((cluster) => cluster.cluster_id),
     });
-    this.pinned = new Catalogue(http.runtime, { one: pins, all: async () => [await pins()], idOf: () => "" });
+    this.pinned = new ReadCache(http.runtime, { one: pins, all: async () => [await pins()], idOf: () => "" });
   }
 
   /** Unlike a list, this may hold `spec`. */
-  get(id: string, urgency: Urgency = {}): Promise<ClusterDetails | undefined> {
-    const call = { method: "GET", path: `${BASE}/get`, query: { cluster_id: id }, ...urgency } as const;
+  get(id: string, readOptions: ReadOptions = {}): Promise<ClusterDetails | undefined> {
+    const call = { method: "GET", path: `${BASE}/get`, query: { cluster_id: id }, ...readOptions } as const;
     return unlessMissing(isClusterGone, this.http.json(call, Details));
   }
 
@@ -122,10 +122,10 @@ export class Clusters {
     }
   }
 
-  private list(filter: Query, urgency: Urgency): Promise<ClusterDetails[]> {
+  private list(filter: Query, readOptions: ReadOptions): Promise<ClusterDetails[]> {
     return allPages("clusters", async (token) => {
       const query = { ...filter, page_size: PAGE_SIZE, page_token: token };
-      const page = await this.http.json({ method: "GET", path: `${BASE}/list`, query, ...urgency }, Page);
+      const page = await this.http.json({ method: "GET", path: `${BASE}/list`, query, ...readOptions }, Page);
       return { items: page.clusters, next: page.next_page_token };
     });
   }

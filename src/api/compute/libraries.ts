@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import type { Http } from "../http";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
@@ -21,17 +21,21 @@ const AllStatuses = z.object({ statuses: z.array(Statuses).default([]) });
 
 export class Libraries {
   /** The libraries of each cluster, by the cluster's id. */
-  readonly catalogue: Catalogue<z.infer<typeof Statuses>>;
+  readonly cache: ReadCache<z.infer<typeof Statuses>>;
 
   constructor(private readonly http: Http) {
-    this.catalogue = new Catalogue(http.runtime, {
-      one: (id, urgency) =>
+    this.cache = new ReadCache(http.runtime, {
+      one: (id, readOptions) =>
         unlessMissing(
           isClusterGone,
-          http.json({ method: "GET", path: `${BASE}/cluster-status`, query: { cluster_id: id }, ...urgency }, Statuses),
+          http.json(
+            { method: "GET", path: `${BASE}/cluster-status`, query: { cluster_id: id }, ...readOptions },
+            Statuses,
+          ),
         ),
-      all: async (urgency) =>
-        (await http.json({ method: "GET", path: `${BASE}/all-cluster-statuses`, ...urgency }, AllStatuses)).statuses,
+      all: async (readOptions) =>
+        (await http.json({ method: "GET", path: `${BASE}/all-cluster-statuses`, ...readOptions }, AllStatuses))
+          .statuses,
       idOf: (statuses) => statuses.cluster_id,
     });
   }
@@ -43,7 +47,7 @@ export class Libraries {
       method: "POST",
       path: `${BASE}/${action}`,
       body: { cluster_id: clusterId, libraries },
-      notYet: { when: (error) => error.code === "INVALID_STATE" && /Terminating/i.test(error.detail) },
+      retry: { when: (error) => error.code === "INVALID_STATE" && /Terminating/i.test(error.detail) },
     });
   }
 }

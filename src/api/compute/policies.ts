@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import type { Http } from "../http";
@@ -23,14 +23,15 @@ const Details = z.looseObject({
 export type PolicyDetails = z.infer<typeof Details>;
 
 export class Policies {
-  readonly catalogue: Catalogue<PolicyDetails>;
+  readonly cache: ReadCache<PolicyDetails>;
 
   constructor(private readonly http: Http) {
     const List = z.object({ policies: z.array(Details).default([]) });
-    this.catalogue = new Catalogue(http.runtime, {
+    this.cache = new ReadCache(http.runtime, {
       one: (id) =>
         unlessMissing(isMissing, http.json({ method: "GET", path: `${BASE}/get`, query: { policy_id: id } }, Details)),
-      all: async (urgency) => (await http.json({ method: "GET", path: `${BASE}/list`, ...urgency }, List)).policies,
+      all: async (readOptions) =>
+        (await http.json({ method: "GET", path: `${BASE}/list`, ...readOptions }, List)).policies,
       idOf: (policy) => policy.policy_id,
     });
   }
@@ -38,7 +39,7 @@ export class Policies {
   /** The policy as it is now, unless it is gone or the caller may not use it. */
   usable(id: string): Promise<PolicyDetails | undefined> {
     const isForbidden = (error: unknown): boolean => error instanceof ServiceError && error.status === 403;
-    return unlessMissing(isForbidden, this.catalogue.fresh(id));
+    return unlessMissing(isForbidden, this.cache.fresh(id));
   }
 
   async create(fields: object): Promise<string> {

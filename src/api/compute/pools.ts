@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import { isMissing } from "../databricks";
 import type { Http } from "../http";
 import { unlessMissing } from "../missing";
@@ -30,17 +30,17 @@ const List = z.object({ instance_pools: z.array(Details).default([]) });
 const exists = (pool: PoolDetails | undefined): boolean => pool?.state !== "DELETED";
 
 export class Pools {
-  readonly catalogue: Catalogue<PoolDetails>;
+  readonly cache: ReadCache<PoolDetails>;
 
   constructor(private readonly http: Http) {
-    this.catalogue = new Catalogue(http.runtime, {
+    this.cache = new ReadCache(http.runtime, {
       async one(id) {
         const call = { method: "GET", path: `${BASE}/get`, query: { instance_pool_id: id } } as const;
         const pool = await unlessMissing(isMissing, http.json(call, Details));
         return exists(pool) ? pool : undefined;
       },
-      all: async (urgency) =>
-        (await http.json({ method: "GET", path: `${BASE}/list`, ...urgency }, List)).instance_pools.filter(exists),
+      all: async (readOptions) =>
+        (await http.json({ method: "GET", path: `${BASE}/list`, ...readOptions }, List)).instance_pools.filter(exists),
       idOf: (pool) => pool.instance_pool_id,
     });
   }

@@ -89,9 +89,9 @@ export class WorkspaceObjects {
 
   /** Says whether the object is gone. A directory that holds anything stays, unless `recursive` is set. */
   async remove(path: string, { recursive = false } = {}): Promise<boolean> {
-    const notYet = { when: isNotEmpty, forSeconds: EMPTYING_SECONDS };
+    const retry = { when: isNotEmpty, forSeconds: EMPTYING_SECONDS };
     try {
-      await this.http.send({ method: "POST", path: `${BASE}/delete`, body: { path, recursive }, notYet });
+      await this.http.send({ method: "POST", path: `${BASE}/delete`, body: { path, recursive }, retry });
     } catch (error) {
       if (isNotEmpty(error)) return false;
       if (!isMissing(error)) throw error;

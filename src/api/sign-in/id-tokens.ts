@@ -9,7 +9,7 @@ import { expandHome } from "./profiles";
 import { reading } from "./settings";
 import { askTokenService } from "./token-service";
 
-/** Where an OIDC token comes from. It is read afresh for each exchange, since it lives for minutes. */
+/** Where an OIDC token comes from. It is read anew for each exchange, since it lives for minutes. */
 export interface IdToken {
   readonly key: readonly unknown[];
   read(): Promise<string> | string;

@@ -30,7 +30,7 @@ export class SpotClient {
         renew: () => false,
         explain: (refusal) => this.explain(refusal),
       },
-      isNotYet: ({ codes }) => codes.some((code) => THROTTLED.includes(code)),
+      isRetryLater: ({ codes }) => codes.some((code) => THROTTLED.includes(code)),
     });
   }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Catalogue } from "../catalogue";
+import { ReadCache } from "../read-cache";
 import { LostAnswer, ServiceError } from "../errors";
 import { path } from "../http";
 import { unlessMissing } from "../missing";
@@ -38,21 +38,21 @@ const isGone = (error: unknown): boolean => hasCode(error, "GROUP_DOESNT_EXIST")
 
 /** The Elastigroups of one account. */
 export class Groups {
-  readonly catalogue: Catalogue<Group>;
+  readonly cache: ReadCache<Group>;
 
   constructor(private readonly client: SpotClient) {
-    this.catalogue = new Catalogue(client.runtime, {
+    this.cache = new ReadCache(client.runtime, {
       one: async (id) =>
         (await unlessMissing(isGone, client.items({ method: "GET", path: path`/aws/ec2/group/${id}` }, Group)))?.[0],
-      all: (urgency) => client.items({ method: "GET", path: "/aws/ec2/group", ...urgency }, Group),
+      all: (readOptions) => client.items({ method: "GET", path: "/aws/ec2/group", ...readOptions }, Group),
       idOf: ({ id }) => id,
     });
   }
 
   async create(group: object): Promise<Group> {
-    const notYet = { when: isTooEarly, forSeconds: EARLY_SECONDS };
+    const retry = { when: isTooEarly, forSeconds: EARLY_SECONDS };
     const [made] = await this.client.items(
-      { method: "POST", path: "/aws/ec2/group", body: { group }, once: true, notYet },
+      { method: "POST", path: "/aws/ec2/group", body: { group }, once: true, retry },
       Group,
     );
     if (!made) throw new LostAnswer(new Error("Spot answered the create with no group."));

@@ -64,7 +64,7 @@ export async function examineSpot(runtime: Runtime): Promise<Finding[]> {
   const accountId = ambientSpotAccount(runtime);
   const account = await finding("Spot account", async () => {
     const client = new SpotClient(runtime, accountId);
-    const { length } = await new Groups(client).catalogue.all();
+    const { length } = await new Groups(client).cache.all();
     return `${accountId ?? "the token's default"} at ${client.origin}, with ${length} Elastigroup${length === 1 ? "" : "s"}`;
   });
   return [token, account];

@@ -6,7 +6,7 @@ import type { Handler, Live, Step } from "../../providers/handler";
 import { type Definition, listed, rulesOf } from "../../resources/core";
 import { declarationOf, type Unmodelled } from "./declaration";
 import { quoted } from "./expression";
-import { Rehearsal } from "./rehearsal";
+import { DryRun } from "./dry-run";
 
 const READS_AT_ONCE = 8;
 
@@ -45,11 +45,11 @@ export type Survey = (search: Search) => Promise<Adoptee[]>;
 
 export function surveyOf<Args, Api, Raw>(kind: Kind<Args, Api, Raw>): Survey {
   return async ({ runtime, place, match, tell }) => {
-    const rehearsal = new Rehearsal(runtime, kind.handler, place);
-    const entries = (await kind.list(rehearsal.reading().api)).filter(({ name }) => match?.test(name) ?? true);
+    const dryRun = new DryRun(runtime, kind.handler, place);
+    const entries = (await kind.list(dryRun.reading().api)).filter(({ name }) => match?.test(name) ?? true);
     const queue = new PQueue({ concurrency: READS_AT_ONCE });
     const results = await queue
-      .addAll(sortBy(entries, "name", "id").map((entry) => () => examine(kind, rehearsal, entry)))
+      .addAll(sortBy(entries, "name", "id").map((entry) => () => examine(kind, dryRun, entry)))
       .finally(() => queue.clear());
     for (const { notes } of results) for (const note of notes) tell(note);
     return results.flatMap(({ adoptee }) => adoptee ?? []);
@@ -62,7 +62,7 @@ export function titleOf(type: string, { name, id }: Entry): string {
 
 async function examine<Args, Api, Raw>(
   kind: Kind<Args, Api, Raw>,
-  rehearsal: Rehearsal<Args, Api, Raw>,
+  dryRun: DryRun<Args, Api, Raw>,
   entry: Entry,
 ): Promise<{ adoptee?: Adoptee; notes: string[] }> {
   const { definition } = kind.handler;
@@ -70,7 +70,7 @@ async function examine<Args, Api, Raw>(
   const skipped = (reason: string): { notes: string[] } => ({ notes: [`Skipped ${title}: ${reason}`] });
   if (entry.objection !== undefined) return skipped(entry.objection);
 
-  const step = rehearsal.reading();
+  const step = dryRun.reading();
   const live = await kind.handler.read(step, entry.id);
   if (!live) return skipped("it has just been deleted.");
 
@@ -85,6 +85,6 @@ async function examine<Args, Api, Raw>(
   const { nameField = "name" } = definition;
   const named = { [nameField]: member(live.value, nameField) ?? "", ...args };
 
-  const obstacle = await rehearsal.obstacleTo(entry.id, named, live.value);
+  const obstacle = await dryRun.obstacleTo(entry.id, named, live.value);
   return obstacle === undefined ? { adoptee: { ...entry, definition, args: named }, notes } : skipped(obstacle);
 }

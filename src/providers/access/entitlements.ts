@@ -7,7 +7,7 @@ import { type EntitlementsDeclaration, entitlementsDefinition } from "../../reso
 import type { Handler } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { entitlementAttributes, entitlementChange, isAdminsGroup } from "./entitling";
+import { entitlementAttributes, entitlementChange, isAdminsGroup } from "./entitlement-change";
 import { shareId } from "./share-id";
 
 export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {

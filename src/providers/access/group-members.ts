@@ -22,7 +22,7 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
   async read(step) {
     const { groupId, memberIds, exclusive } = step.args;
     // In its turn, so that a member whom another resource is just removing is not taken to be there.
-    const roll = await inTurn(step, () => step.api.memberships.catalogue.read(groupId, step));
+    const roll = await inTurn(step, () => step.api.memberships.cache.read(groupId, step));
     if (!roll) return undefined;
     const spared = exclusive ? await indispensable(step, roll, memberIds) : undefined;
     const shown = roll.members.filter((id) => id !== spared || memberIds.includes(id));
@@ -30,8 +30,8 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
   },
 
   async create({ api, args: { groupId } }) {
-    api.memberships.catalogue.expect(groupId);
-    if (await api.memberships.catalogue.fresh(groupId)) return { id: shareId(groupId), needsUpdate: true };
+    api.memberships.cache.expect(groupId);
+    if (await api.memberships.cache.fresh(groupId)) return { id: shareId(groupId), needsUpdate: true };
     throw new Refusal(
       `has a group that was not found (${groupId}). Check groupId, and whether the group is the account's or the workspace's.`,
     );
@@ -49,7 +49,7 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
     const { groupId, memberIds } = step.args;
     const moves = union(memberIds, step.owedIn("memberIds")).map((id) => ({ id, joins: false }));
     await inTurn(step, async () => {
-      const roll = await step.api.memberships.catalogue.fresh(groupId);
+      const roll = await step.api.memberships.cache.fresh(groupId);
       if (roll) await move(step, roll, stillToMake(moves, roll));
     });
   },

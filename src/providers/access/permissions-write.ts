@@ -1,10 +1,10 @@
 import { type Grant, isUnknownPrincipal, type PermissionsApi, type Securable } from "../../api/access/permissions";
 import { ServiceError } from "../../api/errors";
-import type { Look } from "../../api/wait";
+import type { PollResult } from "../../api/wait";
 import { OWNER } from "../../resources/access/permissions-levels";
 import type { Step } from "../handler";
 import { messageOf } from "../lifecycle/failure";
-import { byPrincipal, type Changes, type Keeping } from "./permissions-keeping";
+import { byPrincipal, type Changes, type ProtectedGrants } from "./protected-grants";
 
 /** For how long a write may be missing from reads before it counts as lost. */
 const READ_LAG_MS = 10_000;
@@ -33,7 +33,7 @@ export class GrantList {
   /** Makes the changes, and waits until a read shows them. Says whether the object was there. */
   async change(
     step: Pick<Step<unknown, unknown>, "wait" | "runtime">,
-    keeping: Keeping,
+    keeping: ProtectedGrants,
     own: Changes,
   ): Promise<boolean> {
     const { clock } = step.runtime;
@@ -42,7 +42,7 @@ export class GrantList {
     const sentAt: number[] = [];
     const showsAt = (): number => (sentAt.at(-1) ?? -Infinity) + READ_LAG_MS;
 
-    const look = async (): Promise<Look<boolean>> => {
+    const look = async (): Promise<PollResult<boolean>> => {
       const live = await this.api.read(this.object);
       if (!live) return { done: false };
       const write = writeFor(keeping, live.direct, await keeping.after(live, changes));
@@ -92,7 +92,7 @@ export class GrantList {
 
 /** Only a `PUT` is sure to lower, revoke or hand over. It can also undo what others write meanwhile, so it is the last resort. */
 function writeFor(
-  keeping: Keeping,
+  keeping: ProtectedGrants,
   before: readonly Grant[],
   after: Grant[],
 ): { method: "PUT" | "PATCH"; grants: Grant[] } | undefined {

@@ -3,7 +3,7 @@ import { type Caller, callerIfKnown, isAdmin } from "../../api/access/caller";
 import { type Grant, type PermissionsApi, permissionsOf, type Securable } from "../../api/access/permissions";
 import { objectsOf, type WorkspaceObjects } from "../../api/files/objects";
 import { perClient } from "../../api/per-client";
-import type { Look } from "../../api/wait";
+import type { PollResult } from "../../api/wait";
 import type { JsonObject } from "../../diff";
 import { type PermissionsDeclaration, permissionsDefinition } from "../../resources/access/permissions";
 import { grantsOn } from "../../resources/access/permissions-claims";
@@ -13,7 +13,7 @@ import { objectAt, type ObjectType } from "../files/paths";
 import type { Handler, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { byPrincipal, type Changes, Keeping } from "./permissions-keeping";
+import { byPrincipal, type Changes, ProtectedGrants } from "./protected-grants";
 import { GrantList } from "./permissions-write";
 import { shareId } from "./share-id";
 
@@ -102,14 +102,14 @@ async function listOf({ api, args }: GrantStep): Promise<GrantList | undefined> 
   return id === undefined ? undefined : api.listOf({ type, id });
 }
 
-async function keepingOf({ api, args }: GrantStep): Promise<Keeping> {
-  return new Keeping(targetOf(args), await api.caller(), () => api.isAdmin());
+async function keepingOf({ api, args }: GrantStep): Promise<ProtectedGrants> {
+  return new ProtectedGrants(targetOf(args), await api.caller(), () => api.isAdmin());
 }
 
 async function awaitObject(step: GrantStep): Promise<Securable> {
   const { api, args, runtime } = step;
   const deadline = runtime.clock.now() + OBJECT_LAG_MS;
-  const look = async (): Promise<Look<Securable>> => {
+  const look = async (): Promise<PollResult<Securable>> => {
     const list = await listOf(step);
     if (list && (await api.grants.read(list.object)) && !(await api.grants.isRemnant(list.object)))
       return { done: list.object };

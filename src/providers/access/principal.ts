@@ -10,7 +10,7 @@ import { partsOfId } from "../../resources/access/principal-fields";
 import type { Definition } from "../../resources/core";
 import { type CreateStep, type Handler, Stale } from "../handler";
 import { inWorkspaceOrAccount } from "../scopes";
-import { entitlementAttributes, entitlementChange } from "./entitling";
+import { entitlementAttributes, entitlementChange } from "./entitlement-change";
 
 const ATTRIBUTES = ["userName", "applicationId", "displayName", "externalId", "active"] as const;
 
@@ -73,7 +73,9 @@ export function principalHandler<Args extends Declaration>(
   async function revive(step: CreateStep<Args, Scim>): Promise<string | undefined> {
     const { api, args } = step;
     if (!isRevivable(args) || !isOnlyDeactivated(args)) return undefined;
-    const dormant = (await api[kind].named(particulars.nameOf(args), { afresh: false })).find(({ active }) => !active);
+    const dormant = (await api[kind].named(particulars.nameOf(args), { skipCache: false })).find(
+      ({ active }) => !active,
+    );
     if (dormant && args.active !== false) {
       step.tasks.add(REACTIVATE);
       step.warn("exists and is deactivated, so it is reactivated, with the roles, groups and grants that it had.");

@@ -19,7 +19,7 @@ export const token: Handler<TokenDeclaration, Tokens, TokenInfo> = {
         "cannot be imported, as a token's value is shown only once. Remove the import option to make a new one.",
       );
     }
-    const info = await step.api.catalogue.read(id, step);
+    const info = await step.api.cache.read(id, step);
     // A token that has expired may still be listed.
     if (!info || (info.expiry_time >= 0 && info.expiry_time <= step.runtime.clock.now())) return undefined;
     return { value: compact(pick(info, "comment", "scopes")), raw: info };

@@ -35,14 +35,14 @@ export function configurationHandler<Args, T extends Entry>(kind: Kind<Args, T>)
     scope: accountOn(kind.cloud),
 
     async read(step, id) {
-      const entry = await collection(step.api).catalogue.read(id, step);
+      const entry = await collection(step.api).cache.read(id, step);
       return (
         entry && { value: declarable(definition, valueOf(entry), step.declared, step.applied as Value), raw: entry }
       );
     },
 
     find: ({ api, declared }, options) =>
-      collection(api).catalogue.find((entry) => isTwin(declared, valueOf(entry)), options),
+      collection(api).cache.find((entry) => isTwin(declared, valueOf(entry)), options),
 
     async create(step) {
       const target = collection(step.api);
@@ -60,7 +60,7 @@ export function configurationHandler<Args, T extends Entry>(kind: Kind<Args, T>)
         await collection(api).remove(id);
       } catch (error) {
         if (!isInUse(error)) throw error;
-        const users = (await api.workspaces.catalogue.all()).filter((each) => Object.values(each).includes(id));
+        const users = (await api.workspaces.cache.all()).filter((each) => Object.values(each).includes(id));
         const user = users[0] ? `Workspace ${users.map((each) => each.workspace_id).join(", ")}` : "A workspace";
         throw withAdvice(error, `${user} still uses it. Move that workspace to another, or delete it first.`);
       }

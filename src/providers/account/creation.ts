@@ -26,7 +26,7 @@ export async function createIn<Args, Api, T extends Entry>(
     if (isRoleRefused(error)) throw withRoleAdvice(error);
     // The words of such a refusal are not documented, so it is known by there being a namesake.
     if (nameField === undefined || !(error instanceof ServiceError) || ![400, 409].includes(error.status)) throw error;
-    const taken = (await collection.catalogue.all()).map((other) => other[nameField]);
+    const taken = (await collection.cache.all()).map((other) => other[nameField]);
     const name = namesFor(body[nameField] as string).find((each) => !taken.includes(each));
     if (name === undefined || name === body[nameField]) throw error;
     const id = await send({ ...body, [nameField]: name });

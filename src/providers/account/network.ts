@@ -15,9 +15,7 @@ function networkHandler<Args>(definition: Definition<Args>, cloud: ProvisionedCl
     async delete(step, id) {
       await handler.delete(step, id);
       // Until it has gone, its subnets may count as taken.
-      await step.wait(async () =>
-        (await step.api.networks.catalogue.fresh(id)) ? { status: "deleting" } : { done: id },
-      );
+      await step.wait(async () => ((await step.api.networks.cache.fresh(id)) ? { status: "deleting" } : { done: id }));
     },
   };
 }
@@ -32,7 +30,7 @@ export const awsNetwork: ConfigurationHandler<AwsNetworkDeclaration> = {
     } catch (error) {
       if (!(error instanceof ServiceError) || ![400, 409].includes(error.status)) throw error;
       const mine = [...step.args.subnetIds, ...step.args.securityGroupIds];
-      const rival = (await step.api.networks.catalogue.all()).find(
+      const rival = (await step.api.networks.cache.all()).find(
         ({ subnet_ids = [], security_group_ids = [] }) =>
           intersection(mine, [...subnet_ids, ...security_group_ids]).length > 0,
       );

@@ -10,8 +10,8 @@ export async function isGoneFromAccount(runtime: Runtime, address: WorkspaceAddr
   const { host, workspaceId, accountId, auth } = address;
   if (workspaceId === undefined || accountId === undefined) return false;
   const account = { accountId, host: accountHostOf(host), auth: withoutToken({ ...auth }) };
-  const { catalogue } = provisioningOf(accountClient(runtime, account), account).workspaces;
-  const listed = (await catalogue.all()).find((workspace) => workspace.workspace_id === workspaceId);
-  const workspace = listed ?? (await catalogue.fresh(workspaceId));
+  const { cache } = provisioningOf(accountClient(runtime, account), account).workspaces;
+  const listed = (await cache.all()).find((workspace) => workspace.workspace_id === workspaceId);
+  const workspace = listed ?? (await cache.fresh(workspaceId));
   return !workspace || isLeaving(workspace);
 }

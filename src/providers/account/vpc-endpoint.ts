@@ -31,7 +31,7 @@ export const vpcEndpoint: ConfigurationHandler<VpcEndpointDeclaration> = {
 async function accepted(step: Step<VpcEndpointDeclaration, Provisioning>, id: string): Promise<void> {
   if (step.args.awsVpcEndpointId === undefined) return;
   const state = await step.wait<string>(async () => {
-    const endpoint = await step.api.endpoints.catalogue.fresh(id);
+    const endpoint = await step.api.endpoints.cache.fresh(id);
     const now = endpoint ? String(endpoint.state) : "deleted";
     return /^pending/i.test(now) ? { status: now } : { done: now };
   });

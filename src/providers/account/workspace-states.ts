@@ -1,6 +1,6 @@
 import { isLeaving, type Provisioning, type WorkspaceDetails } from "../../api/account/provisioning";
 import { isInDns } from "../../api/account/workspace-host";
-import type { Look } from "../../api/wait";
+import type { PollResult } from "../../api/wait";
 import type { AccountWorkspaceDeclaration } from "../../resources/account/account-workspace";
 import type { Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
@@ -23,10 +23,10 @@ export function statusOf({ workspace_status = "PROVISIONING", workspace_status_m
 export function watch<T>(
   step: WorkspaceStep,
   workspaceId: string,
-  judge: (workspace: WorkspaceDetails) => Look<T> | Promise<Look<T>>,
+  judge: (workspace: WorkspaceDetails) => PollResult<T> | Promise<PollResult<T>>,
 ): Promise<T> {
-  const look = async (): Promise<Look<T>> => {
-    const workspace = await step.api.workspaces.catalogue.fresh(workspaceId);
+  const look = async (): Promise<PollResult<T>> => {
+    const workspace = await step.api.workspaces.cache.fresh(workspaceId);
     if (!workspace || isLeaving(workspace))
       throw new Refusal("was deleted while it was waited for. Deploy with --refresh to make it again.");
     return judge(workspace);
@@ -43,15 +43,15 @@ export function settled(step: WorkspaceStep, workspaceId: string): Promise<Works
 
 /** Its name, its network and its other parts are free only once it has gone. */
 export async function gone(step: WorkspaceStep, workspaceId: string): Promise<void> {
-  const look = async (): Promise<Look<true>> =>
-    (await step.api.workspaces.catalogue.fresh(workspaceId)) ? { status: "deleting" } : { done: true };
+  const look = async (): Promise<PollResult<true>> =>
+    (await step.api.workspaces.cache.fresh(workspaceId)) ? { status: "deleting" } : { done: true };
   await step.wait(look, { slowerBy: 5 });
 }
 
 /** The status, and the faults of the network, where the real reason for a failure often is. */
 export async function whyFailed(step: WorkspaceStep, workspace: WorkspaceDetails): Promise<string> {
   const { network_id: networkId } = workspace;
-  const network = networkId ? await step.api.networks.catalogue.fresh(networkId) : undefined;
+  const network = networkId ? await step.api.networks.cache.fresh(networkId) : undefined;
   return statusOf(workspace) + faultsOf(network);
 }
 
@@ -60,7 +60,7 @@ export async function inDns(step: WorkspaceStep, host: string): Promise<void> {
   if (host === step.api.http.origin) return;
   const { runtime } = step;
   const deadline = runtime.clock.now() + DNS_PATIENCE_MS;
-  const look = async (): Promise<Look<boolean>> => {
+  const look = async (): Promise<PollResult<boolean>> => {
     const isThere = await isInDns(runtime, host);
     return isThere || runtime.clock.now() >= deadline ? { done: isThere } : { status: "waiting for DNS" };
   };

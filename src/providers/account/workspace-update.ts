@@ -34,7 +34,7 @@ export async function patch(step: WorkspaceUpdate, schema: Schema): Promise<Work
   }
 
   const newNetwork = async (): Promise<NetworkDetails | undefined> =>
-    fields.includes("networkId") ? api.networks.catalogue.fresh(target.networkId as string) : undefined;
+    fields.includes("networkId") ? api.networks.cache.fresh(target.networkId as string) : undefined;
   const wasBroken = (await newNetwork())?.vpc_status === "BROKEN";
   const lost = await send(step, toWire(schema, pick(target, fields)));
   const deadline = runtime.clock.now() + UNTOUCHED_MS[lost ? "lost" : "accepted"];

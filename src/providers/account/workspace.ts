@@ -38,7 +38,7 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
     scope: accountOn(() => cloud),
 
     async read(step, id) {
-      const workspace = await step.api.workspaces.catalogue.read(numberIn(id), step);
+      const workspace = await step.api.workspaces.cache.read(numberIn(id), step);
       if (!workspace || isLeaving(workspace)) return undefined;
       if (step.phase === "adopt" && !isRunning(workspace)) step.tasks.add(SETTLE);
       if (step.phase === "read" && hasFailed(workspace))
@@ -48,7 +48,7 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
 
     async find({ api, args }, options) {
       const isNamesake = (other: WorkspaceDetails): boolean => goesBy(args.workspaceName, other.workspace_name);
-      const ids = await api.workspaces.catalogue.find((other) => isNamesake(other) && !isLeaving(other), options);
+      const ids = await api.workspaces.cache.find((other) => isNamesake(other) && !isLeaving(other), options);
       return Promise.all(ids.map((id) => completeId(api, id)));
     },
 
@@ -59,7 +59,7 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
       const isInTheWay = (other: WorkspaceDetails): boolean =>
         isLeaving(other) &&
         (goesBy(args.workspaceName, other.workspace_name) || (args.networkId ?? null) === other.network_id);
-      for (const other of await api.workspaces.catalogue.find(isInTheWay, { afresh: false })) await gone(step, other);
+      for (const other of await api.workspaces.cache.find(isInTheWay, { skipCache: false })) await gone(step, other);
 
       const id = await createIn(step, {
         collection: api.workspaces,
@@ -129,7 +129,7 @@ async function remove(step: WorkspaceStep, workspaceId: string): Promise<void> {
   const { workspaces } = step.api;
   await workspaces.remove(workspaceId).catch(async (error: unknown) => {
     // A delete that is sent again after a lost answer may be refused, as the first one is under way.
-    const workspace = await workspaces.catalogue.fresh(workspaceId).catch(() => Promise.reject(error as Error));
+    const workspace = await workspaces.cache.fresh(workspaceId).catch(() => Promise.reject(error as Error));
     if (workspace && !isLeaving(workspace)) throw error;
   });
   await gone(step, workspaceId);
@@ -140,7 +140,7 @@ function idOf({ http, accountId }: Provisioning, workspace: WorkspaceDetails): s
 }
 
 async function completeId(api: Provisioning, given: string): Promise<string> {
-  const workspace = await api.workspaces.catalogue.fresh(numberIn(given));
+  const workspace = await api.workspaces.cache.fresh(numberIn(given));
   return workspace ? idOf(api, workspace) : given;
 }
 

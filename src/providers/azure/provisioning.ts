@@ -1,5 +1,5 @@
 import { ServiceError } from "../../api/errors";
-import { insist } from "../../api/insist";
+import { retryAnyFailure } from "../../api/retry";
 import { waitFor } from "../../api/wait";
 import { type ArmOperation, hasEnded, hasFailed } from "../../api/azure/operations";
 import { type ArmResource, type ArmResources, isBusy } from "../../api/azure/resources";
@@ -42,12 +42,12 @@ export async function provision<Args>(
   });
 
   try {
-    return await insist(step.runtime, () => resultOf(step, id, operation));
+    return await retryAnyFailure(step.runtime, () => resultOf(step, id, operation));
   } catch (error) {
     // The step's own time may be what ran out.
     const deadline = step.runtime.clock.now() + CLEAN_UP_MS;
     const wait: Waiter["wait"] = (look, options) => waitFor(step.runtime, look, { ...options, deadline });
-    const outcome = await insist(step.runtime, () => unprovision({ api: step.api, wait }, id, cleanUp)).then(
+    const outcome = await retryAnyFailure(step.runtime, () => unprovision({ api: step.api, wait }, id, cleanUp)).then(
       () => "What Azure had made of it is removed.",
       (second: unknown) => {
         if (isWholeId) step.making(id);

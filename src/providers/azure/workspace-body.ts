@@ -8,11 +8,7 @@ import omit from "lodash/omit";
 import set from "lodash/set";
 import type { ArmResource } from "../../api/azure/resources";
 import { compact, type Edit, isObject, type JsonObject, type Value } from "../../diff";
-import {
-  azureWorkspaceRules,
-  DISK_KEY_ROTATION,
-  MANAGED_NETWORK,
-} from "../../resources/azure/workspace-rules";
+import { azureWorkspaceRules, DISK_KEY_ROTATION, MANAGED_NETWORK } from "../../resources/azure/workspace-rules";
 import { PLACEMENT, placementOf, unmodelledOf } from "./scope";
 
 const READ_ONLY = [
@@ -43,7 +39,7 @@ export function valueOf(workspace: ArmResource): JsonObject {
     // Workspaces older than the field are hybrid.
     computeMode: "Hybrid",
     ...properties,
-    parameters: { ...parameters, encryption: respelt(parameters.encryption, invert(STORAGE_KEY_SPELLING)) },
+    parameters: { ...parameters, encryption: normalisedText(parameters.encryption, invert(STORAGE_KEY_SPELLING)) },
     ...placementOf(workspace),
     sku: workspace.sku?.name,
   };
@@ -63,7 +59,7 @@ export function bodyOf(target: JsonObject, current?: ArmResource): JsonObject {
     given.customVirtualNetworkId !== undefined && get(live, "parameters.customVirtualNetworkId") === undefined;
   const parameters = compact({
     ...omit(given, leavesManagedNetwork ? MANAGED_NETWORK : []),
-    encryption: respelt(given.encryption, STORAGE_KEY_SPELLING),
+    encryption: normalisedText(given.encryption, STORAGE_KEY_SPELLING),
   });
   const name = ((target.sku ?? live.sku ?? "premium") as string).toLowerCase();
   return compact({
@@ -105,7 +101,7 @@ export function followsDiskKey(workspace: JsonObject): boolean {
 }
 
 /** How reads spell these names is not documented, so they match in any case. */
-function respelt(block: Value, names: Readonly<Record<string, string>>): Value {
+function normalisedText(block: Value, names: Readonly<Record<string, string>>): Value {
   if (!isObject(block)) return block;
   const byLowerCase = new Map(Object.entries(names).map(([from, to]) => [from.toLowerCase(), to]));
   return mapKeys(block, (_value, key) => byLowerCase.get(key.toLowerCase()) ?? key);

@@ -32,7 +32,7 @@ export interface SecurableType<Args extends SecurableArgs> {
   /** The outputs beyond those that every type has. */
   outputsOf?(object: Securable): JsonObject;
   /** Refusals of a create or an update that pass. */
-  readonly retryWrite?: Call["notYet"];
+  readonly retryWrite?: Call["retry"];
   /**
    * For a type whose delete takes its contents without asking: those contents. It is not deleted while it has any, unless
    * `forceDestroy` says so. The other types are guarded by the service, and `forceDestroy` sends `force`.

@@ -8,7 +8,7 @@ import isEmpty from "lodash/isEmpty";
 import { locate } from "../../api/catalog/lineage";
 import { isForbidden, isNameTaken, Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";
 import { LostAnswer } from "../../api/errors";
-import { inquire } from "../../api/insist";
+import { confirmOutcome } from "../../api/retry";
 import type { JsonObject } from "../../diff";
 import { LINEAGE } from "../../resources/catalog/securable";
 import { toWire } from "../../resources/core";
@@ -74,7 +74,7 @@ class Writer<Args extends SecurableArgs> {
     const { definition, kind, retryWrite } = this.type;
     const { full_name: name } = this.object;
     const body = toWire(definition.schema, fields);
-    const answer = await this.step.api.siblings(kind, name).update("PATCH", name, body, { once, notYet: retryWrite });
+    const answer = await this.step.api.siblings(kind, name).update("PATCH", name, body, { once, retry: retryWrite });
     this.saw(Securable.parse(answer));
   }
 
@@ -90,7 +90,7 @@ class Writer<Args extends SecurableArgs> {
         } catch (error) {
           if (isNameTaken(error)) throw nameTaken(newName);
           if (!(error instanceof LostAnswer)) throw error;
-          await inquire(runtime, error, () => this.findAgain(newName));
+          await confirmOutcome(runtime, error, () => this.findAgain(newName));
           if (!hasLanded() && attempt === RENAME_ATTEMPTS) throw error.cause;
         }
       }

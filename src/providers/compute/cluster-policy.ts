@@ -16,12 +16,12 @@ export const clusterPolicy: Handler<ClusterPolicyDeclaration, Policies, PolicyDe
   scope: inWorkspace(policiesOf),
 
   async read(step, id) {
-    const policy = await step.api.catalogue.read(id, step);
+    const policy = await step.api.cache.read(id, step);
     return policy && { value: valueOf(policy), raw: policy };
   },
 
   find: ({ api, args }, options) =>
-    api.catalogue.find(({ name }) => name.toLowerCase() === args.name?.toLowerCase(), options),
+    api.cache.find(({ name }) => name.toLowerCase() === args.name?.toLowerCase(), options),
 
   create: async (step) => ({ id: await step.once(() => step.api.create(requestOf(step.declared, step.declared))) }),
 
@@ -31,7 +31,7 @@ export const clusterPolicy: Handler<ClusterPolicyDeclaration, Policies, PolicyDe
   },
 
   async delete({ api, declared, rules }, id) {
-    const policy = await api.catalogue.fresh(id);
+    const policy = await api.cache.fresh(id);
     if (!policy?.is_default) return policy && api.remove(id);
     // A built-in policy cannot be deleted, so it gives up what was declared.
     const live = valueOf(policy);

@@ -20,8 +20,8 @@ export interface RawCluster {
 export async function readCluster(step: ClusterStep, id: string): Promise<Live<RawCluster> | undefined> {
   const { clusters, libraries } = step.api;
   const [details, listing, isPinned] = await Promise.all([
-    clusters.catalogue.read(id, step),
-    step.concerns("libraries") ? libraries.catalogue.read(id, step) : undefined,
+    clusters.cache.read(id, step),
+    step.concerns("libraries") ? libraries.cache.read(id, step) : undefined,
     step.concerns("isPinned") ? clusters.isPinned(id, step) : undefined,
   ]);
   if (!details) return undefined;

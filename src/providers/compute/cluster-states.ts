@@ -8,7 +8,7 @@ type Waiter = Pick<Step<unknown, ComputeApi>, "api" | "wait">;
 export function settle(step: Waiter, id: string): Promise<ClusterDetails> {
   return step.wait<ClusterDetails>(
     async () => {
-      const cluster = await step.api.clusters.catalogue.poll(id);
+      const cluster = await step.api.clusters.cache.poll(id);
       if (!cluster) throw new Error(`The cluster ${id} was deleted meanwhile. Deploy with --refresh to make it again.`);
       if (!BUSY_STATES.includes(cluster.state)) return { done: cluster };
       return { status: [cluster.state, cluster.state_message].filter(Boolean).join(": ") };

@@ -101,14 +101,13 @@ export async function sendWrite(step: ClusterUpdate, { action, fields, restarts,
   } catch (error) {
     if (error instanceof LostAnswer) {
       // A restart is never asked for twice: a new Spark context shows that it took place.
-      const now = await clusters.catalogue.fresh(step.id);
+      const now = await clusters.cache.fresh(step.id);
       const hasRestarted = now?.state === "RESTARTING" || now?.spark_context_id !== before.spark_context_id;
       if (!hasRestarted) throw new Stale((error.cause as Error).message);
     } else {
       // Not every refusal that is due to the state says so.
       const isRefused = error instanceof ServiceError && error.status === 400;
-      if (isRefused && (await clusters.catalogue.fresh(step.id))?.state !== before.state)
-        throw new Stale(error.message);
+      if (isRefused && (await clusters.cache.fresh(step.id))?.state !== before.state) throw new Stale(error.message);
       staleIfWrongState(error);
     }
   }

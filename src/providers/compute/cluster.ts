@@ -21,14 +21,14 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
   read: readCluster,
 
   find: ({ api, args }, options) =>
-    api.clusters.catalogue.find((other) => (other.cluster_name ?? "") === args.clusterName, options),
+    api.clusters.cache.find((other) => (other.cluster_name ?? "") === args.clusterName, options),
 
   async create(step) {
     const { api, args, declared } = step;
     const spec = specToSend({ target: declared, live: {}, declared, ...UNGOVERNED });
     const id = await step.once(() => api.clusters.create(requestOf(spec)));
-    api.clusters.catalogue.expect(id);
-    api.libraries.catalogue.expect(id);
+    api.clusters.cache.expect(id);
+    api.libraries.cache.expect(id);
     if (!args.noWait) step.tasks.add(AWAIT_START);
     if (args.stopAfterCreate) step.tasks.add(STOP);
     step.made(id, { state: "PENDING", defaultTags: {} });
@@ -123,7 +123,7 @@ async function conclude(
 ): Promise<Seen> {
   const { api, args, tasks } = step;
   const look = async (): Promise<ClusterDetails | undefined> =>
-    args.noWait ? api.clusters.catalogue.fresh(id) : settle(step, id);
+    args.noWait ? api.clusters.cache.fresh(id) : settle(step, id);
 
   if (!args.noWait) tasks.add(isStarting ? AWAIT_START : AWAIT_LIBRARIES);
   let details = await look();

@@ -18,20 +18,20 @@ export const instancePool: Handler<InstancePoolDeclaration, Pools, PoolDetails> 
   scope: inWorkspace(poolsOf),
 
   async read(step, id) {
-    const pool = await step.api.catalogue.read(id, step);
+    const pool = await step.api.cache.read(id, step);
     return pool && { value: fromWire(schema, pool), raw: pool };
   },
 
   find: ({ api, args }, options) =>
-    api.catalogue.find((pool) => pool.instance_pool_name === args.instancePoolName, options),
+    api.cache.find((pool) => pool.instance_pool_name === args.instancePoolName, options),
 
   async create(step) {
     const { api, declared } = step;
     const id = await step.once(() => api.create(toWire(schema, declared)));
-    api.catalogue.expect(id);
+    api.cache.expect(id);
     step.made(id);
     // With what the service filled in on record, declaring one of those values later replaces nothing.
-    const pool = await api.catalogue.fresh(id);
+    const pool = await api.cache.fresh(id);
     return { id, value: pool && fromWire(schema, pool) };
   },
 
@@ -45,7 +45,7 @@ export const instancePool: Handler<InstancePoolDeclaration, Pools, PoolDetails> 
     const reserved = member(azureAttributes, "capacityReservationGroup") ? { azureAttributes } : {};
     await api.edit(id, toWire(schema, { ...DEFAULTS, ...editable, ...reserved, nodeTypeId: live.raw.node_type_id }));
 
-    const pool = await api.catalogue.fresh(id);
+    const pool = await api.cache.fresh(id);
     const value = pool && fromWire(schema, pool);
     return { value, settled: value && warnOfKept(step, value) };
   },

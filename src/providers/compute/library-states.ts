@@ -56,7 +56,7 @@ export async function install(
   // The install may not take back an uninstall, and there may be no wait to see that.
   const isOurs = (status: LibraryStatus): boolean => keys.has(keyOfStatus(status));
   if (!statuses.filter(isOurs).some(isLeaving)) return;
-  const listing = await step.api.libraries.catalogue.fresh(clusterId);
+  const listing = await step.api.libraries.cache.fresh(clusterId);
   warnOfLeaving(step, listing?.library_statuses.filter(isOurs) ?? []);
 }
 
@@ -80,10 +80,10 @@ export async function awaitLibraries(
   const isOurs = (status: LibraryStatus): boolean => keys.has(keyOfStatus(status));
   let looks = 0;
   const hasStopped = async (): Promise<boolean> =>
-    ++looks % LOOKS_BETWEEN_STATES === 0 && !isUp(await step.api.clusters.catalogue.poll(clusterId));
+    ++looks % LOOKS_BETWEEN_STATES === 0 && !isUp(await step.api.clusters.cache.poll(clusterId));
   const all = await step.wait<LibraryStatus[]>(
     async () => {
-      const listing = await step.api.libraries.catalogue.poll(clusterId);
+      const listing = await step.api.libraries.cache.poll(clusterId);
       const current = listing?.library_statuses ?? [];
       const unsettled = current.filter(isOurs).filter(isUnsettled);
       // On a cluster that has stopped meanwhile, a library stays pending until the next start.

@@ -58,7 +58,7 @@ export const library: Handler<LibraryDeclaration, ComputeApi, LibraryStatus> = {
 
 async function statusOf(step: LibraryStep): Promise<LibraryStatus | undefined> {
   const key = libraryKey(libraryIn(step.args));
-  const listing = await step.api.libraries.catalogue.read(step.args.clusterId, step);
+  const listing = await step.api.libraries.cache.read(step.args.clusterId, step);
   return listing?.library_statuses.find((status) => keyOfStatus(status) === key);
 }
 
@@ -69,7 +69,7 @@ async function put(step: LibraryStep, status: LibraryStatus | undefined): Promis
 
 async function seeThrough(step: LibraryStep): Promise<void> {
   const { clusterId } = step.args;
-  const now = await step.api.clusters.catalogue.fresh(clusterId);
+  const now = await step.api.clusters.cache.fresh(clusterId);
   const cluster = now && (isUp(now) || isStopped(now)) ? now : await settle(step, clusterId);
   if (isUp(cluster)) await awaitLibraries(step, clusterId, [libraryIn(step.args)]);
   else step.tell("is installed at the cluster's next start.");

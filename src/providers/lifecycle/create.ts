@@ -13,7 +13,7 @@ import { Stale } from "../handler";
 import { needsReplacingToRemake } from "./ancestors";
 import { CREATE, FINISH, messageOf, PartialFailure } from "./failure";
 import { awaitHolders, mayBeLost, publish, standingStamp } from "./holding";
-import { look } from "./look";
+import { look } from "./read-live";
 import { type Created, make } from "./make";
 import { chooseAmong, holdName, nameKey, noteGivenUp } from "./namesakes";
 import type { Operation } from "./operation";
@@ -67,7 +67,7 @@ async function adoptOrMake(op: Operation): Promise<Created> {
   const releaseName = await holdName(op);
   try {
     for (let attempt = 1; ; attempt++) {
-      const listed = await op.handler.find?.(step, { afresh: attempt > 1 });
+      const listed = await op.handler.find?.(step, { skipCache: attempt > 1 });
       // A list may not show yet what this deploy has just made.
       const namesakes = listed ? union(listed, op.deployment.made.get(nameKey(op))) : [];
       const toAdopt = await chooseAmong(op, namesakes);

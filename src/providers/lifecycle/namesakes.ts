@@ -5,7 +5,7 @@ import { member, stableText } from "../../diff";
 import { allowsNamesakes, identityOf, listed, nameOf } from "../../resources/core";
 import type { Replacement } from "./deployment";
 import { Refusal } from "./failure";
-import { look } from "./look";
+import { look } from "./read-live";
 import type { Operation } from "./operation";
 
 /**

@@ -107,7 +107,7 @@ export class Operation {
   /** The three-way diff. With nothing applied yet, as in an adoption, every difference is drift. */
   reconcile(live: JsonObject, applied = this.applied ?? this.wanted, owed = this.owed()): Reconciliation {
     const { wanted } = this;
-    const { collection, floating } = this.handler.definition;
+    const { collection, serverManaged } = this.handler.definition;
     const exclusive = collection !== undefined && wanted.exclusive === true ? [[collection]] : [];
     const { edits, carried } = reconcile(this.rules, {
       applied,
@@ -117,7 +117,7 @@ export class Operation {
       exclusive,
       ignored: this.ignored(),
     });
-    const moved = floating?.(assign(this.rules, live, edits), this.wanted) ?? [];
+    const moved = serverManaged?.(assign(this.rules, live, edits), this.wanted) ?? [];
     const isExcused = ({ cause, path }: Edit): boolean =>
       cause === "drift" && moved.some((each) => isWithin(path, each));
     return { edits: edits.filter((edit) => !isExcused(edit)), carried };

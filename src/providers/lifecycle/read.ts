@@ -1,5 +1,5 @@
 import { driftOf, fixedValues, type JsonObject } from "../../diff";
-import { look } from "./look";
+import { look } from "./read-live";
 import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
 import { withoutEchoes } from "./secrets";

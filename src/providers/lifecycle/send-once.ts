@@ -1,9 +1,9 @@
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { backOff } from "../../api/http";
-import { inquire } from "../../api/insist";
+import { confirmOutcome } from "../../api/retry";
 import type { JsonObject } from "../../diff";
 import type { Step } from "../handler";
-import { LOOKS_AFTER_CREATE } from "./look";
+import { READS_AFTER_CREATE } from "./read-live";
 import type { Operation } from "./operation";
 
 export const CREATE_ATTEMPTS = 4;
@@ -36,12 +36,12 @@ async function findNewObject(
   namesakes: readonly string[],
   lost: LostAnswer,
 ): Promise<string | undefined> {
-  for (let attempt = 1; attempt <= LOOKS_AFTER_CREATE; attempt++) {
+  for (let attempt = 1; attempt <= READS_AFTER_CREATE; attempt++) {
     await step.runtime.clock.sleep(backOff(step.runtime, attempt));
-    const found = await inquire(
+    const found = await confirmOutcome(
       step.runtime,
       lost,
-      async () => (await op.handler.find?.(step, { afresh: true })) ?? [],
+      async () => (await op.handler.find?.(step, { skipCache: true })) ?? [],
     );
     const ids = found.filter((id) => !namesakes.includes(id) && !op.ownership.manager(id));
     if (ids.length > 1) {

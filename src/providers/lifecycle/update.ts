@@ -17,7 +17,7 @@ import {
 } from "../../diff";
 import { type Live, Stale, type Step } from "../handler";
 import { FINISH, PartialFailure, Refusal } from "./failure";
-import { look } from "./look";
+import { look } from "./read-live";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
 import { readBack } from "./read-back";

@@ -30,7 +30,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
 
   async read(step, id) {
     const { api, applied, args, phase } = step;
-    const group = await api.groups.catalogue.read(id, step);
+    const group = await api.groups.cache.read(id, step);
     if (!group) return undefined;
     const isIdle = phase !== "read" && args.roll !== undefined && !(await api.groups.hasInstances(id));
     const watchesRolls = phase !== "delete" && (args.roll ?? applied?.roll) !== undefined;
@@ -39,7 +39,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
     return { value: valueOf(step, group), raw: { ...group, latestRoll }, outputs, isIdle };
   },
 
-  find: ({ api, args }, options) => api.groups.catalogue.find(({ name }) => name === args.name, options),
+  find: ({ api, args }, options) => api.groups.cache.find(({ name }) => name === args.name, options),
 
   async create(step) {
     const { groups } = step.api;
@@ -47,9 +47,9 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
     const id = await step.once(
       async () => (made = await groups.create(groupToCreate(step, startingCapacity(step)))).id,
     );
-    groups.catalogue.expect(id);
+    groups.cache.expect(id);
     step.made(id);
-    made ??= await groups.catalogue.fresh(id);
+    made ??= await groups.cache.fresh(id);
     return { id, value: made && valueOf(step, made), outputs: made && outputsOf(step, made) };
   },
 
@@ -109,7 +109,7 @@ async function send(step: GroupUpdate, changes: JsonObject, { willRoll }: { will
     if (error.status !== 400) throw error;
     // Spot has no version to write against, and no known code for either race: a task fired, or a roll began.
     const [group, roll] = await Promise.all([
-      api.groups.catalogue.fresh(id),
+      api.groups.cache.fresh(id),
       api.rolls.latest(id, rollKindOf(live.value)),
     ]).catch(() => []);
     const hasMoved = (group && !isEqual(group.capacity, live.raw.capacity)) || (roll && isRunning(roll));

@@ -37,7 +37,7 @@ export function outputsOf(step: GroupStep, group: Group, roll?: Roll): JsonObjec
 export async function freshOutputs(step: GroupUpdate): Promise<JsonObject | undefined> {
   const { id, target } = step;
   const { groups, rolls } = step.api;
-  const [group, roll] = await Promise.all([groups.catalogue.fresh(id), rolls.latest(id, rollKindOf(target))]).catch(
+  const [group, roll] = await Promise.all([groups.cache.fresh(id), rolls.latest(id, rollKindOf(target))]).catch(
     () => [],
   );
   return group && outputsOf(step, group, roll);

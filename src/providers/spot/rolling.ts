@@ -1,7 +1,7 @@
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { hasCode } from "../../api/spot/groups";
 import { isRunning, type Roll, type RollKind, type RollRef } from "../../api/spot/rolls";
-import type { Look } from "../../api/wait";
+import type { PollResult } from "../../api/wait";
 import { compact, type JsonObject } from "../../diff";
 import { hasEcs } from "../../resources/spot/integrations";
 import { clusterRollBody, groupRollBody } from "../../resources/spot/roll";
@@ -96,7 +96,7 @@ function start(step: GroupUpdate, before: Roll | undefined): Promise<Roll | unde
   const kind = rollKindOf(step.target);
   const body = kind === "roll" ? groupRollBody(args.roll) : clusterRollBody(args.roll);
   let losses = 0;
-  return step.wait(async (): Promise<Look<Roll | undefined>> => {
+  return step.wait(async (): Promise<PollResult<Roll | undefined>> => {
     // Any roll that began after the update serves: a scheduled one, or ours if its answer was lost.
     const latest = await api.rolls.latest(id, kind);
     if (latest && latest.id !== before?.id) return { done: latest };

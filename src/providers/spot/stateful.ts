@@ -13,7 +13,7 @@ export function isStatefulGroup(group: object): boolean {
 export async function deleteGroup(step: GroupStep, id: string): Promise<void> {
   const { groups } = step.api;
   const { statefulDeallocation: asked } = step.args;
-  const group = await groups.catalogue.fresh(id);
+  const group = await groups.cache.fresh(id);
   const wasStateful = isStatefulGroup(group ?? step.args);
   // Every flag is sent, as Spot deletes network interfaces unless it is told not to.
   const statefulDeallocation = Object.fromEntries(DELETED_BY.map(([flag]) => [flag, asked?.[flag] ?? false]));

@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import mapValues from "lodash/mapValues";
 import { z } from "zod";
-import { ignoringCase, inPlace, keyedBy, numberOrText, option, replace, respelt } from "../../diff";
+import { ignoringCase, inPlace, keyedBy, numberOrText, option, replace, normalisedText } from "../../diff";
 import type { Cluster, ClusterPolicy, InstancePool } from "../compute";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import {
@@ -55,7 +55,7 @@ export type PermissionsDeclaration = z.infer<typeof schema>;
 
 const MOVED = "the grants are made on the new object, and revoked on the old";
 const byId = replace(MOVED, { as: numberOrText });
-const byPath = replace(MOVED, { as: respelt(plainPath) });
+const byPath = replace(MOVED, { as: normalisedText(plainPath) });
 const name = inPlace({ as: ignoringCase });
 
 /** The arguments by which `@pulumi/databricks` names the other types. */
@@ -101,7 +101,7 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
     notebookPath: byPath,
     workspaceFilePath: byPath,
     authorization: byId,
-    objectType: replace(MOVED, { as: respelt(objectTypeOf) }),
+    objectType: replace(MOVED, { as: normalisedText(objectTypeOf) }),
     objectId: byId,
     exclusive: option(),
   },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ignoringCase, inPlace, option, ownedByKeyIgnoringCase, replace, respelt } from "../../diff";
+import { ignoringCase, inPlace, option, ownedByKeyIgnoringCase, replace, normalisedText } from "../../diff";
 import { authSchema } from "../connections";
 import { type Advice, type Check, softLimit, text } from "../core";
 
@@ -54,7 +54,7 @@ export const azureFields = {
 
 export type AzureDeclaration = z.infer<z.ZodObject<typeof azureFields>>;
 
-export const ignoringCaseAndSpaces = respelt((words) => words.toLowerCase().replaceAll(" ", ""));
+export const ignoringCaseAndSpaces = normalisedText((words) => words.toLowerCase().replaceAll(" ", ""));
 
 export const ARM_ID_PARTS = ["subscriptionId", "resourceGroupName", "name"] as const;
 

@@ -11,7 +11,7 @@ import {
   member,
   option,
   rename,
-  respelt,
+  normalisedText,
   type Rule,
   type Sameness,
   UNKNOWN,
@@ -40,7 +40,7 @@ export const securableName = text
 export const storageUrl = text.regex(/^[a-z][a-z\d]*:\/\/./i, "must be a URL, such as s3://bucket/path");
 
 /** The service adds a slash to a bare bucket and takes one from a path. It may also normalise the rest. */
-export const sameUrl: Sameness = respelt((url) =>
+export const sameUrl: Sameness = normalisedText((url) =>
   url
     .replace(/^[^/]*\/\/[^/]*/, (origin) => origin.toLowerCase().replace(/^s3[an]:/, "s3:"))
     .replace(/%([2-7][\da-f])/gi, (_code, digits: string) => String.fromCharCode(parseInt(digits, 16)))

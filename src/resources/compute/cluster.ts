@@ -109,7 +109,7 @@ export const clusterDefinition: Definition<ClusterDeclaration> = {
     ifExists: option(),
   },
   rulesFor: (args) => ({ ...dependentRules(edit, args), ...partialSizeRules(args) }),
-  floating: overriddenPaths,
+  serverManaged: overriddenPaths,
   nameField: "clusterName",
   outputs: ["state", "defaultTags"],
   secrets: CLUSTER_SPEC_SECRETS,

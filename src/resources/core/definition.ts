@@ -48,7 +48,7 @@ export interface Definition<Args> {
    * The paths that the service moves by itself, given the object as a deploy would leave it. A difference there is not
    * drift, and only a changed declaration is written.
    */
-  readonly floating?: (outcome: Args, args: Args) => readonly Path[];
+  readonly serverManaged?: (outcome: Args, args: Args) => readonly Path[];
   /** Default: `snake_case`. */
   readonly spelling?: Spelling;
   /** Paths of arguments that `expand` rewrites, each with the path that it becomes. `ignoreChanges` follows them. */

@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import dropWhile from "lodash/dropWhile";
 import { z } from "zod";
-import { replace, respelt, type Rule } from "../../diff";
+import { replace, normalisedText, type Rule } from "../../diff";
 
 /**
  * One spelling for a path: `/Workspace/etl//daily/` is `/etl/daily`. A prefix that was added twice goes twice, as the
@@ -21,7 +21,7 @@ export const absolutePath = z
 
 export function pathRule(reason: string): Rule {
   return replace(reason, {
-    as: respelt(plainPath),
+    as: normalisedText(plainPath),
     // A workspace that ignores case answers in the spelling that the object was made with.
     satisfiedBy: (declared, live) =>
       plainPath(declared as string).toLowerCase() === plainPath(live as string).toLowerCase(),

@@ -29,7 +29,7 @@ export const jobDefinition: Definition<JobDeclaration> = {
   type: "Job",
   schema,
   rules: { workspace: workspaceRule, ...jobSettingsRules, exclusive: option(), ifExists: option() },
-  floating: overriddenInClusters,
+  serverManaged: overriddenInClusters,
   nameField: "name",
   secrets: JOB_SECRETS,
   references: JOB_REFERENCES,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { asSet, ignoringCase, inPlace, keyedBy, ownedByKey, type Path, respelt } from "../../diff";
+import { asSet, ignoringCase, inPlace, keyedBy, ownedByKey, type Path, normalisedText } from "../../diff";
 import { CLUSTER_SPEC_SECRETS, type ClusterSpec, clusterSpec } from "../compute/cluster-spec";
 import { overriddenPaths } from "../compute/cluster-spec-rules";
 import { count, extraField, oneOf, type RulesOf, rulesUnder, softLimit, text, textMap } from "../core";
@@ -168,7 +168,7 @@ export type JobSettings = z.infer<typeof jobSettings>;
 export const jobSettingsRules: RulesOf<JobSettings> = {
   name: inPlace(),
   description: inPlace({ absent: "" }),
-  parentPath: inPlace({ as: respelt(plainPath) }),
+  parentPath: inPlace({ as: normalisedText(plainPath) }),
   tasks: inPlace({ as: keyedBy("taskKey"), reason: "runs that are under way keep their tasks" }),
   ...rulesUnder("tasks", taskRules),
   jobClusters: inPlace({ as: keyedBy("jobClusterKey") }),
@@ -180,7 +180,7 @@ export const jobSettingsRules: RulesOf<JobSettings> = {
   parameters: inPlace({ as: keyedBy("name") }),
   ...triggerRules,
   gitSource: inPlace(),
-  "gitSource.gitProvider": inPlace({ as: respelt((name) => name.toLowerCase().replaceAll("_", "")) }),
+  "gitSource.gitProvider": inPlace({ as: normalisedText((name) => name.toLowerCase().replaceAll("_", "")) }),
   "gitSource.sparseCheckout.patterns": inPlace({ as: asSet }),
   runAs: inPlace({ reason: "once it is no longer declared, the job runs as its owner" }),
   "runAs.*": inPlace({ as: ignoringCase }),

@@ -42,7 +42,7 @@ const lookup: Lookup<GetClusterPolicyArgs, GetClusterPolicyResult> = {
       import("../../api/databricks.js"),
       import("../../api/compute/policies.js"),
     ]);
-    const all = await policiesOf(workspaceClient(runtime, workspace)).catalogue.all();
+    const all = await policiesOf(workspaceClient(runtime, workspace)).cache.all();
     const found = all.filter((policy) => policy.policy_id === id || policy.name.toLowerCase() === name?.toLowerCase());
     const policy = theOnly(found, `cluster policy of that ${id ? "id" : "name"}`, (each) => each.policy_id);
     return {

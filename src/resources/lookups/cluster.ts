@@ -41,10 +41,10 @@ const lookup: Lookup<GetClusterArgs, GetClusterResult> = {
       import("../../api/databricks.js"),
       import("../../api/compute/clusters.js"),
     ]);
-    const { catalogue } = clustersOf(workspaceClient(runtime, workspace));
+    const { cache } = clustersOf(workspaceClient(runtime, workspace));
     const found = clusterId
-      ? compactList([await catalogue.fresh(clusterId)])
-      : (await catalogue.all()).filter((each) => each.cluster_name === clusterName);
+      ? compactList([await cache.fresh(clusterId)])
+      : (await cache.all()).filter((each) => each.cluster_name === clusterName);
     const cluster = theOnly(found, `cluster of that ${clusterId ? "id" : "name"}`, (each) => each.cluster_id);
     const spec = withoutSecrets(
       modelled(clusterDefinition.schema, fromWire(clusterDefinition.schema, cluster), {}),

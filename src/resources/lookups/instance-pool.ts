@@ -37,7 +37,7 @@ const lookup: Lookup<GetInstancePoolArgs, GetInstancePoolResult> = {
       import("../../api/databricks.js"),
       import("../../api/compute/pools.js"),
     ]);
-    const all = await poolsOf(workspaceClient(runtime, workspace)).catalogue.all();
+    const all = await poolsOf(workspaceClient(runtime, workspace)).cache.all();
     const found = all.filter((pool) => pool.instance_pool_name === name);
     const pool = theOnly(found, "instance pool of that name", (each) => each.instance_pool_id);
     const spec = withoutSecrets(modelled(poolSpec, fromWire(poolSpec, pool), {}), instancePoolDefinition.secrets);

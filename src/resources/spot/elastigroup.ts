@@ -21,7 +21,7 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
   computed: { scheduleTasks: ["capacitySchedule"] },
   expand: (args) => withRegion(withPlainZones(withDecodedScripts(expandSchedule(args)))),
   aliases: Object.fromEntries(SCRIPTS.map((field) => [`${LAUNCH}.${field}Base64`, `${LAUNCH}.${field}`])),
-  floating: floatingPaths,
+  serverManaged: floatingPaths,
   nameField: "name",
   foreignProviders: { packages: ["spotinst"], fields: ["accountId"] },
   insteadOf: {

@@ -13,7 +13,7 @@ import {
   ownedByEntry,
   ownedByKey,
   replace,
-  respelt,
+  normalisedText,
   roll,
   type Rule,
   type RuleOptions,
@@ -162,8 +162,8 @@ export const groupRules: RulesOf<GroupArgs> = {
 
   scheduling: inPlace({ as: ownedByKey }),
   "scheduling.tasks": inPlace({ as: keyedBy(taskKey) }),
-  "scheduling.tasks.cronExpression": inPlace({ as: respelt(plainCron) }),
-  "scheduling.tasks.startTime": inPlace({ as: respelt(plainTime) }),
+  "scheduling.tasks.cronExpression": inPlace({ as: normalisedText(plainCron) }),
+  "scheduling.tasks.startTime": inPlace({ as: normalisedText(plainTime) }),
 
   thirdPartiesIntegration: inPlace({ as: ownedByKey }),
   ...rulesUnder("thirdPartiesIntegration", {

@@ -28,7 +28,7 @@ export const LIST_PROBES: Record<string, (bench: Bench) => Promise<string[]>> = 
       workload_type: { clients: { jobs: false, notebooks: true } },
     };
     await cluster.call("edit", specOf(bench, fields));
-    const list = await clustersOf(bench.workspace.http).catalogue.all();
+    const list = await clustersOf(bench.workspace.http).cache.all();
     // No list is meant to have `spec`.
     return omitted(list, _.omit(await cluster.details(), "spec"), "cluster_id");
   },

@@ -38,7 +38,7 @@ async function deployed(args = {}) {
   return stack;
 }
 
-test("respelt ids and regions, filled-in parameters and a policy's tags are quiet, and those tags survive a tag change", async () => {
+test("normalised ids and regions, filled-in parameters and a policy's tags are quiet, and those tags survive a tag change", async () => {
   Object.assign(service.switches, { armRespells: true, armFillsManagedNetwork: true });
   service.azure.setPolicyTags({ costCentre: "4711" });
   const args = {

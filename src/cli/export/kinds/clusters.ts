@@ -18,7 +18,7 @@ export const clusters = surveyOf({
   handler: cluster,
   unmodelled: "derived",
   list: async (api) =>
-    (await api.clusters.catalogue.all()).map((details) => ({
+    (await api.clusters.cache.all()).map((details) => ({
       id: details.cluster_id,
       name: details.cluster_name ?? "",
     })),

@@ -17,7 +17,7 @@ export const elastigroups = surveyOf({
   handler: elastigroup,
   // Integrations with other products hold their credentials, under names of their own.
   unmodelled: "noted",
-  list: async ({ groups }) => (await groups.catalogue.all()).map(({ id, name }) => ({ id, name: name ?? "" })),
+  list: async ({ groups }) => (await groups.cache.all()).map(({ id, name }) => ({ id, name: name ?? "" })),
 
   chosen({ value }, _step, note) {
     const group = value as unknown as GroupArgs;

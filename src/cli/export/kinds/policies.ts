@@ -6,8 +6,8 @@ import { surveyOf } from "../survey";
 export const policies = surveyOf({
   handler: clusterPolicy,
   unmodelled: "derived",
-  list: async ({ catalogue }) =>
-    (await catalogue.all()).map((policy) => ({
+  list: async ({ cache }) =>
+    (await cache.all()).map((policy) => ({
       id: policy.policy_id,
       name: policy.name,
       objection: policy.is_default ? "it is built in." : undefined,

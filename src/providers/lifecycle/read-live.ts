@@ -5,7 +5,7 @@ import { FINISH } from "./failure";
 import type { Operation } from "./operation";
 
 /** Reads lag behind creates, so one look that finds nothing proves little. */
-export const LOOKS_AFTER_CREATE = 3;
+export const READS_AFTER_CREATE = 3;
 
 /** Reads the object. One that a failed deploy left may have been made a moment ago, and is not given up at once. */
 export async function look(
@@ -15,7 +15,7 @@ export async function look(
 ): Promise<Live<unknown> | undefined> {
   for (let attempt = 1; ; attempt++) {
     const live = await op.handler.read(step, id);
-    if (live || !op.state?.tasks.includes(FINISH) || attempt > LOOKS_AFTER_CREATE) return live;
+    if (live || !op.state?.tasks.includes(FINISH) || attempt > READS_AFTER_CREATE) return live;
     await step.runtime.clock.sleep(backOff(step.runtime, attempt));
   }
 }

@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { Catalogue } from "../../src/api/catalogue";
+import { ReadCache } from "../../src/api/read-cache";
 import { librariesOf } from "../../src/api/compute/libraries";
 import { workspaceClient } from "../../src/api/databricks";
 import { ok, reply, reset, serve } from "./server";
@@ -17,9 +17,9 @@ describe.each([
   ["lasting throttling", reply(429), 65],
 ])("when the list of all library statuses fails with %s", (_what, failure, seconds) => {
   test.each([
-    ["a refresh", (catalogue, id) => catalogue.read(id, REFRESH)],
-    ["fresh reads", (catalogue, id) => catalogue.fresh(id)],
-    ["polls", (catalogue, id) => catalogue.poll(id)],
+    ["a refresh", (cache, id) => cache.read(id, REFRESH)],
+    ["fresh reads", (cache, id) => cache.fresh(id)],
+    ["polls", (cache, id) => cache.poll(id)],
   ])("single reads serve %s soon, and for the rest of the run", async (_use, read) => {
     const isList = ({ url }) => url.includes("all-cluster-statuses");
     const server = await serve((response, request) =>
@@ -28,8 +28,8 @@ describe.each([
     const clock = instantClock();
     const start = clock.now();
     const runtime = runtimeWith({ DATABRICKS_TOKEN: "dapi-1" }, { "plumbline:rateLimit": "1000" }, clock);
-    const { catalogue } = librariesOf(workspaceClient(runtime, { host: server.url }));
-    const readAll = async () => _.map(await Promise.all(IDS.map((id) => read(catalogue, id))), "cluster_id");
+    const { cache } = librariesOf(workspaceClient(runtime, { host: server.url }));
+    const readAll = async () => _.map(await Promise.all(IDS.map((id) => read(cache, id))), "cluster_id");
 
     expect(await readAll()).toEqual(IDS);
     expect(clock.now() - start).toBeLessThanOrEqual(seconds * 1000);
@@ -42,38 +42,38 @@ describe.each([
 
 describe("with a list that fails", () => {
   const fail = () => Promise.reject(new Error("no list"));
-  const catalogueOf = (source = {}) =>
-    new Catalogue(runtimeWith(), { one: async (id) => ({ id }), all: fail, idOf: ({ id }) => id, ...source });
+  const cacheOf = (source = {}) =>
+    new ReadCache(runtimeWith(), { one: async (id) => ({ id }), all: fail, idOf: ({ id }) => id, ...source });
   const isFirst = ({ id }) => id === "0";
 
   test("of busy objects, polls go on", async () => {
     const busy = jest.fn(fail);
-    const catalogue = catalogueOf({ busy, pageSize: 100 });
-    const pollAll = async () => _.map(await Promise.all(IDS.map((id) => catalogue.poll(id))), "id");
+    const cache = cacheOf({ busy, pageSize: 100 });
+    const pollAll = async () => _.map(await Promise.all(IDS.map((id) => cache.poll(id))), "id");
     expect([await pollAll(), await pollAll()]).toEqual([IDS, IDS]);
     expect(busy).toHaveBeenCalledTimes(1);
   });
 
   test("a find falls back to its search", async () => {
     const all = jest.fn(fail);
-    const catalogue = catalogueOf({ all });
-    const find = () => catalogue.find(isFirst, { afresh: false, search: async () => [{ id: "0" }, { id: "1" }] });
+    const cache = cacheOf({ all });
+    const find = () => cache.find(isFirst, { skipCache: false, search: async () => [{ id: "0" }, { id: "1" }] });
     expect([...(await Promise.all(IDS.map(find))), await find()]).toEqual(_.times(9, () => ["0"]));
     expect(all).toHaveBeenCalledTimes(1);
   });
 
   test("whatever has no other way to its answer fails", async () => {
-    const catalogue = catalogueOf();
-    await Promise.all(IDS.map((id) => catalogue.read(id, REFRESH)));
-    await expect(catalogue.find(isFirst, { afresh: false })).rejects.toThrow("no list");
-    await expect(catalogue.find(isFirst, { afresh: true })).rejects.toThrow("no list");
-    await expect(catalogue.all()).rejects.toThrow("no list");
+    const cache = cacheOf();
+    await Promise.all(IDS.map((id) => cache.read(id, REFRESH)));
+    await expect(cache.find(isFirst, { skipCache: false })).rejects.toThrow("no list");
+    await expect(cache.find(isFirst, { skipCache: true })).rejects.toThrow("no list");
+    await expect(cache.all()).rejects.toThrow("no list");
   });
 
   test("only when it is given up on early, a find that was waiting for it lists again", async () => {
-    const catalogue = catalogueOf({ all: async ({ isOptional }) => (isOptional ? fail() : [{ id: "0" }]) });
-    const reads = IDS.map((id) => catalogue.read(id, REFRESH));
-    expect(await catalogue.find(isFirst, { afresh: false })).toEqual(["0"]);
+    const cache = cacheOf({ all: async ({ isOptional }) => (isOptional ? fail() : [{ id: "0" }]) });
+    const reads = IDS.map((id) => cache.read(id, REFRESH));
+    expect(await cache.find(isFirst, { skipCache: false })).toEqual(["0"]);
     expect(_.map(await Promise.all(reads), "id")).toEqual(IDS);
   });
 });

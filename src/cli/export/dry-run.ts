@@ -7,7 +7,7 @@ import { Operation } from "../../providers/lifecycle/operation";
 import { readInputs } from "../../providers/lifecycle/state";
 
 /** Runs the parts of a deploy that write nothing, for one kind of object and with no engine. */
-export class Rehearsal<Args, Api, Raw> {
+export class DryRun<Args, Api, Raw> {
   private readonly deployment: Deployment;
   private readonly handler: AnyHandler;
 

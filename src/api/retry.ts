@@ -10,7 +10,7 @@ const FAILED_CALLS = [ServiceError, NetworkError, SignInError];
  * For work on an object that state cannot hold yet, where giving up would lose it: bears with failed calls that end
  * other work at once. The work must be safe to repeat.
  */
-export async function insist<T>(runtime: Runtime, work: () => Promise<T>): Promise<T> {
+export async function retryAnyFailure<T>(runtime: Runtime, work: () => Promise<T>): Promise<T> {
   let deadline: number | undefined;
   for (let attempt = 1; ; attempt++) {
     try {
@@ -26,8 +26,8 @@ export async function insist<T>(runtime: Runtime, work: () => Promise<T>): Promi
 }
 
 /** Finds out what became of a call whose answer was lost. */
-export function inquire<T>(runtime: Runtime, lost: LostAnswer, work: () => Promise<T>): Promise<T> {
-  return insist(runtime, work).catch((error: unknown) => {
+export function confirmOutcome<T>(runtime: Runtime, lost: LostAnswer, work: () => Promise<T>): Promise<T> {
+  return retryAnyFailure(runtime, work).catch((error: unknown) => {
     throw new Error(`${lost.message} Finding out failed too: ${(error as Error).message}`, { cause: error });
   });
 }

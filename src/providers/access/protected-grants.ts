@@ -15,7 +15,7 @@ export function byPrincipal(grants: readonly Grant[]): Map<string, Grant> {
 }
 
 /** The access to one object that no program takes away: the owner's, the admins' and the caller's own. */
-export class Keeping {
+export class ProtectedGrants {
   private readonly keepers: readonly string[];
 
   constructor(

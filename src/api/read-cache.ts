@@ -4,7 +4,7 @@ import { limit } from "./limits";
 import type { Runtime } from "./runtime";
 
 /** A source passes these on to its calls. */
-export interface Urgency {
+export interface ReadOptions {
   /** Goes ahead of queued calls. */
   readonly urgent?: boolean;
   /** The list only saves calls, so it is not retried for long. */
@@ -14,20 +14,20 @@ export interface Urgency {
 /** The calls that read one kind of object. Both must show all that the object's resource compares. */
 export interface Source<T> {
   /** `undefined` only if the service says that the object is not there. */
-  one(id: string, urgency: Urgency): Promise<T | undefined>;
+  one(id: string, readOptions: ReadOptions): Promise<T | undefined>;
   /** Without it, every read is a single call. */
-  all?(urgency: Urgency): Promise<T[]>;
+  all?(readOptions: ReadOptions): Promise<T[]>;
   idOf(item: T): string;
   /** How many objects one call of `all` gives. Default: all of them. */
   readonly pageSize?: number;
   /** How many more looks it takes to believe a miss, where reads can lose sight of an object for a moment. */
-  readonly doubts?: number;
+  readonly extraReads?: number;
   /** The objects that are between states, where the service can list them apart. */
-  busy?(urgency: Urgency): Promise<T[]>;
+  busy?(readOptions: ReadOptions): Promise<T[]>;
 }
 
 export interface FindOptions<T> {
-  readonly afresh: boolean;
+  readonly skipCache: boolean;
   /** Has the service narrow the list down. A few such calls are made before one whole list serves the rest. */
   readonly search?: () => Promise<T[]>;
 }
@@ -42,7 +42,7 @@ const LAG_MS = 60_000;
  * can lag, so an object that one lacks is always looked for directly. A list can also fail where single reads work, as it
  * may time out or need more rights. If it was only to save calls, single reads then serve for the rest of the run.
  */
-export class Catalogue<T> {
+export class ReadCache<T> {
   private snapshot: Promise<Map<string, T>> | undefined;
   private hasListFailed = false;
   private singleReads = 0;
@@ -64,7 +64,7 @@ export class Catalogue<T> {
     if (source.pageSize === undefined) this.pages = 1;
   }
 
-  /** For a refresh, a list that was made earlier in this run serves. Any other phase reads afresh. */
+  /** For a refresh, a list that was made earlier in this run serves. Any other phase reads anew. */
   async read(id: string, { phase }: { readonly phase: string }): Promise<T | undefined> {
     if (phase !== "read") return this.fresh(id);
     const listed = this.snapshot || ++this.singleReads > FEW ? await this.keptIfPossible() : undefined;
@@ -87,8 +87,8 @@ export class Catalogue<T> {
   }
 
   /** One list serves a deploy, and its matches are read again, as it may be stale. */
-  async matching(matches: (item: T) => boolean, { afresh, search }: FindOptions<T>): Promise<T[]> {
-    if (afresh) return (await (search ? search() : this.all())).filter(matches);
+  async matching(matches: (item: T) => boolean, { skipCache, search }: FindOptions<T>): Promise<T[]> {
+    if (skipCache) return (await (search ? search() : this.all())).filter(matches);
     const isListWanted = this.snapshot !== undefined || (search !== undefined && ++this.searches > FEW);
     const shared = isListWanted ? await this.keptIfPossible() : undefined;
     if (!shared && search) return (await search()).filter(matches);
@@ -107,18 +107,18 @@ export class Catalogue<T> {
     this.madeAt.set(id, this.runtime.clock.now());
   }
 
-  private async one(id: string, urgency: Urgency): Promise<T | undefined> {
+  private async one(id: string, readOptions: ReadOptions): Promise<T | undefined> {
     const { clock } = this.runtime;
     for (let attempt = 0; ; attempt++) {
-      const item = await this.source.one(id, urgency);
+      const item = await this.source.one(id, readOptions);
       const isNew = clock.now() <= (this.madeAt.get(id) ?? -Infinity) + LAG_MS;
-      if (item !== undefined || (!isNew && attempt >= (this.source.doubts ?? 0))) return item;
+      if (item !== undefined || (!isNew && attempt >= (this.source.extraReads ?? 0))) return item;
       await clock.sleep(backOff(this.runtime, attempt));
     }
   }
 
   /** Makes a list that only saves calls. It gives `undefined` if this list fails, or an earlier one has. */
-  private async ifPossible<Listed>(list: (urgency: Urgency) => Promise<Listed>): Promise<Listed | undefined> {
+  private async ifPossible<Listed>(list: (readOptions: ReadOptions) => Promise<Listed>): Promise<Listed | undefined> {
     try {
       return this.hasListFailed ? undefined : await list({ isOptional: true });
     } catch {
@@ -131,32 +131,34 @@ export class Catalogue<T> {
     return this.ifPossible((optional) => this.kept(optional));
   }
 
-  private kept(urgency: Urgency): Promise<Map<string, T>> {
-    return (this.snapshot ??= this.list(urgency).catch((error: unknown) => {
+  private kept(readOptions: ReadOptions): Promise<Map<string, T>> {
+    return (this.snapshot ??= this.list(readOptions).catch((error: unknown) => {
       this.snapshot = undefined;
       throw error;
     }));
   }
 
-  private async list(urgency: Urgency): Promise<Map<string, T>> {
-    const items = (await this.source.all?.(urgency)) ?? [];
+  private async list(readOptions: ReadOptions): Promise<Map<string, T>> {
+    const items = (await this.source.all?.(readOptions)) ?? [];
     this.pages = Math.max(1, Math.ceil(items.length / (this.source.pageSize ?? Infinity)));
     return this.byId(items);
   }
 
-  private async readMany(ids: readonly string[], urgency: Urgency): Promise<Promise<T | undefined>[]> {
+  private async readMany(ids: readonly string[], readOptions: ReadOptions): Promise<Promise<T | undefined>[]> {
     const savesCalls = ids.length > (this.pages ?? FEW);
-    const listed = savesCalls ? await this.ifPossible((optional) => this.list({ ...urgency, ...optional })) : undefined;
-    return ids.map(async (id) => listed?.get(id) ?? this.one(id, urgency));
+    const listed = savesCalls
+      ? await this.ifPossible((optional) => this.list({ ...readOptions, ...optional }))
+      : undefined;
+    return ids.map(async (id) => listed?.get(id) ?? this.one(id, readOptions));
   }
 
   private async pollMany(ids: readonly string[]): Promise<Promise<T | undefined>[]> {
-    const urgency = { urgent: true };
-    if (ids.length === 1 || this.pages === 1 || !this.source.busy) return this.readMany(ids, urgency);
-    const listed = await this.ifPossible(async (optional) => this.source.busy?.({ ...urgency, ...optional }));
+    const readOptions = { urgent: true };
+    if (ids.length === 1 || this.pages === 1 || !this.source.busy) return this.readMany(ids, readOptions);
+    const listed = await this.ifPossible(async (optional) => this.source.busy?.({ ...readOptions, ...optional }));
     const busy = this.byId(listed ?? []);
     const settled = ids.filter((id) => !busy.has(id));
-    const reads = await this.readMany(settled, urgency);
+    const reads = await this.readMany(settled, readOptions);
     return ids.map(async (id) => busy.get(id) ?? reads[settled.indexOf(id)]);
   }
 
