@@ -1,21 +1,65 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- Each start of the provider loads only as much as it needs. */
-import type { ResourceType } from "./lifecycle/provider";
+import type { AnyHandler } from "./handler";
+import { type ResourceType, resourceType } from "./lifecycle/provider";
 
-/** Every resource type. A service's code is loaded when its turn comes. */
-export function* resourceTypes(): Generator<ResourceType> {
-  yield* (require("./compute") as typeof import("./compute")).compute;
-  yield* (require("./access") as typeof import("./access")).access;
-  yield* (require("./files") as typeof import("./files")).files;
-  yield* (require("./jobs") as typeof import("./jobs")).jobs;
-  yield* (require("./account") as typeof import("./account")).account;
-  yield* (require("./azure") as typeof import("./azure")).azure;
-  yield* (require("./catalog") as typeof import("./catalog")).catalog;
-  yield* (require("./spot") as typeof import("./spot")).spot;
+/** Every resource type, with the module that exports its handler. A module is loaded when its type is first used. */
+const MODULES: Readonly<Record<string, string>> = {
+  ClusterPolicy: "./compute/cluster-policy",
+  Cluster: "./compute/cluster",
+  InstancePool: "./compute/instance-pool",
+  Library: "./compute/library",
+  Entitlements: "./access/entitlements",
+  GroupMembers: "./access/group-members",
+  Group: "./access/group",
+  Permissions: "./access/permissions",
+  SecretAcl: "./access/secret-acl",
+  SecretScope: "./access/secret-scope",
+  Secret: "./access/secret",
+  ServicePrincipal: "./access/service-principal",
+  Token: "./access/token",
+  User: "./access/user",
+  Directory: "./files/directory",
+  Notebook: "./files/notebook",
+  WorkspaceFile: "./files/workspace-file",
+  Job: "./jobs/job",
+  AwsCredentials: "./account/aws-parts",
+  AwsStorage: "./account/aws-parts",
+  CustomerManagedKey: "./account/customer-managed-key",
+  MetastoreAssignment: "./account/metastore-assignment",
+  AwsNetwork: "./account/network",
+  GcpNetwork: "./account/network",
+  PrivateAccessSettings: "./account/private-access-settings",
+  VpcEndpoint: "./account/vpc-endpoint",
+  WorkspaceAssignment: "./account/workspace-assignment",
+  AwsWorkspace: "./account/workspace",
+  GcpWorkspace: "./account/workspace",
+  AccessConnector: "./azure/access-connector",
+  AzureWorkspace: "./azure/workspace",
+  Catalog: "./catalog/data-objects",
+  RegisteredModel: "./catalog/data-objects",
+  Schema: "./catalog/data-objects",
+  Volume: "./catalog/data-objects",
+  Elastigroup: "./spot/elastigroup",
+};
+
+export const TYPE_NAMES: readonly string[] = Object.keys(MODULES);
+
+export function handlerOf(type: string): AnyHandler {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- The engine's calls cannot wait for an import.
+  const exported = Object.hasOwn(MODULES, type) ? (require(MODULES[type] ?? "") as object) : {};
+  const handler = (Object.values(exported) as (Partial<AnyHandler> | undefined)[]).find(
+    (each) => each?.definition?.type === type,
+  );
+  if (handler) return handler as AnyHandler;
+  throw new Error(
+    `The installed pulumi-plumbline has no resource ${type}. Upgrade it to the version that made this stack.`,
+  );
 }
 
-export function resourceTypeOf(name: string): ResourceType {
-  for (const each of resourceTypes()) if (each.type === name) return each;
-  throw new Error(
-    `The installed pulumi-plumbline has no resource ${name}. Upgrade it to the version that made this stack.`,
-  );
+export function resourceTypeOf(type: string): ResourceType {
+  return resourceType(handlerOf(type));
+}
+
+/** Loads every type. */
+export function resourceTypes(): ResourceType[] {
+  return TYPE_NAMES.map(resourceTypeOf);
 }

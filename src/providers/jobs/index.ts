@@ -1,4 +1,0 @@
-import { type ResourceType, resourceType } from "../lifecycle/provider";
-import { job } from "./job";
-
-export const jobs: readonly ResourceType[] = [resourceType(job)];
