@@ -37,7 +37,7 @@ beforeAll(async () => void (models = await Models.load()));
 
 /** Every request of a subject's life, through each change that the contract knows of. */
 async function requestsOf(subject: Subject): Promise<Sent[]> {
-  const service = await startEmulator({ clock: "manual", cloud: subject.cloud });
+  const service = await startEmulator({ clock: "manual", cloud: subject.cloud, metastore: subject.needsMetastore });
   const sent: Sent[] = [];
   const { changes, removable, zeros } = subject;
   try {

@@ -16,13 +16,14 @@ function setUp(service: Emulator, on: readonly SwitchName[], consulted: Set<Swit
 }
 
 /**
- * Settings in which each of these switches is on and off, and each two of them differ: all on, and then those whose
- * position has a given bit. `PLUMBLINE_SWITCHES=each` adds every switch alone.
+ * The settings beside "all off". By default that is "all on". `PLUMBLINE_SWITCHES=mixed` adds those whose position has a
+ * given bit, so that each two switches differ in one setting, and `each` also adds every switch alone.
  */
 function settingsOf(switches: readonly SwitchName[]): SwitchName[][] {
+  const depth = process.env.PLUMBLINE_SWITCHES;
   const bits = _.range(Math.ceil(Math.log2(Math.max(1, switches.length))));
-  const halves = bits.map((bit) => switches.filter((_name, position) => (position >> bit) & 1));
-  const alone = process.env.PLUMBLINE_SWITCHES === "each" ? switches.map((name) => [name]) : [];
+  const halves = depth ? bits.map((bit) => switches.filter((_name, position) => (position >> bit) & 1)) : [];
+  const alone = depth === "each" ? switches.map((name) => [name]) : [];
   return switches.length === 0 ? [] : [ALL, ...halves, ...alone];
 }
 
@@ -45,7 +46,7 @@ async function underSwitches(subject: Subject, service: Emulator, run: (begin: B
 export function contract(subjects: readonly Subject[]): void {
   for (const subject of subjects) {
     describe(_.compact([subject.type, subject.variant]).join(", "), () => {
-      const service = emulated({ cloud: subject.cloud });
+      const service = emulated({ cloud: subject.cloud, metastore: subject.needsMetastore });
       for (const promise of PROMISES) {
         const cases = [...promise.cases(subject), ...(promise.faultCases?.(subject) ?? [])];
         if (cases.length === 0) continue;

@@ -49,7 +49,7 @@ describe.each(Object.entries(WAYS))("%s meets every guard, and else makes a new 
   test.each([false, true])("for every type (state of format 1: %s)", async (isOld) => {
     const failures: string[] = [];
     for (const subject of await allSubjects()) {
-      const service = await startEmulator({ clock: "manual", cloud: subject.cloud });
+      const service = await startEmulator({ clock: "manual", cloud: subject.cloud, metastore: subject.needsMetastore });
       await forces(subject, new Trial(subject, service), force, isOld)
         .catch((error: Error) => failures.push(`${labelOf(subject)}: ${error.message}`))
         .finally(() => service.close());

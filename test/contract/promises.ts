@@ -214,7 +214,7 @@ const nothingLost: Pledge = {
         const { errors, writes } = await trial.stack.failing.up(trial.program());
         expect({ errors, writes }).toEqual({ errors: [expect.stringMatching(/ifExists: "adopt"|import/)], writes: [] });
       }
-      const adopting = trial.program({}, subject.isTakenOver ? {} : { import: id });
+      const adopting = trial.program({}, subject.isTakenOver ? {} : { import: subject.importedAs ?? id });
       await trial.stack.up(adopting);
       await holds(trial, {});
       await trial.stack.expectQuiet(adopting);

@@ -26,6 +26,8 @@ export interface Subject {
   readonly variant?: string;
   /** Default: `aws`. */
   readonly cloud?: Cloud;
+  /** The emulator starts with a metastore. */
+  readonly needsMetastore?: boolean;
   /** Variables beyond the emulator's own. */
   env?(service: Emulator): Environment;
   /** Declares what the resource needs, and gives the arguments that lead to it. It runs in every deploy and preview. */
@@ -46,6 +48,8 @@ export interface Subject {
   readonly isTakenOver?: boolean;
   /** The object can be deactivated, which a deploy undoes only if it declares these arguments. */
   readonly revivedBy?: Patch;
+  /** What the `import` option takes, where that is not the id. */
+  readonly importedAs?: string;
   /** The service shows its value only at create, so an import is refused. */
   readonly cannotBeAdopted?: boolean;
 }

@@ -37,7 +37,7 @@ export class Search<S = Sequence> {
   private constructor(private readonly game: Game<S>) {}
 
   static async start(subject: Subject, all: readonly Subject[]): Promise<Search> {
-    const start = () => startEmulator({ clock: "manual", cloud: subject.cloud });
+    const start = () => startEmulator({ clock: "manual", cloud: subject.cloud, metastore: subject.needsMetastore });
     const services = [await start(), await start()] as const;
     const reference = await Reference.of(subject, services[1], all);
     return new Search({
