@@ -30,7 +30,7 @@ export function driftOf({ path, effect, hash, cause }: Edit): Drift {
 }
 
 export interface PlannedChange extends Omit<Change, "kind"> {
-  readonly kind: Change["kind"] | "drifted" | "owed";
+  readonly kind: Change["kind"] | "drifted" | "pending";
   /** The effect that the change would have had, if a refresh had not shown that live holds the new value. */
   readonly spared?: Effect;
 }
@@ -93,7 +93,7 @@ export function plan(rules: Rules, input: PlanInput): Plan {
   for (const { path: text, effect, owed } of drift) {
     const path = parsePath(text);
     if (changed.has(text) || unwatched.some((pattern) => isWithin(path, pattern))) continue;
-    (effect === "replace" ? left : changes).push({ path, effect, kind: owed ? "owed" : "drifted" });
+    (effect === "replace" ? left : changes).push({ path, effect, kind: owed ? "pending" : "drifted" });
   }
   return { changes, left };
 }

@@ -34,7 +34,7 @@ export interface Sides {
   /** Paths that keep their live value. */
   readonly ignored?: readonly Path[];
   /** Paths whose change was declared earlier, and is still to be made. */
-  readonly owed?: readonly Path[];
+  readonly pending?: readonly Path[];
   /** Collections that lose what others added. */
   readonly exclusive?: readonly Path[];
 }
@@ -48,7 +48,7 @@ export interface Reconciliation {
 /** The three-way diff: the least that makes live agree with wanted, and takes away what is no longer declared. */
 export function reconcile(rules: Rules, sides: Sides): Reconciliation {
   const walk: Walk = { edits: [], carried: [], exclusive: new Set(sides.exclusive?.map(formatPath)) };
-  visit(walk, rootOf(rules, sides.ignored), { ...sides, owed: sides.owed ?? [] });
+  visit(walk, rootOf(rules, sides.ignored), { ...sides, pending: sides.pending ?? [] });
   return { edits: walk.edits, carried: walk.carried };
 }
 
@@ -60,7 +60,7 @@ interface Values {
   readonly applied: Value;
   readonly wanted: Value;
   readonly live: Value;
-  readonly owed: readonly Path[];
+  readonly pending: readonly Path[];
 }
 
 function visit(walk: Walk, place: Place, values: Values): void {
@@ -93,11 +93,11 @@ function visitIgnored(walk: Walk, place: Place, wanted: Value, live: Value): voi
   }
 }
 
-function visitWhole(walk: Walk, place: Place, { applied, wanted: declared, live, owed }: Values): void {
+function visitWhole(walk: Walk, place: Place, { applied, wanted: declared, live, pending }: Values): void {
   const { path, rules } = place;
   const { as, absent } = rules.rule;
   const wanted = keepingIgnored(declared, live, place.ignored);
-  const isChanged = endsHere(owed) || !isSame(rules, keepingIgnored(applied, live, place.ignored), wanted);
+  const isChanged = endsHere(pending) || !isSame(rules, keepingIgnored(applied, live, place.ignored), wanted);
 
   if (as?.kind === "writeOnly") {
     if (isChanged) walk.edits.push({ ...editOf(place, wanted, live, "declared"), hash: undefined });
@@ -116,7 +116,7 @@ function visitWhole(walk: Walk, place: Place, { applied, wanted: declared, live,
 function visitRemovedBlock(walk: Walk, place: Place, values: Values): void {
   const removal = changesAt(place, values.applied, undefined).find(({ path }) => path.length === place.path.length);
   // A block that reads do not show may still hold a value that they hide.
-  if (values.live === undefined || (!removal && !endsHere(values.owed))) {
+  if (values.live === undefined || (!removal && !endsHere(values.pending))) {
     visitParts(walk, place, values);
   } else {
     const { effect, reason } = removal ?? place.verdict();
@@ -130,9 +130,9 @@ function visitParts(walk: Walk, place: Place, values: Values): void {
   const applied = partsOf(rules, values.applied);
   const wanted = partsOf(rules, values.wanted);
   const live = partsOf(rules, values.live);
-  const owed = owedByKey(rules, values.owed);
+  const pending = pendingByKey(rules, values.pending);
   const isExclusive = walk.exclusive.size > 0 && walk.exclusive.has(formatPath(path));
-  const keys = new Set([...wanted.keys(), ...applied.keys(), ...owed.keys(), ...(isExclusive ? live.keys() : [])]);
+  const keys = new Set([...wanted.keys(), ...applied.keys(), ...pending.keys(), ...(isExclusive ? live.keys() : [])]);
   const editsBefore = walk.edits.length;
   const order: string[] = [];
 
@@ -141,37 +141,37 @@ function visitParts(walk: Walk, place: Place, values: Values): void {
       applied: applied.get(key)?.value,
       wanted: wanted.get(key)?.value,
       live: live.get(key)?.value,
-      owed: owed.get(key) ?? [],
+      pending: pending.get(key) ?? [],
     };
     const name = (wanted.get(key) ?? applied.get(key) ?? live.get(key))?.name ?? key;
     const below = enter(place, name, part.live, part.wanted, wanted.has(key) ? position : undefined);
-    const isOurs = part.applied !== undefined || part.wanted !== undefined || owed.has(key);
+    const isOurs = part.applied !== undefined || part.wanted !== undefined || pending.has(key);
     const isWholeEntry = as?.kind === "keyed" && (part.wanted === undefined || part.live === undefined);
     if (wanted.has(key) && (live.has(key) || !endsHere(below.ignored))) order.push(key);
     if (isOurs && !isWholeEntry) {
       visit(walk, below, part);
     } else if (!endsHere(below.ignored) && (part.wanted ?? part.live) !== undefined) {
-      const isChanged = part.applied === undefined || part.wanted === undefined || endsHere(part.owed);
+      const isChanged = part.applied === undefined || part.wanted === undefined || endsHere(part.pending);
       walk.edits.push(editOf(below, part.wanted, part.live, !isOurs ? "foreign" : isChanged ? "declared" : "drift"));
     }
   });
 
   if (as?.kind === "keyed" && as.ordered && isReordered([...new Set([...live.keys(), ...order])], order)) {
     const isChanged =
-      endsHere(values.owed) || order.some((key) => !applied.has(key)) || isReordered([...applied.keys()], order);
+      endsHere(values.pending) || order.some((key) => !applied.has(key)) || isReordered([...applied.keys()], order);
     walk.edits.push({ ...editOf(place, values.wanted, values.live, isChanged ? "declared" : "drift"), order });
   }
   // An empty block can switch a feature on, so a new one is sent. Most servers drop empty blocks, so a missing one is no drift.
   const isNewBlock =
-    as === undefined && values.wanted !== undefined && (values.applied === undefined || endsHere(values.owed));
+    as === undefined && values.wanted !== undefined && (values.applied === undefined || endsHere(values.pending));
   if ((isNewBlock || rules.rule.isAlwaysShown) && values.live === undefined && walk.edits.length === editsBefore) {
     walk.edits.push(editOf(place, values.wanted, undefined, isNewBlock ? "declared" : "drift"));
   }
 }
 
-function owedByKey(rules: Rules, owed: readonly Path[]): Map<string, Path[]> {
+function pendingByKey(rules: Rules, pending: readonly Path[]): Map<string, Path[]> {
   const groups = groupBy(
-    owed.filter((path) => path.length > 0),
+    pending.filter((path) => path.length > 0),
     ([name = ""]) => keyOf(rules, name),
   );
   return new Map(Object.entries(groups).map(([key, paths]) => [key, paths.map((path) => path.slice(1))]));

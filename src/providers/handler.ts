@@ -103,7 +103,7 @@ export interface Step<Args, Api> {
   /** Whether `ignoreChanges` covers the whole of a field, or of a computed input. */
   ignores(field: string): boolean;
   /** The entries of a field, or `""` for the field itself, whose change a failure left undone. A delete removes them too. */
-  owedIn(field: keyof Args & string): string[];
+  pendingIn(field: keyof Args & string): string[];
   /** Whether a resource of the stack declares the item. */
   isClaimed(parent: string, item: string): boolean;
   /** The spellings, in any case, in which other resources declare the item. */

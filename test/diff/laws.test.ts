@@ -88,8 +88,8 @@ test("an ordered list that nobody else touched becomes the declared one", () => 
 test("work that is put off is done later from the stored drift alone", () => {
   holds(sides, (given) => {
     const drift = diff.reconcile(rules, given).edits.map(diff.driftOf);
-    const owed = drift.filter((entry) => entry.owed).map(({ path }) => diff.parsePath(path));
-    expect(converge({ ...given, applied: given.wanted, owed }).object).toEqual(converge(given).object);
+    const pending = drift.filter((entry) => entry.owed).map(({ path }) => diff.parsePath(path));
+    expect(converge({ ...given, applied: given.wanted, pending }).object).toEqual(converge(given).object);
   });
 });
 

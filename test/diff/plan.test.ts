@@ -50,7 +50,7 @@ const ROWS = {
   "drift that is ignored since is not": {
     applied: { conf: { a: "1" }, tasks: [{ key: "a", n: 1 }] }, live: { tasks: [{ key: "a", n: 2 }] }, ignored: paths("conf", "tasks[0].n"),
   },
-  "owed work is done": { applied: {}, drift: [{ path: "conf.a", effect: "restart", owed: true }], changes: ["owed conf.a restart"] },
+  "pending work is done": { applied: {}, drift: [{ path: "conf.a", effect: "restart", owed: true }], changes: ["pending conf.a restart"] },
   "drift in a replacing field is left": { applied: { location: "a" }, live: { location: "b" }, left: ["drifted location replace"] },
   "following drift does nothing": {
     applied: { location: "a" }, live: { location: "B" }, wanted: { location: "b" }, changes: ["changed location none"],

@@ -158,16 +158,16 @@ const ROWS = {
     applied: { cloud: { spot: true, bid: 1 } }, wanted: {}, ignored: paths("cloud.bid"),
     edits: ["declared cloud.spot restart"], object: { cloud: { bid: 1 } },
   },
-  "owed removals are made, though nothing declares them any more": {
+  "pending removals are made, though nothing declares them any more": {
     applied: {}, live: { conf: { a: "1", b: "2" }, cloud: { spot: true }, tasks: [{ key: "a" }] },
-    owed: paths("conf.a", "cloud", "tasks.a"),
+    pending: paths("conf.a", "cloud", "tasks.a"),
     edits: ["declared conf.a restart", "declared cloud restart", "declared tasks.a inPlace"], object: { conf: { b: "2" } },
   },
-  "an owed hidden value is written": {
-    applied: docker("p"), live: hidden, owed: paths("docker.auth.password"),
+  "a pending hidden value is written": {
+    applied: docker("p"), live: hidden, pending: paths("docker.auth.password"),
     edits: ["declared docker.auth.password restart"], object: docker("p"),
   },
-  "an owed change that someone has made is settled": { applied: { size: 2 }, owed: paths("size", "conf.gone") },
+  "a pending change that someone has made is settled": { applied: { size: 2 }, pending: paths("size", "conf.gone") },
   "an exclusive collection loses what others added, unless that is ignored": {
     applied: { members: [], conf: { a: "1" } }, live: { members: ["x", "y"], conf: { a: "1", b: "2" } },
     exclusive: paths("members"), ignored: paths("members.y"),
@@ -181,7 +181,7 @@ test.each(Object.entries(ROWS))("%s", (_name, { applied, wanted = applied, live 
   const result = converge({ applied, wanted, live, ...scope });
   expect([result.edits, result.object]).toEqual([edits, object]);
   if (sent) expect(result.sent).toEqual(sent);
-  expect(converge({ ...scope, owed: [], applied: wanted, wanted, live: result.sent }).edits).toEqual([]);
+  expect(converge({ ...scope, pending: [], applied: wanted, wanted, live: result.sent }).edits).toEqual([]);
 });
 
 test.each(["*", "__proto__", "constructor", "", "a.b", "0"])("%j is a map key like any other", (key) => {
@@ -191,7 +191,7 @@ test.each(["*", "__proto__", "constructor", "", "a.b", "0"])("%j is a map key li
   expect(Object.entries(added.conf).sort()).toEqual(Object.entries(conf([key, "1"]).conf).sort());
   expect(valueAt(rules, added, ["conf", key])).toBe("1");
   expect(valueAt(rules, conf(), ["conf", key])).toBeUndefined();
-  const removed = converge({ applied: {}, wanted: {}, live: added, owed: [["conf", key]] }).object;
+  const removed = converge({ applied: {}, wanted: {}, live: added, pending: [["conf", key]] }).object;
   expect(Object.keys(removed.conf)).toEqual(["theirs"]);
 });
 

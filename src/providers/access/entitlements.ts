@@ -45,7 +45,7 @@ export const entitlements: Handler<EntitlementsDeclaration, Scim, Principal> = {
     if (group && isAdminsGroup(group)) return;
     const { parent } = claimOnEntitlements(kind, id, step.args);
     const ours = ENTITLEMENT_FIELDS.filter(
-      (field) => (step.args[field] === true || step.owedIn(field).length > 0) && !step.isClaimed(parent, field),
+      (field) => (step.args[field] === true || step.pendingIn(field).length > 0) && !step.isClaimed(parent, field),
     );
     await step.api[kind].revoke(
       id,

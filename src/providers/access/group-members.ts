@@ -47,7 +47,7 @@ export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
 
   async delete(step) {
     const { groupId, memberIds } = step.args;
-    const moves = union(memberIds, step.owedIn("memberIds")).map((id) => ({ id, joins: false }));
+    const moves = union(memberIds, step.pendingIn("memberIds")).map((id) => ({ id, joins: false }));
     await inTurn(step, async () => {
       const roll = await step.api.memberships.cache.fresh(groupId);
       if (roll) await move(step, roll, stillToMake(moves, roll));

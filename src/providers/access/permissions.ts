@@ -80,7 +80,7 @@ export const permissions: Handler<PermissionsDeclaration, Api, GrantList> = {
 
   async delete(step) {
     const list = await listOf(step);
-    const keys = [...step.args.accessControls.map(principalKey), ...step.owedIn("accessControls").map(currentKey)];
+    const keys = [...step.args.accessControls.map(principalKey), ...step.pendingIn("accessControls").map(currentKey)];
     const changes = new Map(keys.map((key) => [key, undefined]));
     if (list) await change(step, list, changes);
   },

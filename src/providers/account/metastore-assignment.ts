@@ -70,7 +70,7 @@ export const metastoreAssignment: Handler<
 /** Whether a move may have broken off after the detachment. A deploy that was killed there has left no task. */
 function isBetweenMetastores(step: AssignmentStep): boolean {
   const { phase, tasks, applied, args } = step;
-  const isMoving = !isSame(applied?.metastoreId, args.metastoreId) || step.owedIn("metastoreId").length > 0;
+  const isMoving = !isSame(applied?.metastoreId, args.metastoreId) || step.pendingIn("metastoreId").length > 0;
   return phase === "update" && (tasks.has(ATTACH) || isMoving);
 }
 

@@ -105,7 +105,7 @@ export function uploaded<Args extends UploadedDeclaration>(
  */
 function languageOf(step: UploadStep<UploadedDeclaration & { language?: string }>, status: ObjectStatus): Value {
   const { args, applied = args } = step;
-  const isChanged = applied.language !== args.language || step.owedIn("language").length > 0;
+  const isChanged = applied.language !== args.language || step.pendingIn("language").length > 0;
   return step.ignores("contentHash") && !isChanged ? args.language : status.language;
 }
 

@@ -110,7 +110,7 @@ function refuseWhileInDoubt(op: Operation): void {
   const { ownership } = op;
   const share = ownership.share();
   if (!share) return;
-  for (const item of [...share.items, ...op.owed().flatMap((path) => ownership.itemAt(share, path) ?? [])]) {
+  for (const item of [...share.items, ...op.pending().flatMap((path) => ownership.itemAt(share, path) ?? [])]) {
     const doubter = ownership.isClaimed(share.parent, item) ? undefined : ownership.doubter(share, item);
     if (!doubter) continue;
     throw new Refusal(

@@ -98,7 +98,7 @@ const CAUSES: readonly [words: string, kinds: PlannedChange["kind"][]][] = [
   ["changed", ["added", "changed", "removed"]],
   ["is not known yet", ["unknown"]],
   ["drifted", ["drifted"]],
-  ["changed earlier and is not applied yet", ["owed"]],
+  ["changed earlier and is not applied yet", ["pending"]],
 ];
 
 export function causesOf(op: Operation, changes: readonly PlannedChange[]): string {

@@ -105,7 +105,7 @@ export class Operation {
   }
 
   /** The three-way diff. With nothing applied yet, as in an adoption, every difference is drift. */
-  reconcile(live: JsonObject, applied = this.applied ?? this.wanted, owed = this.owed()): Reconciliation {
+  reconcile(live: JsonObject, applied = this.applied ?? this.wanted, pending = this.pending()): Reconciliation {
     const { wanted } = this;
     const { collection, serverManaged } = this.handler.definition;
     const exclusive = collection !== undefined && wanted.exclusive === true ? [[collection]] : [];
@@ -113,7 +113,7 @@ export class Operation {
       applied,
       wanted,
       live,
-      owed,
+      pending,
       exclusive,
       ignored: this.ignored(),
     });
@@ -148,7 +148,7 @@ export class Operation {
           member(applied, field) ??
           state?.drift.find(({ path }) => parsePath(path)[0] === field)) !== undefined,
       ignores: (field) => this.ignores(field),
-      owedIn: (field) => this.owed().flatMap(([first, entry = ""]) => (first === field ? [entry] : [])),
+      pendingIn: (field) => this.pending().flatMap(([first, entry = ""]) => (first === field ? [entry] : [])),
       isClaimed: (parent, item) => this.ownership.isClaimed(parent, item),
       claimedByOthers: (parent, item) => this.ownership.others(parent, item, self).map((holding) => holding.item),
       claim: (parent, items) => this.ownership.add({ parent, items }),
@@ -227,7 +227,7 @@ export class Operation {
     this.deployment.say({ urn: this.urn, level, text: this.secrets.scrub(text) });
   }
 
-  owed(): Path[] {
+  pending(): Path[] {
     return this.state?.drift.filter(({ owed }) => owed).map(({ path }) => parsePath(path)) ?? [];
   }
 

@@ -90,10 +90,10 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
   delete: deleteGroup,
 };
 
-/** Sends an update. From the moment that it may have landed, the roll that it needs is owed. */
+/** Sends an update. From the moment that it may have landed, the roll that it needs is pending. */
 async function send(step: GroupUpdate, changes: JsonObject, { willRoll }: { willRoll: boolean }): Promise<void> {
   const { api, args, id, live, tasks } = step;
-  const isNewlyOwed = willRoll && !tasks.has(ROLL);
+  const isNewlyPending = willRoll && !tasks.has(ROLL);
   if (willRoll) tasks.add(ROLL);
   const retags = args.autoApplyTags !== false && has(changes, "compute.launchSpecification.tags");
   // Without it, a stateful group would launch new instances and leave the paused ones, with their data, as they are.
@@ -105,7 +105,7 @@ async function send(step: GroupUpdate, changes: JsonObject, { willRoll }: { will
     });
   } catch (error) {
     if (!(error instanceof ServiceError) || error.status >= 500) throw error;
-    if (isNewlyOwed) tasks.delete(ROLL);
+    if (isNewlyPending) tasks.delete(ROLL);
     if (error.status !== 400) throw error;
     // Spot has no version to write against, and no known code for either race: a task fired, or a roll began.
     const [group, roll] = await Promise.all([

@@ -45,7 +45,8 @@ export function valueOf(step: GroupStep, group: Group): JsonObject {
   const value = withRegion(withPlainZones(compact({ ...(group as JsonObject), accountId: step.args.accountId })));
   // Spot derives zones from the subnets that a group was given, and they go when those do.
   const hasDeclaredSubnets = at(step.args, SUBNETS) ?? at(step.applied ?? {}, SUBNETS);
-  if (at(value, SUBNETS) && (hasDeclaredSubnets || step.owedIn("compute").includes("subnetIds"))) unset(value, ZONES);
+  if (at(value, SUBNETS) && (hasDeclaredSubnets || step.pendingIn("compute").includes("subnetIds")))
+    unset(value, ZONES);
   for (const path of SCRIPT_PATHS) {
     const script = at(value, path);
     if (typeof script === "string") put(value, path, decodeScript(script));

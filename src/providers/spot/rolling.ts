@@ -35,7 +35,7 @@ export function rollKindOf(group: object): RollKind {
 
 /**
  * Makes way for an update, which Spot refuses while a roll runs. A roll that an earlier deploy started is settled
- * here: it has finished, or it is owed again.
+ * here: it has finished, or it is pending again.
  */
 export async function clearTheWay(step: GroupUpdate, { willRoll }: { willRoll: boolean }): Promise<Roll | undefined> {
   const { api, id, tasks } = step;
