@@ -18,6 +18,8 @@ export interface Handler<Args, Api, Raw = unknown> {
   read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
   /** The ids of the objects that have this one's name. It serves `ifExists`, and finds an object after a lost answer. */
   find?(step: Step<Args, Api>, options: { readonly skipCache: boolean }): Promise<string[]>;
+  /** How to list the objects of this type, for export and lookups. A type whose objects the service cannot list has none. */
+  readonly listing?: Listing<Api, Raw>;
   /** One spelling for the ids that name one object, where the service takes several. */
   idKey?(id: string): string;
   /** The id to store for an object that is adopted by the service's own id, where the stored one holds more. */
@@ -32,6 +34,23 @@ export interface Handler<Args, Api, Raw = unknown> {
    * that has nothing of the kind gives `undefined`, and is never taken for an object that the resource had earlier.
    */
   readonly incarnation?: { stored(outputs: JsonObject): Value; live(raw: Raw): Value };
+}
+
+export interface Listing<Api, Raw> {
+  /** The arguments that name the parent under which objects are listed, such as `catalogName`. Default: none. */
+  readonly parents?: readonly string[];
+  /** Whether a list shows all that a read of one object does. */
+  readonly isFull: boolean;
+  /** Every object that the caller may see. `parent` holds the arguments that `parents` names. */
+  list(api: Api, parent: JsonObject): Promise<Listed<Raw>[]>;
+}
+
+export interface Listed<Raw> {
+  /** What the `import` option takes. */
+  readonly id: string;
+  readonly name: string;
+  /** The object as the list gave it. Only a full list gives one. */
+  readonly raw?: Raw;
 }
 
 /** The lifecycle treats every type alike, and only hands a handler's own values back to it. */
