@@ -1,11 +1,18 @@
-// Measures deploys on the real engine and the emulator. `npm run bench -- 1 100` takes only those sizes.
+// Measures deploys on the real engine and the emulator. `npm run bench -- 1 100 calls` takes only those numbers of
+// clusters and those tables.
 import { cpus } from "node:os";
 import _ from "lodash";
+import { type Content, measureContent } from "./content.js";
 import { measureImport, MODULE_SYSTEMS } from "./imports.js";
 import { type Lifetime, measureLifetime, STEPS } from "./lifetime.js";
-import { callsAmong, noticing } from "./situations.js";
+import { callsAmong, callsAmongJobClusters, callsForSchemas, noticing } from "./situations.js";
 
 const SIZES = [1, 100, 1000];
+const CONTENTS: readonly Content[] = [
+  { mebibytes: 1, isSecret: true },
+  { mebibytes: 10, isSecret: true },
+  { mebibytes: 9, isSecret: false },
+];
 
 function row(...cells: (string | number)[]): void {
   console.log(`| ${cells.join(" | ")} |`);
@@ -36,10 +43,7 @@ function printLifetime(count: number, lifetime: Lifetime): void {
   }
 }
 
-async function main(given: readonly string[]): Promise<void> {
-  if (given.some((size) => !/^[1-9]\d*$/.test(size))) throw new Error("Give numbers of clusters, such as: 1 100");
-  console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-
+async function printLifetimes(sizes: readonly number[]): Promise<void> {
   head(
     "Clusters",
     "Deploy",
@@ -51,19 +55,55 @@ async function main(given: readonly string[]): Promise<void> {
     "State, kB",
     "Above floor, kB each",
   );
-  for (const count of _.isEmpty(given) ? SIZES : given.map(Number)) printLifetime(count, await measureLifetime(count));
+  for (const count of sizes) printLifetime(count, await measureLifetime(count));
+}
 
+async function printCalls(): Promise<void> {
   head("Measure", "Result");
   row("Calls for an unchanged deploy of 1 cluster among 1,000 others", await callsAmong(1000));
+  row("Calls to create 1 cluster among 10,000 job clusters", (await callsAmongJobClusters(1, 10_000)).create);
+  row("Calls for an unchanged deploy of 5 clusters among them", (await callsAmongJobClusters(5, 10_000)).unchanged);
+  row("Calls for an unchanged deploy of 1,000 schemas in one catalog", await callsForSchemas(1000));
   const { latestSeconds, pollsPerSecond } = await noticing();
   row("From a cluster running to its row saying so, the worst of 100", `${latestSeconds.toFixed(2)} s`);
   row("Polls a second meanwhile, for all 100", pollsPerSecond.toFixed(2));
+}
 
+async function printContent(): Promise<void> {
+  head("A workspace file from", "Create, s", "Unchanged, s", "Memory, MB");
+  for (const content of CONTENTS) {
+    const { create, unchanged } = await measureContent(content);
+    row(
+      `${content.mebibytes} MiB of ${content.isSecret ? "secret `content`" : "`source`"}`,
+      create.seconds.toFixed(1),
+      unchanged.seconds.toFixed(1),
+      Math.max(create.providerMegabytes, unchanged.providerMegabytes).toFixed(0),
+    );
+  }
+}
+
+function printImports(): void {
   head("Program", "`@pulumi/pulumi`, ms", "This package, ms", "Ratio", "First `new Cluster`, ms", "Second, ms");
   for (const system of MODULE_SYSTEMS) {
     const { sdk, ours, first, second } = measureImport(system);
     row(system, sdk.toFixed(0), ours.toFixed(1), (ours / sdk).toFixed(3), first.toFixed(0), second.toFixed(0));
   }
+}
+
+const TABLES: Readonly<Record<string, () => unknown>> = {
+  calls: printCalls,
+  content: printContent,
+  imports: printImports,
+};
+
+async function main(given: readonly string[]): Promise<void> {
+  const chosen = given.length > 0 ? given : [...SIZES.map(String), ...Object.keys(TABLES)];
+  const [tables, sizes] = _.partition(chosen, (word) => Object.hasOwn(TABLES, word));
+  if (sizes.some((size) => !/^[1-9]\d*$/.test(size)))
+    throw new Error(`Give numbers of clusters, such as 1 100, or any of: ${Object.keys(TABLES).join(" ")}`);
+  console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+  if (sizes.length > 0) await printLifetimes(sizes.map(Number));
+  for (const table of tables) await TABLES[table]?.();
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

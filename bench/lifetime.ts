@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { type Measures, type Trial, withTrial } from "./trial.js";
+import { clusters, type Measures, type Trial, unchangedDeploy, withTrial } from "./trial.js";
 
 export const STEPS = ["create", "unchanged", "resize", "destroy"] as const;
 
@@ -11,8 +11,8 @@ export type Lifetime = Record<(typeof STEPS)[number], Pair<Measures>>;
 const REPEATS = 5;
 
 export function measureLifetime(count: number): Promise<Lifetime> {
-  return withTrial({ count }, (ours) =>
-    withTrial({ count, isFloor: true }, (floor) => measureSteps(count, { ours, floor })),
+  return withTrial(clusters(count), (ours) =>
+    withTrial(clusters(count, { isFloor: true }), (floor) => measureSteps(count, { ours, floor })),
   );
 }
 
@@ -23,13 +23,11 @@ async function measureSteps(count: number, trials: Pair<Trial>): Promise<Lifetim
     floor: await deploy(trials.floor),
   });
 
-  const create = await inTurn((trial) => trial.up({ workers: 2 }));
+  const create = await inTurn((trial) => trial.up());
   if (trials.ours.emulator.clusters().length !== count) throw new Error("The first deploy did not make the clusters.");
 
   const repeats: Pair<Measures>[] = [];
-  while (repeats.length < REPEATS) repeats.push(await inTurn((trial) => trial.up({ workers: 2, refresh: true })));
-  if (repeats.some(({ ours }) => ours.requests.some(({ write }) => write)))
-    throw new Error("An unchanged deploy sent a write.");
+  while (repeats.length < REPEATS) repeats.push(await inTurn(unchangedDeploy));
 
   return {
     create,

@@ -1,15 +1,32 @@
 import _ from "lodash";
-import { LATENCY_MS, PARALLEL, withTrial } from "./trial.js";
+import { clusters, LATENCY_MS, PARALLEL, unchangedDeploy, withTrial } from "./trial.js";
 
 /** The calls of an unchanged deploy with refresh of one cluster, in a workspace that holds so many others. */
 export function callsAmong(others: number): Promise<number> {
-  return withTrial({ count: 1 }, async (trial) => {
+  return withTrial(clusters(1), async (trial) => {
     for (const index of _.range(others)) {
       const spec = { spark_version: "15.4.x-scala2.12", node_type_id: "i3.xlarge", num_workers: 1 };
       trial.emulator.addCluster({ ...spec, cluster_name: `other-${index}` }, { wait: false });
     }
-    await trial.up({ workers: 2 });
-    return (await trial.up({ workers: 2, refresh: true })).requests.length;
+    await trial.up();
+    return (await unchangedDeploy(trial)).requests.length;
+  });
+}
+
+/** The calls of the first deploy of some clusters, and of an unchanged one with refresh, beside the clusters of job runs. */
+export function callsAmongJobClusters(count: number, others: number): Promise<Record<"create" | "unchanged", number>> {
+  return withTrial(clusters(count), async (trial) => {
+    trial.emulator.addJobClusters(others, { libraries: [{ pypi: { package: "polars==1.9.0" } }] });
+    const create = (await trial.up()).requests.length;
+    return { create, unchanged: (await unchangedDeploy(trial)).requests.length };
+  });
+}
+
+/** The calls of an unchanged deploy with refresh of one catalog and its schemas. */
+export function callsForSchemas(count: number): Promise<number> {
+  return withTrial({ program: "schemas", config: { count }, metastore: true }, async (trial) => {
+    await trial.up();
+    return (await unchangedDeploy(trial)).requests.length;
   });
 }
 
@@ -18,8 +35,8 @@ const START_MS = 30_000;
 
 /** With as many clusters starting as the engine lets through: how late each is noticed, and how often they are polled. */
 export function noticing(): Promise<{ latestSeconds: number; pollsPerSecond: number }> {
-  return withTrial({ count: PARALLEL, durations: { clusterStart: START_MS } }, async (trial) => {
-    const { requests, lines } = await trial.up({ workers: 2 });
+  return withTrial({ ...clusters(PARALLEL), durations: { clusterStart: START_MS } }, async (trial) => {
+    const { requests, lines } = await trial.up();
     const delays = requests
       .filter(({ path }) => path.endsWith("/clusters/create"))
       .map(({ body, time }) => {

@@ -7,10 +7,15 @@ import { ThrowawayStack } from "../tools/pulumi/throwaway-stack.js";
 export const LATENCY_MS = 50;
 export const PARALLEL = 100;
 
-export interface Setting {
-  readonly count: number;
-  readonly isFloor?: boolean;
-  readonly durations?: EmulatorOptions["durations"];
+export interface Setting extends Pick<EmulatorOptions, "durations" | "metastore"> {
+  /** A file of `project/`. */
+  readonly program: "clusters" | "schemas" | "file";
+  readonly config: Readonly<Record<string, string | number | boolean>>;
+}
+
+/** So many clusters with one library each, on this library or on the floor's provider. */
+export function clusters(count: number, { isFloor = false } = {}): Setting {
+  return { program: "clusters", config: { count, floor: isFloor, workers: 2 } };
 }
 
 export interface Measures {
@@ -24,14 +29,14 @@ export interface Measures {
 
 export interface Trial {
   readonly emulator: Emulator;
-  up(options: { workers: number; refresh?: boolean }): Promise<Measures>;
+  up(options?: { workers?: number; refresh?: boolean }): Promise<Measures>;
   destroy(): Promise<Measures>;
 }
 
 /** Gives `work` a new stack of the benchmark's project, and an empty workspace. */
 export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Promise<T>): Promise<T> {
-  const { count, isFloor = false, durations } = setting;
-  const emulator = await startEmulator({ latencyMs: LATENCY_MS, durations });
+  const { program, config, ...options } = setting;
+  const emulator = await startEmulator({ latencyMs: LATENCY_MS, ...options });
   const folder = mkdtempSync(join(tmpdir(), "plumbline-bench-"));
   const memoryFile = join(folder, "memory");
   const env = {
@@ -61,11 +66,12 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
 
   try {
     await stack.create();
-    await stack.run(["config", "set-all", `--plaintext=count=${count}`, `--plaintext=floor=${isFloor}`]);
+    const settings = Object.entries({ program, ...config }).map(([key, value]) => `--plaintext=${key}=${value}`);
+    await stack.run(["config", "set-all", ...settings]);
     return await work({
       emulator,
-      async up({ workers, refresh }) {
-        await stack.run(["config", "set", "workers", String(workers)]);
+      async up({ workers, refresh } = {}) {
+        if (workers !== undefined) await stack.run(["config", "set", "workers", String(workers)]);
         return measure("up", ...(refresh ? ["--refresh"] : []));
       },
       destroy: () => measure("destroy"),
@@ -75,4 +81,11 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
     rmSync(folder, { recursive: true });
     await emulator.close();
   }
+}
+
+/** Deploys with refresh, and throws if that sends a write. */
+export async function unchangedDeploy(trial: Trial): Promise<Measures> {
+  const measures = await trial.up({ refresh: true });
+  if (measures.requests.some(({ write }) => write)) throw new Error("An unchanged deploy sent a write.");
+  return measures;
 }

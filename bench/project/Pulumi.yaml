@@ -1,5 +1,5 @@
 name: bench
-description: So many clusters with one library each, on this library or on a provider that does nothing
+description: The programs of the benchmark. Config picks one, and says how large it is
 runtime:
   name: nodejs
   options:
