@@ -2,7 +2,7 @@ import _ from "lodash";
 import { invalidParameter } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
 import { type Cloud, CLOUDS, type Workspace } from "../kernel/workspace";
-import type { Compute } from "./compute";
+import type { ComputeEnvironment } from "./environment";
 import { nodeType } from "./node-types";
 import type { ClusterSpec } from "./spec-fields";
 
@@ -39,7 +39,11 @@ function checkVolumes(workspace: Workspace, spec: ClusterSpec, nodeTypeId: strin
 }
 
 /** The block of the workspace's cloud always comes back, and complete. */
-export function fillCloudAttributes({ workspace, switches }: Compute, spec: ClusterSpec, nodeTypeId: string): void {
+export function fillCloudAttributes(
+  { workspace, switches }: ComputeEnvironment,
+  spec: ClusterSpec,
+  nodeTypeId: string,
+): void {
   const { cloud } = workspace;
   refuseOtherClouds(cloud, spec);
   if (cloud === "aws") checkVolumes(workspace, spec, nodeTypeId);

@@ -1,6 +1,6 @@
 import _ from "lodash";
-import type { Cluster } from "./cluster";
-import type { Compute } from "./compute";
+import type { ResolvedSpec } from "./spec";
+import type { SpecSources } from "./spec-sources";
 import { type Library, pypiName, shortName } from "./library";
 import { majorOf, scalaOf } from "./runtimes";
 
@@ -26,14 +26,21 @@ const failed = (message: string): Outcome => ({ status: "FAILED", messages: [mes
 const phaseOf = (progress: number): string =>
   progress < 0.2 ? "PENDING" : progress < 0.4 ? "RESOLVING" : "INSTALLING";
 
+/** What libraries need to know of the cluster that they are on. */
+interface HostCluster {
+  readonly state: string;
+  readonly isUp: boolean;
+  readonly spec: ResolvedSpec;
+}
+
 /** The libraries of one cluster. */
 export class ClusterLibraries {
   #entries: Entry[] = [];
   #fromPolicy: Library[] = [];
 
   constructor(
-    private readonly compute: Compute,
-    private readonly cluster: Cluster,
+    private readonly compute: SpecSources,
+    private readonly cluster: HostCluster,
   ) {}
 
   /** Those not marked for removal, in the order added. */

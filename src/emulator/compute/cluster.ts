@@ -2,7 +2,7 @@ import _ from "lodash";
 import { invalidParameter, invalidState } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
 import { ClusterLibraries } from "./cluster-libraries";
-import type { Compute } from "./compute";
+import type { SpecSources } from "./spec-sources";
 import type { ResolvedSpec } from "./spec";
 import type { ClusterSpec } from "./spec-fields";
 
@@ -52,11 +52,12 @@ export class Cluster {
   #endsAt = Infinity;
 
   constructor(
-    private readonly compute: Compute,
+    private readonly compute: SpecSources,
     readonly id: string,
     public spec: ResolvedSpec,
     public creator: string,
     readonly source: string,
+    private readonly onChange: () => void,
   ) {
     this.snapshot = spec;
     this.createdAt = compute.now();
@@ -187,7 +188,7 @@ export class Cluster {
   }
 
   #record(type: string, details: Wire, timestamp = this.compute.now()): void {
-    this.compute.clusters.noteChange();
+    this.onChange();
     this.events.push({ cluster_id: this.id, timestamp, type, details });
   }
 
@@ -224,7 +225,7 @@ export class Cluster {
       this.state = "TERMINATED";
       this.terminatedAt = time;
       this.libraries.dropMarked();
-      this.compute.clusters.noteChange();
+      this.onChange();
       if (this.deferred) this.edit(this.deferred, this.creator);
       return;
     }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { readFields } from "../kernel/fields";
 import { invalidParameter, invalidState, type Refusal } from "../kernel/reply";
 import { Cluster } from "./cluster";
-import type { Compute } from "./compute";
+import type { SpecSources } from "./spec-sources";
 import { chooseSize, requireCompliance, type ResolvedSpec, resolveSpec } from "./spec";
 import { Size, withSize } from "./spec-fields";
 
@@ -23,7 +23,7 @@ export class Clusters {
 
   readonly #listings = new Map<string, { clusters: Cluster[]; until: number }>();
 
-  constructor(private readonly compute: Compute) {}
+  constructor(private readonly compute: SpecSources) {}
 
   all(): Cluster[] {
     return [...this.#byId.values()].filter((cluster) => !cluster.catchUp().isPurged);
@@ -37,6 +37,17 @@ export class Clusters {
     const clusters = select(all);
     this.#listings.set(key, { clusters, until: _.min(all.map((cluster) => cluster.nextChangeAt)) ?? Infinity });
     return clusters;
+  }
+
+  /** How many machines the clusters hold of each pool, by its id. */
+  machinesByPool(): Map<string, number> {
+    const machines = new Map<string, number>();
+    for (const cluster of this.all()) {
+      const { instance_pool_id, driver_instance_pool_id } = cluster.spec.effective;
+      for (const id of new Set([instance_pool_id, driver_instance_pool_id]))
+        if (id !== undefined) machines.set(id, (machines.get(id) ?? 0) + cluster.machinesFrom(id));
+    }
+    return machines;
   }
 
   noteChange(): void {
@@ -78,7 +89,7 @@ export class Clusters {
     const spec = this.resolve(sent, caller);
     this.#requireRoomUnderPolicy(spec, caller);
     const libraries = clone_from ? this.get(clone_from.source_cluster_id).libraries.wanted() : [];
-    const cluster = new Cluster(this.compute, this.compute.datedId(), spec, caller, source);
+    const cluster = new Cluster(this.compute, this.compute.datedId(), spec, caller, source, () => this.noteChange());
     cluster.idempotencyToken = token;
     for (const library of libraries) cluster.libraries.install(library);
     this.#byId.set(cluster.id, cluster);
@@ -87,7 +98,7 @@ export class Clusters {
 
   /** The cluster of one run of a job. Its specification has been checked already. */
   addForRun(spec: ResolvedSpec, caller: string): Cluster {
-    const cluster = new Cluster(this.compute, this.compute.datedId(), spec, caller, "JOB");
+    const cluster = new Cluster(this.compute, this.compute.datedId(), spec, caller, "JOB", () => this.noteChange());
     this.#byId.set(cluster.id, cluster);
     return cluster;
   }

@@ -1,69 +1,10 @@
-import _ from "lodash";
-import type { Ids } from "../kernel/ids";
-import { invalidParameter, type Refusal, refusal } from "../kernel/reply";
-import type { Wire } from "../kernel/wire";
-import { perWorkspace, type Workspace } from "../kernel/workspace";
+import { perWorkspace } from "../kernel/workspace";
 import { Clusters } from "./clusters";
-import type { Library } from "./library";
-import { Policies } from "./policies";
-import { Pools } from "./pools";
-import { type Runtime, RUNTIMES } from "./runtimes";
-import { durations, switches } from "./settings";
-
-const PASSWORDS = ["docker_image.basic_auth.password", "azure_attributes.log_analytics_info.log_analytics_primary_key"];
+import { SpecSources } from "./spec-sources";
 
 /** Everything that the compute service keeps for one workspace. */
-export class Compute {
-  readonly switches: Readonly<Record<keyof typeof switches, boolean>>;
-  readonly durations: Readonly<typeof durations>;
-  readonly ids: Ids;
-  readonly clusters: Clusters;
-  readonly policies: Policies;
-  readonly pools: Pools;
-  readonly runtimes: Runtime[] = [...RUNTIMES];
-  /** Those set to install on all clusters. */
-  readonly sharedLibraries: Library[] = [];
-  /** Reasons for failing, by a library's short name. */
-  readonly failingLibraries = new Map<string, string>();
-  /** Reasons for failing, by destination. */
-  readonly failingInitScripts = new Map<string, string>();
-  /** Fields that no client has heard of, which every cluster, policy and pool shows. */
-  readonly novelFields: Wire = {};
-
-  constructor(readonly workspace: Workspace) {
-    this.switches = workspace.kernel.switches(switches);
-    this.durations = workspace.kernel.durations(durations);
-    this.ids = workspace.kernel.ids;
-    this.clusters = new Clusters(this);
-    this.policies = new Policies(this);
-    this.pools = new Pools(this);
-  }
-
-  now(): number {
-    return this.workspace.kernel.clock.now();
-  }
-
-  /** Such as `0903-134511-5feceb66`. */
-  datedId(): string {
-    const digits = new Date(this.now()).toISOString().replaceAll(/\D/g, "");
-    return `${digits.slice(4, 8)}-${digits.slice(8, 14)}-${this.ids.hex(8)}`;
-  }
-
-  missing(message: string): Refusal {
-    return refusal(this.switches.missingIs404 ? 404 : 400, "RESOURCE_DOES_NOT_EXIST", message);
-  }
-
-  requireRuntime(key: string): void {
-    if (!this.runtimes.some((runtime) => runtime.key === key)) throw invalidParameter(`Invalid spark version ${key}.`);
-  }
-
-  withNovelFields(view: Wire): Wire {
-    return _.isEmpty(this.novelFields) ? view : _.merge({}, this.novelFields, view);
-  }
-
-  withoutPasswords(spec: Wire): Wire {
-    return this.switches.passwordsHidden ? _.omit(spec, PASSWORDS) : spec;
-  }
+export class Compute extends SpecSources {
+  readonly clusters = new Clusters(this);
 }
 
 export const computeOf = perWorkspace((workspace) => new Compute(workspace));

@@ -71,14 +71,14 @@ function policyHandle({ policies }: Compute, policy: Policy): PolicyHandle {
   };
 }
 
-function poolHandle({ pools }: Compute, pool: Pool): PoolHandle {
+function poolHandle({ pools, clusters }: Compute, pool: Pool): PoolHandle {
   return {
     id: pool.id,
     get name() {
       return pool.fields.instance_pool_name;
     },
     get details() {
-      return asReceived(pools.view(pool));
+      return asReceived(pools.view(pool, clusters.machinesByPool()));
     },
     edit: (patch) => pools.edit(pool, mergePatch(pool.fields, patch)),
     delete() {

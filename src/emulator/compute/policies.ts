@@ -4,7 +4,7 @@ import { integer, readFields } from "../kernel/fields";
 import { invalidParameter } from "../kernel/reply";
 import type { Principal } from "../kernel/tokens";
 import { isWire, parseJson, toJson, unlessEmpty, type Wire } from "../kernel/wire";
-import type { Compute } from "./compute";
+import type { ComputeEnvironment } from "./environment";
 import { Library } from "./library";
 import { POLICY_FAMILIES, policyFamily } from "./policy-families";
 import { readRules, type Rules } from "./policy-rules";
@@ -44,7 +44,7 @@ function definitionOf({
 export class Policies {
   readonly #byId = new Map<string, Policy>();
 
-  constructor(private readonly compute: Compute) {
+  constructor(private readonly compute: ComputeEnvironment) {
     for (const { name, description, policy_family_id } of POLICY_FAMILIES) {
       this.#add({ name, description, policy_family_id });
     }

@@ -12,11 +12,11 @@ export function addPoolRoutes(kernel: Kernel): void {
     call.compute.pools.get(poolId(call)).deleted = true;
   });
   route("GET get", (call) => {
-    const { pools, switches } = call.compute;
-    return pools.view(pools.get(poolId(call), switches.deletedPoolReadable));
+    const { pools, clusters, switches } = call.compute;
+    return pools.view(pools.get(poolId(call), switches.deletedPoolReadable), clusters.machinesByPool());
   });
-  route("GET list", ({ compute: { pools } }) => {
-    const clusters = pools.clustersByPool();
-    return { instance_pools: unlessEmpty(pools.all().map((pool) => pools.view(pool, clusters))) };
+  route("GET list", ({ compute: { pools, clusters } }) => {
+    const machines = clusters.machinesByPool();
+    return { instance_pools: unlessEmpty(pools.all().map((pool) => pools.view(pool, machines))) };
   });
 }

@@ -6,8 +6,7 @@ import type { Principal } from "../kernel/tokens";
 import { unlessEmpty, type Wire } from "../kernel/wire";
 import type { Cloud } from "../kernel/workspace";
 import { refuseOtherClouds } from "./cloud-attributes";
-import type { Cluster } from "./cluster";
-import type { Compute } from "./compute";
+import type { ComputeEnvironment } from "./environment";
 import { nodeType, ZONES } from "./node-types";
 import { customTags } from "./spec-fields";
 
@@ -72,7 +71,7 @@ export interface Pool {
 export class Pools {
   readonly #byId = new Map<string, Pool>();
 
-  constructor(private readonly compute: Compute) {}
+  constructor(private readonly compute: ComputeEnvironment) {}
 
   all(): Pool[] {
     return [...this.#byId.values()].filter((pool) => !pool.deleted);
@@ -118,10 +117,10 @@ export class Pools {
     pool.fields = this.#complete(readFields(PoolFields, _.merge(next, _.pick(fields, taken))), pool);
   }
 
-  /** `clusters` are those that may hold its machines. A list finds them once for all its pools. */
-  view(pool: Pool, clusters = this.clustersByPool()): Wire {
+  /** `machinesInUse` is by the id of each pool. A list counts them once for all its pools. */
+  view(pool: Pool, machinesInUse: ReadonlyMap<string, number>): Wire {
     const { id, fields } = pool;
-    const used = _.sumBy(clusters.get(id), (cluster) => cluster.machinesFrom(id));
+    const used = machinesInUse.get(id) ?? 0;
     return this.compute.withNovelFields({
       ...fields,
       instance_pool_id: id,
@@ -142,16 +141,6 @@ export class Pools {
       stats: { used_count: used, idle_count: fields.min_idle_instances, pending_used_count: 0, pending_idle_count: 0 },
       status: {},
     });
-  }
-
-  clustersByPool(): Map<string, Cluster[]> {
-    const byPool = new Map(this.all().map(({ id }): [string, Cluster[]] => [id, []]));
-    for (const cluster of this.compute.clusters.all()) {
-      const { instance_pool_id: workers = "", driver_instance_pool_id: driver = "" } = cluster.spec.effective;
-      byPool.get(workers)?.push(cluster);
-      if (driver !== workers) byPool.get(driver)?.push(cluster);
-    }
-    return byPool;
   }
 
   #shownType({ node_type_id: type }: PoolFields): string {

@@ -1,9 +1,9 @@
 import _ from "lodash";
 import { invalidParameter } from "../kernel/reply";
-import type { Compute } from "./compute";
+import type { SpecSources } from "./spec-sources";
 import type { ClusterSpec } from "./spec-fields";
 
-function fieldsInConflict({ workspace, switches }: Compute, spec: ClusterSpec): string[] {
+function fieldsInConflict({ workspace, switches }: SpecSources, spec: ClusterSpec): string[] {
   const fields = ["node_type_id", "driver_node_type_id"];
   if (switches.poolRefusesCloudAttributes) {
     const block = `${workspace.cloud}_attributes`;
@@ -14,7 +14,7 @@ function fieldsInConflict({ workspace, switches }: Compute, spec: ClusterSpec): 
 }
 
 /** Fills in what the pools decide. Those very fields may not be sent, so a `get` cannot be sent back as an edit. */
-export function fillFromPools(compute: Compute, spec: ClusterSpec): void {
+export function fillFromPools(compute: SpecSources, spec: ClusterSpec): void {
   if (spec.instance_pool_id === undefined) {
     if (spec.driver_instance_pool_id !== undefined) {
       throw invalidParameter("Worker must use a pool if driver uses a pool");

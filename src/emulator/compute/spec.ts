@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { invalidParameter } from "../kernel/reply";
 import { fillCloudAttributes } from "./cloud-attributes";
-import type { Compute } from "./compute";
+import type { SpecSources } from "./spec-sources";
 import { nodeType, ZONES } from "./node-types";
 import { inject, type Virtual, violations } from "./policy-rules";
 import { type ClusterSpec, readSpec, type Size, withSize } from "./spec-fields";
@@ -27,7 +27,7 @@ export interface SpecContext {
 const DEFAULT_TAG_KEYS = ["Vendor", "Creator", "ClusterName", "ClusterId"];
 
 /** The one size that holds. A zero beside an `autoscale` of the caller's own is passed over. */
-export function chooseSize({ switches }: Compute, { num_workers, autoscale }: Size, ownAutoscale: boolean): Size {
+export function chooseSize({ switches }: SpecSources, { num_workers, autoscale }: Size, ownAutoscale: boolean): Size {
   const zeroIgnored = num_workers === 0 && ownAutoscale && !switches.bothSizesRefused;
   if ((num_workers === undefined) === (autoscale === undefined) && !zeroIgnored) {
     throw invalidParameter("Exactly 1 of virtual_cluster_size, num_workers or autoscale must be specified.");
@@ -40,7 +40,7 @@ export function chooseSize({ switches }: Compute, { num_workers, autoscale }: Si
   return { autoscale };
 }
 
-function asSingleNode({ workspace, switches }: Compute, spec: ClusterSpec): ClusterSpec {
+function asSingleNode({ workspace, switches }: SpecSources, spec: ClusterSpec): ClusterSpec {
   const cores =
     switches.localCoresFollowNodeType && spec.node_type_id ? nodeType(workspace, spec.node_type_id).cores : 4;
   return _.merge({}, withSize(spec, { num_workers: 0 }), {
@@ -49,7 +49,7 @@ function asSingleNode({ workspace, switches }: Compute, spec: ClusterSpec): Clus
   });
 }
 
-function rewriteAccessMode({ switches }: Compute, spec: ClusterSpec, caller: string): void {
+function rewriteAccessMode({ switches }: SpecSources, spec: ClusterSpec, caller: string): void {
   const dedicated =
     switches.autoModeIsDedicated || spec.use_ml_runtime === true || spec.spark_version?.includes("-ml-");
   switch (spec.data_security_mode) {
@@ -68,7 +68,7 @@ function rewriteAccessMode({ switches }: Compute, spec: ClusterSpec, caller: str
   if (spec.data_security_mode === "SINGLE_USER") spec.single_user_name ??= caller;
 }
 
-function fillDefaults({ workspace, switches }: Compute, spec: ClusterSpec): void {
+function fillDefaults({ workspace, switches }: SpecSources, spec: ClusterSpec): void {
   spec.enable_local_disk_encryption ??= false;
   if (spec.workload_type) _.defaults(spec.workload_type.clients, { jobs: true, notebooks: true });
   if (switches.dependencyModeResolved && (spec.dependency_mode ?? "DEPENDENCY_MODE_AUTO") === "DEPENDENCY_MODE_AUTO") {
@@ -84,7 +84,7 @@ function fillDefaults({ workspace, switches }: Compute, spec: ClusterSpec): void
   spec.custom_tags = _.mapKeys(spec.custom_tags, (_value, key) => (taken.includes(key) ? `x_${key}` : key));
 }
 
-function complete(compute: Compute, requested: ClusterSpec, { caller, clusterType }: SpecContext): EffectiveSpec {
+function complete(compute: SpecSources, requested: ClusterSpec, { caller, clusterType }: SpecContext): EffectiveSpec {
   const { apply_policy_default_values, ...spec } = _.cloneDeep(requested);
   fillFromPools(compute, spec);
   const { spark_version, node_type_id } = spec;
@@ -112,7 +112,7 @@ function complete(compute: Compute, requested: ClusterSpec, { caller, clusterTyp
 
 /** How the specification breaks its policy as that stands now, by attribute. */
 export function policyViolations(
-  compute: Compute,
+  compute: SpecSources,
   { requested, effective }: ResolvedSpec,
   clusterType: SpecContext["clusterType"],
 ): Record<string, string> {
@@ -136,7 +136,7 @@ export function requireCompliance(...spec: Parameters<typeof policyViolations>):
 }
 
 /** Checks and expands a cluster specification, of an all-purpose or a job cluster: policy, pools, then defaults. */
-export function resolveSpec(compute: Compute, body: unknown, { caller, clusterType }: SpecContext): ResolvedSpec {
+export function resolveSpec(compute: SpecSources, body: unknown, { caller, clusterType }: SpecContext): ResolvedSpec {
   const sent = readSpec(body);
   const rules = sent.policy_id === undefined ? {} : compute.policies.rules(sent.policy_id);
   const supplied = readSpec(inject(rules, sent, sent.apply_policy_default_values === true));

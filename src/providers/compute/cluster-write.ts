@@ -5,7 +5,7 @@ import partition from "lodash/partition";
 import pick from "lodash/pick";
 import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
 import { LostAnswer, ServiceError } from "../../api/errors";
-import { type Edit, type JsonObject } from "../../diff";
+import type { Edit, JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { modelled, toWire } from "../../resources/core";
 import { Stale, type UpdateStep } from "../handler";
@@ -14,7 +14,8 @@ import { settle, staleIfWrongState } from "./cluster-states";
 import { governed } from "./policy-paths";
 import { READ_ONLY_IN_CLUSTER, withoutReadOnly } from "./read-only";
 import type { ComputeApi } from "./scope";
-import { comesBack, type SpecSides, specToSend } from "./spec-request";
+import { comesBack, specToSend } from "./spec-request";
+import type { SpecSides } from "./spec-sides";
 
 export type ClusterUpdate = UpdateStep<ClusterDeclaration, ComputeApi, RawCluster>;
 

@@ -5,7 +5,7 @@ import isEqual from "lodash/isEqual";
 import { type JsonObject, member, type Path, type Value } from "../../diff";
 import { SERVICE_DEFAULTS } from "../../resources/compute/cluster-spec-rules";
 import { type Limit, partAround } from "./policy-paths";
-import type { SpecSides } from "./spec-request";
+import type { SpecSides } from "./spec-sides";
 
 const SIZE = ["numWorkers", "autoscale"];
 

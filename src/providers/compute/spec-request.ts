@@ -16,19 +16,9 @@ import {
 import { accessMode } from "../../resources/compute/cluster-spec-rules";
 import { initScriptKey } from "../../resources/compute/locations";
 import { Refusal } from "../lifecycle/failure";
-import { type Governed, isFixedAt } from "./policy-paths";
+import { isFixedAt } from "./policy-paths";
 import { defaultedPaths } from "./spec-defaults";
-
-export interface SpecSides extends Governed {
-  /** The live specification with the edits made. */
-  readonly target: JsonObject;
-  readonly live: JsonObject;
-  readonly declared: JsonObject;
-  /** What the last create or edit sent, where reads show it. */
-  readonly asked?: JsonObject;
-  /** Names the part of a job that holds the specification. */
-  readonly owner?: string;
-}
+import type { SpecSides } from "./spec-sides";
 
 const CLOUDS = ["awsAttributes", "azureAttributes", "gcpAttributes"];
 const NOT_FROM_POOL = ["instanceProfileArn", "googleServiceAccount"];

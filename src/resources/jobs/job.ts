@@ -11,7 +11,8 @@ import {
 import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource } from "../core";
 import { jobAdvice } from "./job-advice";
 import { JOB_INSTEAD_OF, jobChecks } from "./job-checks";
-import { JOB_REFERENCES, type Referring } from "./references";
+import { JOB_REFERENCES } from "./references";
+import type { Referring } from "./referring";
 import { JOB_SECRETS, jobSettings, jobSettingsRules, overriddenInClusters } from "./settings";
 import type { Task } from "./task";
 
@@ -46,10 +47,10 @@ export const jobDefinition: Definition<JobDeclaration> = {
   advice: jobAdvice,
 };
 
-export interface JobArgs extends Inputs<Referring<JobDeclaration>> {}
+export interface JobArgs extends Inputs<Referring<JobDeclaration, Job>> {}
 
 /** One entry of `tasks`, for programs that build them apart from the job. */
-export type JobTask = Inputs<Referring<Task>>;
+export type JobTask = Inputs<Referring<Task, Job>>;
 
 export interface Job extends Outputs<JobDeclaration> {}
 

@@ -5,7 +5,7 @@ import { launchSpecificationSchema } from "./launch-specification";
 import { rollSchema } from "./roll";
 import { scalingSchema } from "./scaling";
 import { capacityScheduleSchema } from "./schedule/schedule";
-import { deallocationSchema } from "./stateful";
+import { deallocationSchema } from "./deallocation";
 import { strategySchema } from "./strategy";
 import { type Task, taskSchema } from "./tasks";
 

@@ -1,20 +1,10 @@
 // A stateful group keeps the volumes and addresses of its instances. Spot cannot roll one, and it holds data.
-import { z } from "zod";
+import type { z } from "zod";
 import { holdsUnknown, type JsonObject, member, UNKNOWN } from "../../diff";
 import { type Advice, listed } from "../core";
+import type { deallocationSchema } from "./deallocation";
 import type { GroupArgs } from "./schema";
 import { isStateful } from "./strategy";
-
-export const deallocationSchema = z.strictObject({
-  /** Deletes the volumes. Default: `false`. */
-  shouldDeleteVolumes: z.boolean().optional(),
-  /** Deletes the snapshots. Default: `false`. */
-  shouldDeleteSnapshots: z.boolean().optional(),
-  /** Deletes the images. Default: `false`. */
-  shouldDeleteImages: z.boolean().optional(),
-  /** Deletes the network interfaces, which frees their private addresses. Default: `false`. */
-  shouldDeleteNetworkInterfaces: z.boolean().optional(),
-});
 
 type Deallocation = z.infer<typeof deallocationSchema>;
 
