@@ -59,6 +59,11 @@ export class RestCollection<T extends RestObject = RestObject> {
     return String(object[this.routes.idField]);
   }
 
+  /** The object that an answer holds, if it holds one. */
+  objectIn(answer: unknown): T | undefined {
+    return this.schema.safeParse(answer).data;
+  }
+
   /** One read of the object, which is shared with no other. */
   get(id: string, readOptions?: ReadOptions): Promise<T | undefined> {
     return unlessMissing(isMissing, this.http.json({ ...this.at("GET", id), ...readOptions }, this.schema));

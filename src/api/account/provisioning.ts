@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { type Http, path } from "../http";
 import { perClient } from "../per-client";
+import { RestCollection, type RestRoutes } from "../rest-collection";
 import type { AccountAddress } from "../sign-in/address";
-import { Collection, type Entry, int64 } from "./collection";
+import { ACCOUNT_RETRIES, int64 } from "./collection";
 import { MetastoreAssignments } from "./metastore-assignments";
 import { PermissionAssignments } from "./permission-assignments";
 
@@ -29,15 +30,22 @@ export type WorkspaceDetails = z.infer<typeof Workspace>;
 
 export const isLeaving = ({ workspace_status: status = "" }: WorkspaceDetails): boolean => status.startsWith("CANCELL");
 
+class Workspaces extends RestCollection<WorkspaceDetails> {
+  /** GCP needs the mask, and AWS passes over it. */
+  async patch(id: string, body: object): Promise<void> {
+    await this.update("PATCH", id, body, { query: { update_mask: Object.keys(body).join(",") }, once: true });
+  }
+}
+
 /** The calls that make an account's workspaces, and that join the account to them. */
 export class Provisioning {
-  readonly credentials: Collection<Entry>;
-  readonly storage: Collection<Entry>;
-  readonly keys: Collection<Entry>;
-  readonly privateAccess: Collection<Entry>;
-  readonly endpoints: Collection<Entry>;
-  readonly networks: Collection<NetworkDetails>;
-  readonly workspaces: Collection<WorkspaceDetails>;
+  readonly credentials: RestCollection;
+  readonly storage: RestCollection;
+  readonly keys: RestCollection;
+  readonly privateAccess: RestCollection;
+  readonly endpoints: RestCollection;
+  readonly networks: RestCollection<NetworkDetails>;
+  readonly workspaces: Workspaces;
   readonly metastoreAssignments: MetastoreAssignments;
   readonly permissionAssignments: PermissionAssignments;
 
@@ -46,17 +54,21 @@ export class Provisioning {
     readonly accountId: string,
   ) {
     const base = path`/api/2.0/accounts/${accountId}`;
-    const plain = (name: string, idField: string): Collection<Entry> =>
-      new Collection<Entry>(http, `${base}/${name}`, z.looseObject({ [idField]: z.string() }), (entry) =>
-        String(entry[idField]),
-      );
+    const routes = (name: string, idField: string): Omit<RestRoutes, "schema"> => ({
+      path: `/${name}`,
+      idField,
+      ...ACCOUNT_RETRIES,
+    });
+    const account = { accountId };
+    const plain = (name: string, idField: string): RestCollection =>
+      new RestCollection(http, routes(name, idField), account);
     this.credentials = plain("credentials", "credentials_id");
     this.storage = plain("storage-configurations", "storage_configuration_id");
     this.keys = plain("customer-managed-keys", "customer_managed_key_id");
     this.privateAccess = plain("private-access-settings", "private_access_settings_id");
     this.endpoints = plain("vpc-endpoints", "vpc_endpoint_id");
-    this.networks = new Collection(http, `${base}/networks`, Network, (network) => network.network_id);
-    this.workspaces = new Collection(http, `${base}/workspaces`, Workspace, (workspace) => workspace.workspace_id);
+    this.networks = new RestCollection(http, { ...routes("networks", "network_id"), schema: Network }, account);
+    this.workspaces = new Workspaces(http, { ...routes("workspaces", "workspace_id"), schema: Workspace }, account);
     this.metastoreAssignments = new MetastoreAssignments(http, base);
     this.permissionAssignments = new PermissionAssignments(http, base);
   }

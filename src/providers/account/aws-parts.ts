@@ -4,18 +4,16 @@ import { awsCredentialsDefinition } from "../../resources/account/aws-credential
 import { awsStorageDefinition } from "../../resources/account/aws-storage";
 import { configurationHandler } from "./configuration";
 
-export const awsCredentials = configurationHandler({
-  definition: awsCredentialsDefinition,
+export const awsCredentials = configurationHandler(awsCredentialsDefinition, {
   collection: (api) => api.credentials,
   cloud: () => "aws",
-  nest: ({ role_arn, ...rest }) => merge({ aws_credentials: { sts_role: { role_arn } } }, rest),
-  flatten: (entry) => ({ ...entry, role_arn: get(entry, "aws_credentials.sts_role.role_arn") }),
+  toRequest: ({ role_arn, ...rest }) => merge({ aws_credentials: { sts_role: { role_arn } } }, rest),
+  fromAnswer: (answer) => ({ ...answer, role_arn: get(answer, "aws_credentials.sts_role.role_arn") }),
 });
 
-export const awsStorage = configurationHandler({
-  definition: awsStorageDefinition,
+export const awsStorage = configurationHandler(awsStorageDefinition, {
   collection: (api) => api.storage,
   cloud: () => "aws",
-  nest: ({ bucket_name, ...rest }) => merge({ root_bucket_info: { bucket_name } }, rest),
-  flatten: (entry) => ({ ...entry, bucket_name: get(entry, "root_bucket_info.bucket_name") }),
+  toRequest: ({ bucket_name, ...rest }) => merge({ root_bucket_info: { bucket_name } }, rest),
+  fromAnswer: (answer) => ({ ...answer, bucket_name: get(answer, "root_bucket_info.bucket_name") }),
 });

@@ -1,59 +1,45 @@
-import pick from "lodash/pick";
-import { type Collection, type Entry, isInUse } from "../../api/account/collection";
+import { isInUse } from "../../api/account/collection";
 import type { Provisioning } from "../../api/account/provisioning";
-import { compact, type JsonObject, member, type Value } from "../../diff";
+import type { RestCollection, RestObject } from "../../api/rest-collection";
+import { type JsonObject, member } from "../../diff";
 import { goesBy } from "../../resources/account/names";
-import { type Definition, fromWire, snakeCase, toWire } from "../../resources/core";
+import type { Definition } from "../../resources/core";
+import { restHandler, type RestOptions } from "../factories/rest-handler";
 import type { Handler } from "../handler";
-import { createIn, withAdvice } from "./creation";
+import { underFreeName, withAdvice } from "./creation";
 import { accountOn, type ProvisionedCloud } from "./scope";
 
-export type ConfigurationHandler<Args> = Handler<Args, Provisioning, Entry>;
+export { declarable } from "../factories/rest-handler";
 
-export interface Kind<Args, T extends Entry> {
-  readonly definition: Definition<Args>;
-  readonly collection: (api: Provisioning) => Collection<T>;
+export type ConfigurationHandler<Args> = Handler<Args, Provisioning, RestObject>;
+
+export interface ConfigurationOptions<Args, T extends RestObject> extends RestOptions<Args, T> {
+  readonly collection: (api: Provisioning) => RestCollection<T>;
   /** `undefined` for an object that may be on either. */
   readonly cloud: (args: JsonObject) => ProvisionedCloud | undefined;
-  /** For an argument with a plainer name than the API's: puts it in its place in a request, and takes it from an answer. */
-  readonly nest?: (fields: JsonObject) => JsonObject;
-  readonly flatten?: (entry: Entry) => Entry;
-  /** For an object with no name: whether a live one is the same as the declared. */
-  readonly isTwin?: (declared: JsonObject, live: JsonObject) => boolean;
 }
 
-/** The API calls that every configuration of an account has. */
-export function configurationHandler<Args, T extends Entry>(kind: Kind<Args, T>): ConfigurationHandler<Args> {
-  const { definition, collection, nest = (fields: JsonObject): JsonObject => fields } = kind;
-  const { flatten = (entry: Entry): Entry => entry } = kind;
-  const { schema, nameField = "" } = definition;
-  const isTwin = kind.isTwin ?? ((declared, live) => goesBy(member(declared, nameField), member(live, nameField)));
-  const valueOf = (entry: Entry): JsonObject => compact(fromWire(schema, flatten(entry)));
+/** A REST collection with what all configurations of an account share: stand-in names, and workspaces that use them. */
+export function configurationHandler<Args, T extends RestObject>(
+  definition: Definition<Args>,
+  { cloud, ...options }: ConfigurationOptions<Args, T>,
+): ConfigurationHandler<Args> {
+  const { nameField } = definition;
+  const { collection } = options;
+  const nameIn = (fields: JsonObject): JsonObject[string] => member(fields, nameField ?? "");
+  const plain = restHandler<Args, Provisioning, T>(definition, {
+    scope: accountOn(cloud),
+    matches: (declared, live) => goesBy(nameIn(declared), nameIn(live)),
+    ...options,
+  });
 
   return {
-    definition,
-    scope: accountOn(kind.cloud),
+    ...plain,
 
-    async read(step, id) {
-      const entry = await collection(step.api).cache.read(id, step);
-      return (
-        entry && { value: declarable(definition, valueOf(entry), step.declared, step.applied as Value), raw: entry }
-      );
-    },
-
-    find: ({ api, declared }, options) =>
-      collection(api).cache.find((entry) => isTwin(declared, valueOf(entry)), options),
-
-    async create(step) {
-      const target = collection(step.api);
-      const body = nest(toWire(schema, step.declared));
-      const name = definition.nameField && snakeCase(definition.nameField);
-      let made: T | undefined;
-      const idOf = (entry: T): string => target.idOf((made = entry));
-      const id = await createIn(step, { collection: target, body, nameField: name, idOf });
-      // With what the service filled in on record, declaring the same later replaces nothing.
-      return { id, value: made && declarable(definition, valueOf(made), step.declared) };
-    },
+    create: (step) =>
+      underFreeName(step, { collection: collection(step.api), body: step.declared, nameField }, (declared) =>
+        plain.create({ ...step, declared }),
+      ),
 
     async delete({ api }, id) {
       try {
@@ -66,12 +52,4 @@ export function configurationHandler<Args, T extends Entry>(kind: Kind<Args, T>)
       }
     },
   };
-}
-
-/** A live value without its statuses and times, whose hashes state would otherwise keep. */
-export function declarable<Args>({ rules }: Definition<Args>, live: JsonObject, ...declared: Value[]): JsonObject {
-  return pick(
-    live,
-    [rules, ...declared].flatMap((each) => Object.keys(each ?? {})),
-  );
 }

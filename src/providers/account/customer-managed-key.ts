@@ -6,10 +6,9 @@ import { configurationHandler } from "./configuration";
 const keyOf = ({ awsKeyInfo, gcpKeyInfo }: JsonObject): Value =>
   member(awsKeyInfo, "keyArn") ?? member(gcpKeyInfo, "kmsKeyId");
 
-export const customerManagedKey = configurationHandler({
-  definition: customerManagedKeyDefinition,
+export const customerManagedKey = configurationHandler(customerManagedKeyDefinition, {
   collection: (api) => api.keys,
-  cloud: ({ awsKeyInfo }) => (awsKeyInfo ? "aws" : "gcp"),
-  isTwin: (declared, live) =>
+  cloud: ({ awsKeyInfo, gcpKeyInfo }) => (awsKeyInfo ? "aws" : gcpKeyInfo ? "gcp" : undefined),
+  matches: (declared, live) =>
     keyOf(declared) === keyOf(live) && xor(declared.useCases as string[], live.useCases as string[]).length === 0,
 });

@@ -9,7 +9,7 @@ import { withAdvice } from "./creation";
 import type { ProvisionedCloud } from "./scope";
 
 function networkHandler<Args>(definition: Definition<Args>, cloud: ProvisionedCloud): ConfigurationHandler<Args> {
-  const handler = configurationHandler({ definition, collection: (api) => api.networks, cloud: () => cloud });
+  const handler = configurationHandler(definition, { collection: (api) => api.networks, cloud: () => cloud });
   return {
     ...handler,
     async delete(step, id) {

@@ -4,10 +4,10 @@ import type { Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { type ConfigurationHandler, configurationHandler } from "./configuration";
 
-const registration = configurationHandler({
-  definition: vpcEndpointDefinition,
+const registration = configurationHandler(vpcEndpointDefinition, {
   collection: (api) => api.endpoints,
-  cloud: ({ awsVpcEndpointId }) => (awsVpcEndpointId ? "aws" : "gcp"),
+  cloud: ({ awsVpcEndpointId, gcpVpcEndpointInfo }) =>
+    awsVpcEndpointId ? "aws" : gcpVpcEndpointInfo ? "gcp" : undefined,
 });
 
 export const vpcEndpoint: ConfigurationHandler<VpcEndpointDeclaration> = {
