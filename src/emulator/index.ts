@@ -6,6 +6,7 @@ export { type Emulator, type EmulatorOptions, startEmulator, type WorkspaceHandl
 export type { PathHandle } from "./files/service";
 export type { JobHandle } from "./jobs/service";
 export type { Clock } from "./kernel/clock";
+export type { ObjectHandle } from "./kernel/collection-handles";
 export type { LoggedRequest } from "./kernel/dispatcher";
 export type { Fault, Injection } from "./kernel/faults";
 export type { Cloud } from "./kernel/workspace";

@@ -7,6 +7,7 @@ import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
 import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
+import { sql } from "./sql/service";
 import { permissions } from "./access/permissions/service";
 import { scim } from "./access/scim/service";
 import { secrets } from "./access/secrets/service";
@@ -24,6 +25,7 @@ export const SERVICES = [
   account,
   catalog,
   jobs,
+  sql,
   spot,
   arm,
 ] as const;

@@ -31,6 +31,8 @@ export interface CollectionStore<Call, Item> {
   /** Gives the answer, if the service sends more than `{}`. */
   delete(item: Item, call: Call): unknown;
   view(item: Item, call: Call): Wire;
+  /** What a list shows of an object, where that is less than a read does. */
+  viewInList?(item: Item, call: Call): Wire;
 }
 
 const PageQuery = z.object({
@@ -60,13 +62,14 @@ export function addCollectionRoutes<Call extends RoutedRequest, Item>(
   route(`DELETE ${path}/:key`, (call) => storeOf(call).delete(itemOf(call), call));
   route(`GET ${path}`, (call) => {
     const store = storeOf(call);
-    if (listField === undefined) return store.list(call).map((item) => store.view(item, call));
+    const viewOf = (item: Item): Wire => store.viewInList?.(item, call) ?? store.view(item, call);
+    if (listField === undefined) return store.list(call).map(viewOf);
     const { page_token, page_size, max_results } = readFields(PageQuery, call.query);
     const all = store.list(call);
     const size = Math.min(page_size || max_results || pageSize, pageSize);
     const { items, next } = store.page?.(all, call) ?? pageOf(all, size, page_token);
     // The services leave an empty list out of the answer.
-    const views = items.length > 0 ? items.map((item) => store.view(item, call)) : undefined;
+    const views = items.length > 0 ? items.map(viewOf) : undefined;
     return { [listField]: views, next_page_token: next };
   });
   if (update === undefined) return;
