@@ -1,0 +1,1 @@
+export { Query, type QueryArgs } from "./query";

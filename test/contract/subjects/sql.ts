@@ -1,0 +1,69 @@
+import type { Emulator } from "../../../src/emulator/index.js";
+import type { Subject } from "../subject.js";
+
+const writes = [/^PATCH \/api\/2\.0\/sql\/queries\//];
+const day = { name: "day", dateValue: { dynamicDateValue: "NOW" } };
+const required = { queryText: "SELECT 1", warehouseId: "1234567890abcdef" };
+
+/** A field that was never set is the same as one that was cleared. */
+const UNSET = { description: "", catalog: "", schema: "", tags: [], parameters: [], apply_auto_limit: false };
+
+const objects = (service: Emulator) => service.queries.list().map(({ fields }) => ({ ...UNSET, ...fields }));
+
+export const subjects: Subject[] = [
+  {
+    type: "Query",
+    args: { ...required, tags: ["ours"] },
+    objects,
+    changes: [
+      { args: { displayName: "Revenue" }, writes, live: { display_name: "Revenue" } },
+      { args: { queryText: "SELECT 2" }, writes, live: { query_text: "SELECT 2" } },
+      { args: { warehouseId: "fedcba0987654321" }, writes, live: { warehouse_id: "fedcba0987654321" } },
+      { args: { description: "new" }, writes, live: { description: "new" } },
+      { args: { catalog: "sales" }, writes, live: { catalog: "sales" } },
+      { args: { schema: "raw" }, writes, live: { schema: "raw" } },
+      { args: { parameters: [day] }, writes, live: { parameters: [{ date_value: { dynamic_date_value: "NOW" } }] } },
+      { args: { tags: ["ours", "more"] }, writes, live: { tags: expect.arrayContaining(["ours", "more"]) } },
+      { args: { applyAutoLimit: true }, writes, live: { apply_auto_limit: true } },
+      { args: { runAsMode: "VIEWER" }, writes, live: { run_as_mode: "VIEWER" } },
+      { args: { ownerUserName: "colleague@example.com" }, writes, live: { owner_user_name: "colleague@example.com" } },
+      { args: { parentPath: "/Shared" }, effect: "replace", live: { parent_path: "/Workspace/Shared" } },
+      { args: { extra: { catalog: "main" } }, writes, live: { catalog: "main" } },
+      { args: { ifExists: "adopt" }, effect: "none" },
+    ],
+    foreign: {
+      add: (service) => service.queries.list()[0]?.edit({ tags: ["ours", "theirs"] }),
+      live: { tags: expect.arrayContaining(["theirs"]) },
+    },
+    removable: { args: { description: "old" }, live: { description: "old" } },
+    zeros: {
+      args: { description: "", applyAutoLimit: false },
+      sent: { query: { description: "", apply_auto_limit: false } },
+      from: { description: "old", applyAutoLimit: true },
+    },
+  },
+  {
+    type: "Query",
+    variant: "losing its fields",
+    args: {
+      ...required,
+      description: "old",
+      catalog: "sales",
+      schema: "raw",
+      parameters: [day],
+      tags: ["ours"],
+      applyAutoLimit: true,
+      runAsMode: "OWNER",
+      ownerUserName: "colleague@example.com",
+    },
+    objects,
+    changes: [
+      { args: { description: undefined }, writes, live: { description: "" } },
+      { args: { catalog: undefined }, writes, live: { catalog: "" } },
+      { args: { schema: undefined }, writes, live: { schema: "" } },
+      { args: { parameters: undefined }, writes, live: { parameters: [] } },
+      { args: { tags: undefined }, writes, live: { tags: [] } },
+      { args: { applyAutoLimit: undefined }, writes, live: { apply_auto_limit: false } },
+    ],
+  },
+];
