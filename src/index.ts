@@ -18,5 +18,6 @@ export * from "./resources/lookups/service-principal";
 export * from "./resources/lookups/spark-version";
 export * from "./resources/lookups/user";
 export * from "./resources/spot";
+export * from "./resources/sql";
 export * from "./resources/stack-connections";
 export * from "./resources/azure";

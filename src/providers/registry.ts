@@ -38,6 +38,7 @@ const MODULES: Readonly<Record<string, string>> = {
   RegisteredModel: "./catalog/data-objects",
   Schema: "./catalog/data-objects",
   Volume: "./catalog/data-objects",
+  Query: "./sql/query",
   Elastigroup: "./spot/elastigroup",
 };
 
