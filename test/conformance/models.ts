@@ -1,14 +1,23 @@
 import _ from "lodash";
-import { azure, python } from "./vendors.js";
+import { azureVocabulary } from "./azure-models.js";
+import { python } from "./vendors.js";
 
-/** Field names, each with the name of its model if it has one. */
-type Fields = Record<string, string | null>;
+/** Field names, each with the name of its model or its list of words, if it has one. */
+export type Fields = Record<string, string | null>;
 
-interface Route {
+export interface Route {
   readonly method: string;
+  /** `{name}` stands for one segment, and `{name*}` for any number. */
   readonly path: string;
   readonly body: Fields;
   readonly query?: Fields;
+}
+
+/** All that a client can say. */
+export interface Vocabulary {
+  readonly routes: readonly Route[];
+  readonly models: Readonly<Record<string, Fields>>;
+  readonly words: Readonly<Record<string, readonly string[]>>;
 }
 
 export interface Sent {
@@ -18,65 +27,101 @@ export interface Sent {
   readonly query?: object;
 }
 
-/** The models of the three clients. */
-export class Models {
-  private constructor(
-    private readonly routes: readonly Route[],
-    private readonly models: Readonly<Record<string, Fields>>,
-  ) {}
+/** In a request that stands for many, this parts the words that a field may hold. */
+export const OR = "|";
 
-  static async load(): Promise<Models> {
-    const { routes, models } = JSON.parse(await python(["models.py"]));
-    return new Models(routes, models);
+const objectsIn = (values: readonly unknown[]): object[] => _.flattenDeep(values).filter(_.isPlainObject) as object[];
+
+/**
+ * The models of the three clients. What is found is named `route`, `route field`, `Model.field` or `Words.WORD`.
+ * `Words.*` says that none of a list's words is known.
+ */
+export class Models {
+  private readonly routes: readonly (Route & { readonly pattern: RegExp })[];
+
+  constructor(readonly vocabulary: Vocabulary) {
+    // Two methods of a client may share a route. Where two routes match a path, the more literal one is meant.
+    const shared = Object.values(_.groupBy(vocabulary.routes, patternOf));
+    const routes = shared.map((same) => ({ ..._.defaultsDeep({}, ...same), pattern: patternOf(same[0]) }));
+    this.routes = _.sortBy(routes, ({ path }) => -path.replace(/\{.+?\}/g, "").length);
   }
 
-  /** What a request holds that no client could send: a field, as `Model.field` or `route field`, or the route itself. */
-  unknownIn({ method, path, body, query = {} }: Sent): string[] {
-    if (path.startsWith("/subscriptions/")) return body ? unknownToAzure(method, path, body) : [];
-    const routes = this.routes.filter((route) => route.method === method && patternOf(route).test(path));
-    // Spot's client builds these by hand, and has no model of them.
-    if (path.startsWith("/aws/") && body === undefined) return [];
-    const [first] = routes;
-    if (!first) return [`${method} ${path}`];
+  static async load(): Promise<Models> {
+    const [first, second] = [JSON.parse(await python(["models.py"])) as Vocabulary, azureVocabulary()];
+    return new Models({ ..._.merge({}, first, second), routes: [...first.routes, ...second.routes] });
+  }
 
-    const name = `${method} ${first.path} `;
-    const merged = (part: "body" | "query"): Fields => Object.assign({}, ..._.map(routes, part));
+  routeOf({ method, path }: Sent): Route | undefined {
+    return this.routeAt(`${method} ${path}`);
+  }
+
+  private readonly routeAt = _.memoize((call: string) => this.routes.find(({ pattern }) => pattern.test(call)));
+
+  /** The fields of a model. A list of words has none. */
+  fieldsOf(name: string | null | undefined): Fields | undefined {
+    return name ? this.vocabulary.models[name] : undefined;
+  }
+
+  /** What a request holds that no client could send: a field, or the route itself. */
+  unknownIn(request: Sent): string[] {
+    const { method, path, body, query = {} } = request;
+    // Spot's and Azure's clients build these by hand, and have no model of them.
+    if (/^\/(aws|subscriptions)\//.test(path) && body === undefined) return [];
+    const route = this.routeOf(request);
+    if (!route) return [`${method} ${path}`];
+
     const nested = Object.entries(query).reduce((all, [key, value]) => _.set(all, key, value), {});
     return [
-      ...this.outside(merged("body"), body, name),
-      ...(first.query ? this.outside(merged("query"), nested, `${name}?`) : []),
+      ...this.outside(route.body, body, prefixOf(route)),
+      ...(route.query ? this.outside(route.query, nested, `${prefixOf(route)}?`) : []),
     ];
   }
 
+  /**
+   * The fields and words that a client could put in the body of these requests' routes, and that none of them holds.
+   * Each place is judged alone, so a field that a cluster has does not count for a job's cluster.
+   */
+  unusedBy(requests: readonly Sent[]): string[] {
+    const routed = requests.flatMap((request) => {
+      const route = this.routeOf(request);
+      return route ? [{ route, body: request.body }] : [];
+    });
+    const byRoute = Object.values(_.groupBy(routed, ({ route }) => prefixOf(route)));
+    return byRoute.flatMap((same) => this.unused(same[0].route.body, _.map(same, "body"), prefixOf(same[0].route)));
+  }
+
   private outside(fields: Fields, value: unknown, prefix: string): string[] {
-    if (Array.isArray(value)) return value.flatMap((entry) => this.outside(fields, entry, prefix));
-    return Object.entries(_.isPlainObject(value) ? (value as object) : {}).flatMap(([key, item]) => {
-      const model = fields[key];
-      if (model === undefined) return [prefix + key];
-      if (model !== null) return this.outside(this.models[model] ?? {}, item, `${model}.`);
-      // Spot has no maps, so a block with no model would pass unchecked.
-      return prefix.startsWith("spot.") ? this.outside({}, item, `${prefix}${key}.`) : [];
+    return objectsIn([value])
+      .flatMap((block) => Object.entries(block))
+      .flatMap(([key, item]) => {
+        if (item === undefined) return [];
+        if (!Object.hasOwn(fields, key)) return [prefix + key];
+        const inner = this.fieldsOf(fields[key]);
+        if (inner) return this.outside(inner, item, `${fields[key]}.`);
+        // Spot has no maps, so a block with no model would pass unchecked.
+        return prefix.startsWith("spot.") ? this.outside({}, item, `${prefix}${key}.`) : [];
+      });
+  }
+
+  private unused(fields: Fields, values: readonly unknown[], prefix: string): string[] {
+    return Object.entries(fields).flatMap(([key, name]) => {
+      const held = _.reject(_.map(objectsIn(values), key), _.isNil);
+      if (held.length === 0) return [prefix + key];
+      if (name === null) return [];
+      const inner = this.fieldsOf(name);
+      if (inner) return this.unused(inner, held, `${name}.`);
+
+      const words = this.vocabulary.words[name];
+      const said = _.flattenDeep(held).flatMap((text) => String(text).split(OR));
+      const unsaid = _.difference(words, said);
+      return unsaid.length === words.length ? [`${name}.*`] : unsaid.map((word) => `${name}.${word}`);
     });
   }
 }
 
-/** The type of an object that has grants may hold a slash. */
-function patternOf({ path }: Route): RegExp {
-  return new RegExp(`^${path.replace("{request_object_type}", ".+").replace(/\{.+?\}/g, "[^/]+")}$`);
-}
+const prefixOf = ({ method, path }: Route): string =>
+  `${method} ${path.replace(/^\/subscriptions\/.*Databricks/, "")} `;
 
-/** This client's models are code, so a field is known if it survives being read and written by them. */
-function unknownToAzure(method: string, path: string, body: object): string[] {
-  const models = azure("models/models.js");
-  const kind = /\/accessConnectors\//i.test(path) ? "accessConnector" : "workspace";
-  const read = models[`${kind}Deserializer`]({ properties: {}, ...body });
-  const written = models[`${kind}${method === "PATCH" ? "Update" : ""}Serializer`](read);
-  return lost(body, written, `azure.${kind}`);
-}
-
-function lost(sent: unknown, kept: unknown, path: string): string[] {
-  if (sent === undefined) return [];
-  if (kept === undefined) return [path];
-  if (!_.isObject(sent)) return [];
-  return Object.entries(sent).flatMap(([key, item]) => lost(item, _.get(kept, [key]), `${path}.${key}`));
+function patternOf({ method, path }: Route): RegExp {
+  return new RegExp(`^${method} ${path.replace(/\{\w+\*\}/g, ".+").replace(/\{.+?\}/g, "[^/]+")}$`);
 }

@@ -16,7 +16,12 @@ export async function python(args: readonly string[], env: object = {}): Promise
   }
 }
 
+/** The path of a file of `@azure/arm-databricks`. */
+export function azureFile(name: string): string {
+  return join(clients, "node_modules/@azure/arm-databricks/dist/commonjs", name);
+}
+
 /** A module of `@azure/arm-databricks`. */
 export function azure(module = "index.js") {
-  return jest.requireActual(join(clients, "node_modules/@azure/arm-databricks/dist/commonjs", module));
+  return jest.requireActual(azureFile(module));
 }

@@ -1,0 +1,201 @@
+import type { Listing } from "../verdict.js";
+
+/** What the clients can send and the library does not type, by the reason to leave it out. */
+export const ONLY_THEIRS: Listing = {
+  file: "test/conformance/reasons/only-theirs.ts",
+  problem:
+    "A vendor's client has these, and the library does not. Type each that a user would want. If one is typed under " +
+    "another name, give its type a line in RESHAPED, in test/conformance/declarable.ts.",
+  reasons: {
+    // Compute
+    "It copies another cluster's libraries once, at create. A program declares them instead": [
+      "POST /api/2.1/clusters/create clone_from",
+    ],
+    "A job's cluster is named after its run and ends with it, and does not support a workload type": [
+      "compute.ClusterSpec.autotermination_minutes",
+      "compute.ClusterSpec.cluster_name",
+      "compute.ClusterSpec.workload_type",
+    ],
+
+    // Jobs
+    "A Permissions resource grants access to a job": ["POST /api/2.2/jobs/create access_control_list"],
+    "It marks a job as managed by another tool, such as a bundle": [
+      "POST /api/2.2/jobs/create deployment",
+      "jobs.JobSettings.deployment",
+    ],
+    "The service ignores it in a write": ["POST /api/2.2/jobs/create format", "jobs.JobSettings.format"],
+    "It describes the state of a repository, and is not a setting": [
+      "jobs.GitSource.git_snapshot",
+      "jobs.JobSource.dirty_state",
+    ],
+    "Any text is taken, as a provider's name is compared without case or underscores": ["jobs.GitProvider.*"],
+    "Deprecated in e-mail settings. notificationSettings has it": [
+      "jobs.JobEmailNotifications.no_alert_for_skipped_runs",
+      "jobs.TaskEmailNotifications.no_alert_for_skipped_runs",
+    ],
+    "Deprecated. A JAR is given in libraries, and the other field can only be true": [
+      "jobs.SparkJarTask.jar_uri",
+      "jobs.SparkJarTask.run_as_repl",
+    ],
+    "Typed on a task, but not on the task inside a for-each, as those do not nest": ["jobs.Task.for_each_task"],
+
+    // Files
+    "The service would guess what the content is. A Notebook or a WorkspaceFile says which it is": [
+      "workspace.ImportFormat.AUTO",
+    ],
+    "A Notebook is declared as source or as Jupyter, the two forms whose content it can compare": [
+      "workspace.ImportFormat.DBC",
+      "workspace.ImportFormat.HTML",
+      "workspace.ImportFormat.R_MARKDOWN",
+    ],
+
+    // Access
+    "The service fills it in": [
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Groups id",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Groups meta",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/ServicePrincipals id",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Users id",
+      "POST /api/2.0/preview/scim/v2/Groups id",
+      "POST /api/2.0/preview/scim/v2/Groups meta",
+      "POST /api/2.0/preview/scim/v2/ServicePrincipals id",
+      "POST /api/2.0/preview/scim/v2/Users id",
+      "settings.PublicTokenInfo.autoscope_state",
+      "settings.PublicTokenInfo.backfill_scopes",
+      "settings.PublicTokenInfo.creation_time",
+      "settings.PublicTokenInfo.effective_scopes",
+      "settings.PublicTokenInfo.expiry_time",
+      "settings.PublicTokenInfo.inferred_scopes",
+      "settings.PublicTokenInfo.token_id",
+    ],
+    "GroupMembers owns memberships, one by one": [
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Groups groups",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Groups members",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/ServicePrincipals groups",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Users groups",
+      "POST /api/2.0/preview/scim/v2/Groups groups",
+      "POST /api/2.0/preview/scim/v2/Groups members",
+      "POST /api/2.0/preview/scim/v2/ServicePrincipals groups",
+      "POST /api/2.0/preview/scim/v2/Users groups",
+    ],
+    "Roles, such as instance profiles and account admin, are not managed. Those that a principal has stay": [
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Groups roles",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/ServicePrincipals roles",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Users roles",
+      "POST /api/2.0/preview/scim/v2/Groups roles",
+      "POST /api/2.0/preview/scim/v2/ServicePrincipals roles",
+      "POST /api/2.0/preview/scim/v2/Users roles",
+    ],
+    "A user is declared by userName, which is the e-mail address, and by displayName": [
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Users emails",
+      "POST /api/2.0/accounts/{account_id}/scim/v2/Users name",
+      "POST /api/2.0/preview/scim/v2/Users emails",
+      "POST /api/2.0/preview/scim/v2/Users name",
+    ],
+    "An entitlement is sent as its value alone": [
+      "iam.ComplexValue.$ref",
+      "iam.ComplexValue.display",
+      "iam.ComplexValue.primary",
+      "iam.ComplexValue.type",
+    ],
+    "The handler sends these, but the subjects do not send each to every kind of principal": [
+      "iam.PatchOp.add",
+      "iam.PatchOp.remove",
+    ],
+    "A user is made with SCIM's core schema alone": [
+      "iam.UserSchema.urn:ietf:params:scim:schemas:extension:workspace:2.0:User",
+    ],
+    "Deprecated. disableAutoscoping takes its place": [
+      "POST /api/2.0/token-management/on-behalf-of/tokens autoscope_enabled",
+      "POST /api/2.0/token/create autoscope_enabled",
+    ],
+
+    // Workspaces
+    "The request shares its model with the answer, and the account fills this in": [
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} account_id",
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} azure_workspace_info",
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} creation_time",
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} storage_mode",
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} workspace_id",
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} workspace_status",
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} workspace_status_message",
+      "PUT /api/2.0/accounts/{account_id}/private-access-settings/{private_access_settings_id} account_id",
+      "PUT /api/2.0/accounts/{account_id}/private-access-settings/{private_access_settings_id} private_access_settings_id",
+      "provisioning.GcpVpcEndpointInfo.psc_connection_id",
+      "provisioning.GcpVpcEndpointInfo.service_attachment_id",
+    ],
+    "Obsolete: it is for workspaces that ran on GKE": [
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} gke_config",
+      "POST /api/2.0/accounts/{account_id}/workspaces gke_config",
+      "provisioning.GcpManagedNetworkConfig.gke_cluster_pod_ip_range",
+      "provisioning.GcpManagedNetworkConfig.gke_cluster_service_ip_range",
+      "provisioning.GcpNetworkInfo.pod_ip_range_name",
+      "provisioning.GcpNetworkInfo.service_ip_range_name",
+    ],
+    "The account decides the cloud": [
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} cloud",
+      "POST /api/2.0/accounts/{account_id}/workspaces cloud",
+    ],
+    "Deprecated. networkId takes its place": ["PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} network"],
+    "It is only for the staged setup of a least-privilege workspace on Google Cloud, which is not supported": [
+      "PATCH /api/2.0/accounts/{account_id}/workspaces/{workspace_id} expected_workspace_status",
+    ],
+    "On Azure, keys are arguments of AzureWorkspace": [
+      "POST /api/2.0/accounts/{account_id}/customer-managed-keys azure_key_info",
+    ],
+    "A placeholder, which nobody would ask for": [
+      "iam.WorkspacePermission.UNKNOWN",
+      "provisioning.PricingTier.UNKNOWN",
+    ],
+    "The name of a SKU decides its tier": ["azure.sku.tier"],
+    "ARM fills it in": [
+      "azure.workspaceCustomBooleanParameter.type",
+      "azure.workspaceCustomStringParameter.type",
+      "azure.workspaceEncryptionParameter.type",
+      "azure.workspaceNoPublicIPBooleanParameter.type",
+      "azure.workspaceProperties.createdBy",
+      "azure.workspaceProperties.managedDiskIdentity",
+      "azure.workspaceProperties.storageAccountIdentity",
+      "azure.workspaceProperties.updatedBy",
+    ],
+
+    // Unity Catalog
+    "The request shares its model with the answer, and the metastore fills this in": [
+      "PATCH /api/2.1/unity-catalog/models/{full_name} browse_only",
+      "PATCH /api/2.1/unity-catalog/models/{full_name} created_at",
+      "PATCH /api/2.1/unity-catalog/models/{full_name} created_by",
+      "PATCH /api/2.1/unity-catalog/models/{full_name} metastore_id",
+      "PATCH /api/2.1/unity-catalog/models/{full_name} updated_at",
+      "PATCH /api/2.1/unity-catalog/models/{full_name} updated_by",
+      "POST /api/2.1/unity-catalog/models browse_only",
+      "POST /api/2.1/unity-catalog/models created_at",
+      "POST /api/2.1/unity-catalog/models created_by",
+      "POST /api/2.1/unity-catalog/models full_name",
+      "POST /api/2.1/unity-catalog/models metastore_id",
+      "POST /api/2.1/unity-catalog/models updated_at",
+      "POST /api/2.1/unity-catalog/models updated_by",
+    ],
+    "A model's aliases are left to whoever trains it": [
+      "PATCH /api/2.1/unity-catalog/models/{full_name} aliases",
+      "POST /api/2.1/unity-catalog/models aliases",
+    ],
+    "It places Unity Catalog's own secrets, for which there is no resource. It can be given in extra": [
+      "PATCH /api/2.1/unity-catalog/schemas/{full_name} secret_storage",
+      "POST /api/2.1/unity-catalog/schemas secret_storage",
+    ],
+
+    // Spot
+    "It holds credentials, and is not typed. It can be given in extra, as a secret": [
+      "spot.ThirdPartyIntegrations.chef",
+      "spot.ThirdPartyIntegrations.kubernetes",
+      "spot.ThirdPartyIntegrations.nomad",
+      "spot.ThirdPartyIntegrations.rancher",
+      "spot.ThirdPartyIntegrations.rightScale",
+    ],
+    "It is rarely used. It can be given in extra": [
+      "spot.ThirdPartyIntegrations.dockerSwarm",
+      "spot.ThirdPartyIntegrations.elasticBeanstalk",
+      "spot.ThirdPartyIntegrations.mesosphere",
+      "spot.ThirdPartyIntegrations.opsWorks",
+    ],
+  },
+};
