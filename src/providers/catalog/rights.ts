@@ -1,16 +1,23 @@
 import { isForbidden } from "../../api/catalog/unity-catalog";
+import { isRefusedByCloud } from "../../api/catalog/validation";
+import type { ServiceError } from "../../api/errors";
 import type { JsonObject } from "../../diff";
 
 const KEEP_RIGHTS =
   "Have the new owner, or a metastore admin, add the one who deploys to the owning group or grant it MANAGE. To keep " +
   "the rights from the start, make the owner a group that holds it.";
 
+/** A 403 may also pass on the cloud's refusal of a credential, which no change of owner would fix. */
+export function lacksRights(error: unknown): error is ServiceError {
+  return isForbidden(error) && !isRefusedByCloud(error);
+}
+
 /** Adds the likely cause to a 403. The service gives an old owner no rights at all, and its refusal does not say so. */
 export async function explainingRights<T>(step: { readonly args: object }, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    if (!isForbidden(error)) throw error;
+    if (!lacksRights(error)) throw error;
     throw Object.assign(error, { message: `${error.message}\n${causeOf(error.detail, step.args as JsonObject)}` });
   }
 }

@@ -2,10 +2,12 @@ import omit from "lodash/omit";
 import { callerOf } from "../../api/access/caller";
 import { ancestorsOf, identityOf } from "../../api/catalog/lineage";
 import { isNameTaken, type Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";
+import type { Call } from "../../api/http";
 import { fullNameOf } from "../../resources/catalog/securable";
 import { toWire } from "../../resources/core";
 import { type CreateStep, type Creation, Stale } from "../handler";
 import { valueOf } from "./securable-read";
+import { withAdvice } from "./securable-refusals";
 import { outputsOf, type SecurableArgs, type SecurableType } from "./securable-type";
 
 const AFTER_CREATE = ["owner", "isolationMode", "workspaceBindings"];
@@ -25,21 +27,30 @@ export async function createSecurable<Args extends SecurableArgs>(
   const fields = omit(declared, later);
   const body = toWire(definition.schema, type.toRequest?.(fields, step, undefined) ?? fields);
   let answer: Securable | undefined;
+  const { clock } = step.runtime;
+  const startedAt = clock.now();
   const send = async (): Promise<string> => {
-    answer = await api.siblings(kind, fullName).create(body, type.retryWrite);
+    answer = await api.siblings(kind, fullName).create(body, shortenedBy(clock.now() - startedAt, type.retryWrite));
     return identityOf(kind, metastoreId, answer).id;
   };
   // One that may have no id of its own is known by its time of creation, which must then differ from its siblings'.
   const mayLackId = kind.idField === "id";
   const sendInTurn = (): Promise<string> => (mayLackId ? step.runtime.inTurn([metastoreId, kind.path], send) : send());
-  const id = await step.once(sendInTurn).catch((error: unknown) => {
-    throw isNameTaken(error) ? new Stale(`${error.message}\n${NAME_TAKEN}`) : error;
+  const id = await step.once(sendInTurn).catch(async (error: unknown) => {
+    throw isNameTaken(error) ? new Stale(`${error.message}\n${NAME_TAKEN}`) : await withAdvice(type, step, error);
   });
 
   const object = answer ?? (await madeByCaller(type, step, fullName));
   const lineage = { metastoreId, fullName, levels: [...ancestors, { ...identityOf(kind, metastoreId, object), id }] };
   const outputs = outputsOf(type, lineage, object);
   return { id, outputs, value: valueOf(type, step, object), needsUpdate: later.some((field) => field in declared) };
+}
+
+/** The wait for a turn counts, or creates that share a lasting fault would each be retried in full, one after another. */
+function shortenedBy(waitedMs: number, retry: Call["retry"]): Call["retry"] {
+  return retry?.forSeconds === undefined
+    ? retry
+    : { ...retry, forSeconds: Math.max(0, retry.forSeconds - waitedMs / 1000) };
 }
 
 const NAME_TAKEN =

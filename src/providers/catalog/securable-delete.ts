@@ -2,18 +2,15 @@ import { childrenOf } from "../../api/catalog/contents";
 import { KINDS } from "../../api/catalog/kinds";
 import { type Lineage, locate } from "../../api/catalog/lineage";
 import type { Securable, UnityCatalog } from "../../api/catalog/unity-catalog";
-import { ServiceError } from "../../api/errors";
 import { fullNameOf } from "../../resources/catalog/securable";
-import { listed } from "../../resources/core";
 import type { DeleteStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
+import { isRefusedAsItIs, some, visibleDependents } from "./securable-refusals";
 import { type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
-
-const CONTENTS_NAMED = 8;
 
 type Step<Args> = DeleteStep<Args, UnityCatalog>;
 
-/** Deletes the very object that state names, if it is empty or `forceDestroy` allows more. */
+/** Deletes the very object that state names, if it is empty and unused, or `forceDestroy` allows more. */
 export async function deleteSecurable<Args extends SecurableArgs>(
   type: SecurableType<Args>,
   step: Step<Args>,
@@ -31,8 +28,10 @@ export async function deleteSecurable<Args extends SecurableArgs>(
     );
   }
 
+  const takesForce = !type.unguardedContents && !type.dependents?.isUnguarded;
   try {
-    if (mayDeleteContents(step)) await remove(type, api, object, !type.unguardedContents);
+    if (mayDeleteContents(step)) await remove(type, api, object, takesForce);
+    else if (type.dependents) await removeIfUnused(type, step, object);
     else await removeIfEmpty(type, step, object);
   } finally {
     api.forgetNames();
@@ -77,6 +76,25 @@ async function removeIfEmpty<Args extends SecurableArgs>(
   }
 }
 
+async function removeIfUnused<Args extends SecurableArgs>(
+  type: SecurableType<Args>,
+  step: Step<Args>,
+  object: Securable,
+): Promise<void> {
+  const { api } = step;
+  const { dependents = {} } = type;
+  const unguarded = (dependents.isUnguarded && (await dependents.list?.(api, object))) ?? [];
+  if (unguarded.length > 0) throw notEmpty(step, `it is used by ${some(unguarded)}`);
+  try {
+    await remove(type, api, object, false);
+  } catch (error) {
+    if (!isRefusedAsItIs(error) || dependents.isUnguarded) throw error;
+    const names = await visibleDependents(type, api, object);
+    const words = [error.detail.replace(/\.$/, ""), dependents.note].filter(Boolean).join(". ");
+    throw notEmpty(step, `${names.length > 0 ? `it is used by ${some(names)}, and ` : ""}the service says: ${words}`);
+  }
+}
+
 /** A catalog is born with a schema named `default`. While that is empty, it does not count as content. */
 async function removeWithDefault<Args extends SecurableArgs>(
   type: SecurableType<Args>,
@@ -108,17 +126,9 @@ function remove<Args extends SecurableArgs>(
   return api.siblings(kind, name).remove(name, force ? { force } : undefined);
 }
 
-function isRefusedAsItIs(error: unknown): error is ServiceError {
-  return error instanceof ServiceError && (error.status === 400 || error.status === 409);
-}
-
 function notEmpty<Args extends SecurableArgs>({ successor }: Step<Args>, reason: string): Refusal {
   const force = successor
     ? "To lose that in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set"
     : "To delete it all the same, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete";
   return new Refusal(`was not deleted, as ${reason.replace(/\.$/, "")}. ${force}.`);
-}
-
-function some(names: readonly string[]): string {
-  return listed(names.length > CONTENTS_NAMED ? [...names.slice(0, CONTENTS_NAMED), "more"] : names);
 }

@@ -29,7 +29,8 @@ export async function readSecurable<Args extends SecurableArgs>(
   const { object } = found;
   const needsBindings = step.concerns("workspaceBindings");
   const workspaceBindings = needsBindings ? await bindingsOf(step.api.http, type.kind, object.full_name) : undefined;
-  const value = compact({ ...valueOf(type, step, object), workspaceBindings: workspaceBindings as unknown as Value });
+  const shown = compact({ ...valueOf(type, step, object), workspaceBindings: workspaceBindings as unknown as Value });
+  const value = (await type.toValue?.(shown, step, object)) ?? shown;
   return {
     value: { ...value, ...followedTies(type, step, value, object) },
     raw: object,

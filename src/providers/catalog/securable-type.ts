@@ -1,6 +1,7 @@
 import type { SecurableKind } from "../../api/catalog/kinds";
 import type { Lineage } from "../../api/catalog/lineage";
 import type { Securable, UnityCatalog } from "../../api/catalog/unity-catalog";
+import type { ServiceError } from "../../api/errors";
 import type { Call } from "../../api/http";
 import { compact, type JsonObject } from "../../diff";
 import { LINEAGE } from "../../resources/catalog/securable";
@@ -15,6 +16,8 @@ export interface SecurableArgs {
   readonly workspaceBindings?: readonly { readonly workspaceId: string | number; readonly readOnly?: boolean }[];
   readonly allowReplace?: boolean;
   readonly forceDestroy?: boolean;
+  readonly forceUpdate?: boolean;
+  readonly skipValidation?: boolean;
 }
 
 export type SecurableStep<Args> = Step<Args, UnityCatalog>;
@@ -29,10 +32,23 @@ export interface SecurableType<Args extends SecurableArgs> {
   readonly tiedTo?: readonly (keyof Args & string)[];
   /** Adjusts the body of a create, or that of an update, which holds only what has changed. */
   toRequest?(fields: JsonObject, step: SecurableStep<Args>, live: JsonObject | undefined): JsonObject;
+  /** Adjusts what a read shows, before it is compared with what is declared. */
+  toValue?(value: JsonObject, step: SecurableStep<Args>, object: Securable): JsonObject | Promise<JsonObject>;
   /** The outputs beyond those that every type has. */
   outputsOf?(object: Securable): JsonObject;
   /** Refusals of a create or an update that pass. */
   readonly retryWrite?: Call["retry"];
+  /** The way out of a refused create or update, if one is known. */
+  adviceOn?(error: ServiceError): string | undefined;
+  /** For a type that holds nothing, but that other objects use. It is not deleted while they do, unless `forceDestroy` says so. */
+  readonly dependents?: {
+    /** Those that the caller may see, such as `catalog sales`. */
+    list?(api: UnityCatalog, object: Securable): Promise<string[]>;
+    /** A sentence to add to a refused delete. */
+    readonly note?: string;
+    /** The service's delete takes no `force` and may not look for them, so this library does. */
+    readonly isUnguarded?: true;
+  };
   /**
    * For a type whose delete takes its contents without asking: those contents. It is not deleted while it has any, unless
    * `forceDestroy` says so. The other types are guarded by the service, and `forceDestroy` sends `force`.

@@ -6,7 +6,7 @@
 //    if step 2 is refused, this one comes first.
 import isEmpty from "lodash/isEmpty";
 import { locate } from "../../api/catalog/lineage";
-import { isForbidden, isNameTaken, Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";
+import { isNameTaken, Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";
 import { LostAnswer } from "../../api/errors";
 import { confirmOutcome } from "../../api/retry";
 import type { JsonObject } from "../../diff";
@@ -16,7 +16,9 @@ import { changedFields } from "../factories/changed-fields";
 import type { Updated, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { updateBindings } from "./bindings";
+import { lacksRights } from "./rights";
 import { valueOf } from "./securable-read";
+import { withAdvice } from "./securable-refusals";
 import { outputsOf, type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
 
 const RENAME_ATTEMPTS = 3;
@@ -35,7 +37,7 @@ export async function updateSecurable<Args extends SecurableArgs>(
   } else {
     const needsToOwn = await edit().then(
       () => false,
-      (error: unknown) => isForbidden(error) || Promise.reject(error as Error),
+      (error: unknown) => lacksRights(error) || Promise.reject(error as Error),
     );
     await writer.patch({ owner });
     if (needsToOwn) await edit();
@@ -74,7 +76,12 @@ class Writer<Args extends SecurableArgs> {
     const { definition, kind, retryWrite } = this.type;
     const { full_name: name } = this.object;
     const body = toWire(definition.schema, fields);
-    const answer = await this.step.api.siblings(kind, name).update("PATCH", name, body, { once, retry: retryWrite });
+    const answer = await this.step.api
+      .siblings(kind, name)
+      .update("PATCH", name, body, { once, retry: retryWrite })
+      .catch(async (error: unknown) => {
+        throw await withAdvice(this.type, this.step, error, this.object);
+      });
     this.saw(Securable.parse(answer));
   }
 

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { ignoringCase, inPlace, ownedByKey, replace } from "../../diff";
 import { atMostOneOf, oneOf, type Outputs, presenceIn, Resource, text, textMap } from "../core";
 import { containerFields, containerRules } from "./container";
+import type { ExternalConnection } from "./external-connection";
 import { bindsEachOnce, boundWorkspaces, type IsolatedArgs, isolationRules, workspaceBinding } from "./isolation";
 import {
   followsRename,
@@ -93,8 +94,8 @@ export const catalogDefinition = securable<CatalogDeclaration>({
 });
 
 export interface CatalogArgs extends IsolatedArgs<CatalogDeclaration> {
-  /** For a foreign catalog: the `ExternalConnection`, in place of `connectionName`. It brings its workspace. */
-  connection?: pulumi.Input<pulumi.CustomResource>;
+  /** For a foreign catalog: the connection, in place of `connectionName`. It brings its workspace. */
+  connection?: pulumi.Input<ExternalConnection>;
 }
 
 export interface Catalog extends Omit<Outputs<CatalogDeclaration>, "name">, SecurableOutputs {}

@@ -37,7 +37,16 @@ export const securableName = text
   .regex(/^[^.]*$/, "cannot hold a dot. Give only its own part of the name, and each parent in a field of its own")
   .regex(/^[^\s/\p{Cc}]*$/u, "cannot hold a space, a slash or a control character. Use an underscore instead");
 
-export const storageUrl = text.regex(/^[a-z][a-z\d]*:\/\/./i, "must be a URL, such as s3://bucket/path");
+export const storageUrl = text
+  .regex(
+    /^(?!https?:)[a-z][a-z\d]*:\/\/[^/]/i,
+    "must be a URL of cloud storage, such as s3://bucket/path, gs://bucket/path or abfss://container@account.dfs.core.windows.net/path",
+  )
+  .regex(/^\S*$/, "cannot hold a space. Write it as %20")
+  .regex(
+    /^(?!abfss:\/\/[^/@]+(\/|$))/i,
+    "must name the container and the account, as in abfss://container@account.dfs.core.windows.net",
+  );
 
 /** The service adds a slash to a bare bucket and takes one from a path. It may also normalise the rest. */
 export const sameUrl: Sameness = normalisedText((url) =>

@@ -56,9 +56,10 @@ export const connection = rules({
     properties: textMap.optional(),
     read_only: flag.default(true),
     parent: text,
+    secrets: textMap.optional(),
     environment_settings,
   }),
-  updatable: z.object({ options: textMap.optional(), environment_settings }),
+  updatable: z.object({ options: textMap.optional(), secrets: textMap.optional(), environment_settings }),
   create: (_actor, item, { options }) => refuseServerOptions(item, options),
   update(_actor, item, sent) {
     // Only a change of owner alone goes without options. They replace the stored ones, hidden ones included.
@@ -75,6 +76,7 @@ export const connection = rules({
     const scheme = String(item.fields.connection_type).toLowerCase();
     return {
       options: unlessEmpty(shown),
+      secrets: unlessEmpty((item.fields.secrets ?? {}) as Options),
       url: shown.host && `jdbc:${scheme}://${_.compact([shown.host, shown.port]).join(":")}/`,
       credential_type: _.find(CREDENTIAL_TYPES, (_type, key) => key in options) ?? "UNKNOWN_CREDENTIAL_TYPE",
       provisioning_info: { state: "ACTIVE" },

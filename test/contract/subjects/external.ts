@@ -1,0 +1,196 @@
+import type { Emulator } from "../../../src/emulator/index.js";
+import type { Change, Subject } from "../subject.js";
+
+const API = "/api/2.1/unity-catalog";
+const GROUP = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/data";
+
+const role = (name: string) => `arn:aws:iam::123456789012:role/${name}`;
+const connector = (name: string) => `${GROUP}/providers/Microsoft.Databricks/accessConnectors/${name}`;
+
+type Collection = "storageCredentials" | "serviceCredentials" | "externalLocations" | "connections";
+
+/** Arguments, and what the object holds after the one write that they take. */
+type Edit = [args: Change["args"], live: object];
+
+/** What every subject here has. Objects are given with the secrets that no read shows. */
+function subject(
+  type: string,
+  collection: Collection,
+  path: string,
+  edits: readonly Edit[],
+  more: readonly Change[] = [],
+) {
+  const writes = [`PATCH ${API}/${path}/subject`];
+  return {
+    type,
+    needsMetastore: true,
+    importedAs: "subject",
+    objects: (service: Emulator) =>
+      service[collection]
+        .list()
+        .map(({ fields, storedFields }) => ({ ...storedFields, ...fields, stored: storedFields })),
+    changes: [...edits.map(([args, live]) => ({ args, writes, live })), ...more],
+  } satisfies Partial<Subject>;
+}
+
+const renamed: Edit = [{ name: "Renamed" }, { name: "renamed" }];
+const commented: Edit = [{ comment: "new" }, { comment: "new" }];
+const readOnly: Edit = [{ readOnly: true }, { read_only: true }];
+const comment = { args: { comment: "old" }, live: { comment: "old" } };
+const options: Change = { args: { forceUpdate: true, forceDestroy: true }, effect: "none" };
+
+const isolated = (securableType: string, path: string): Change => ({
+  args: { isolationMode: "ISOLATION_MODE_ISOLATED" },
+  writes: [`PATCH ${API}/bindings/${securableType}/subject`, `PATCH ${API}/${path}/subject`],
+  live: { isolation_mode: "ISOLATION_MODE_ISOLATED" },
+});
+
+const storageCredential = (edits: readonly Edit[], more?: readonly Change[]) =>
+  subject("StorageCredential", "storageCredentials", "storage-credentials", edits, more);
+const serviceCredential = (edits: readonly Edit[], more?: readonly Change[]) =>
+  subject("ServiceCredential", "serviceCredentials", "credentials", edits, more);
+
+const onAws = {
+  variant: "on AWS",
+  args: { awsIamRole: { roleArn: role("first") }, allowReplace: true },
+  removable: comment,
+};
+const otherRole: Edit = [{ awsIamRole: { roleArn: role("second") } }, { aws_iam_role: { role_arn: role("second") } }];
+
+const onAzure = {
+  variant: "on Azure",
+  cloud: "azure",
+  args: { azureManagedIdentity: { accessConnectorId: connector("first") }, allowReplace: true },
+} as const;
+const otherConnector: Edit = [
+  { azureManagedIdentity: { accessConnectorId: connector("second") } },
+  { azure_managed_identity: { access_connector_id: connector("second") } },
+];
+
+const onGcp = {
+  variant: "on Google Cloud",
+  cloud: "gcp",
+  args: { databricksGcpServiceAccount: {}, allowReplace: true },
+} as const;
+
+const principal = { directoryId: "tenant", applicationId: "application", clientSecret: "first-secret" };
+const token = { accountId: "account", accessKeyId: "first-id", secretAccessKey: "first-secret" };
+
+function location(url: string, identity: object, edits: readonly Edit[], more?: readonly Change[]) {
+  return {
+    ...subject("ExternalLocation", "externalLocations", "external-locations", edits, more),
+    async needs(declare) {
+      await Promise.all(["first", "second"].map((name) => declare("StorageCredential", name, identity)));
+      return {};
+    },
+    args: { url, credentialName: "first", allowReplace: true },
+  } satisfies Subject;
+}
+
+const queue = (args: object, live: object): Edit => [{ fileEventQueue: args }, { file_event_queue: live }];
+
+const login = { host: "db.example.com", user: "reader", password: "first-secret" };
+
+export const subjects: Subject[] = [
+  {
+    ...onAws,
+    ...storageCredential(
+      [renamed, commented, readOnly, otherRole],
+      [options, isolated("storage_credential", "storage-credentials")],
+    ),
+    zeros: { args: { readOnly: false }, sent: { read_only: false }, from: { readOnly: true } },
+  },
+  { ...onAzure, ...storageCredential([otherConnector]) },
+  { ...onGcp, ...storageCredential([readOnly]) },
+  {
+    ...storageCredential([
+      [
+        { azureServicePrincipal: { ...principal, applicationId: "another" } },
+        { stored: { azure_service_principal: { application_id: "another", client_secret: "first-secret" } } },
+      ],
+    ]),
+    variant: "with a service principal",
+    cloud: "azure",
+    args: { azureServicePrincipal: principal, allowReplace: true },
+  },
+  {
+    ...storageCredential([
+      [
+        { cloudflareApiToken: { ...token, accessKeyId: "second-id", secretAccessKey: "second-secret" } },
+        { stored: { cloudflare_api_token: { access_key_id: "second-id", secret_access_key: "second-secret" } } },
+      ],
+    ]),
+    variant: "for Cloudflare",
+    args: { cloudflareApiToken: token, allowReplace: true },
+  },
+  { ...onAws, ...serviceCredential([renamed, commented, otherRole], [options, isolated("credential", "credentials")]) },
+  { ...onAzure, ...serviceCredential([otherConnector]) },
+  { ...onGcp, ...serviceCredential([commented]) },
+  {
+    ...location(
+      "s3://lake",
+      { awsIamRole: { roleArn: role("lake") } },
+      [
+        renamed,
+        commented,
+        readOnly,
+        [{ url: "s3://lake/data/" }, { url: "s3://lake/data" }],
+        [{ credentialName: "second" }, { credential_name: "second" }],
+        [{ fallback: true }, { fallback: true }],
+        [{ enableFileEvents: false }, { effective_enable_file_events: false }],
+        [
+          { encryptionDetails: { sseEncryptionDetails: { algorithm: "AWS_SSE_S3" } } },
+          { encryption_details: { sse_encryption_details: { algorithm: "AWS_SSE_S3" } } },
+        ],
+      ],
+      [options, isolated("external_location", "external-locations")],
+    ),
+    variant: "on AWS",
+    removable: comment,
+    zeros: { args: { enableFileEvents: false }, sent: { enable_file_events: false }, from: { enableFileEvents: true } },
+  },
+  {
+    ...location("abfss://lake@acme.dfs.core.windows.net", onAzure.args, [
+      queue(
+        { managedAqs: { resourceGroup: "data", subscriptionId: "main" } },
+        { managed_aqs: { resource_group: "data" } },
+      ),
+    ]),
+    variant: "on Azure",
+    cloud: "azure",
+  },
+  {
+    ...location("gs://lake", onGcp.args, [queue({ managedPubsub: {} }, { managed_pubsub: {} })]),
+    variant: "on Google Cloud",
+    cloud: "gcp",
+  },
+  {
+    ...subject(
+      "ExternalConnection",
+      "connections",
+      "connections",
+      [
+        renamed,
+        [
+          { options: { ...login, host: "replica.example.com" } },
+          { stored: { options: { ...login, host: "replica.example.com" } } },
+        ],
+        [{ secrets: { sslKey: "main.default.ssl" } }, { secrets: { sslKey: "main.default.ssl" } }],
+        [{ environmentSettings: { environmentVersion: "4" } }, { environment_settings: { environment_version: "4" } }],
+      ],
+      [
+        options,
+        { args: { connectionType: "MYSQL" }, effect: "replace", live: { connection_type: "MYSQL" } },
+        { args: { comment: "new" }, effect: "replace", live: { comment: "new" } },
+        { args: { properties: { team: "b" } }, effect: "replace", live: { properties: { team: "b" } } },
+        { args: { readOnly: false }, effect: "replace", live: { read_only: false }, isNoDrift: true },
+      ],
+    ),
+    args: { connectionType: "POSTGRESQL", options: login, allowReplace: true },
+    foreign: {
+      add: (service) => service.connections.list()[0]?.edit({ options: { theirs: "1" } }),
+      live: { options: { theirs: "1" } },
+    },
+    removable: { args: { options: { ...login, port: "5433" } }, live: { options: { port: "5433" } } },
+  },
+];
