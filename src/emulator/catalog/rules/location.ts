@@ -18,7 +18,7 @@ const Queue = z
   .object({
     managed_sqs: queue({}),
     managed_pubsub: queue({}),
-    managed_aqs: queue({ resource_group: z.string(), subscription_id: z.string() }),
+    managed_aqs: queue({ resource_group: text, subscription_id: text }),
     provided_sqs: queue({ queue_url: z.string() }),
     provided_aqs: queue({ queue_url: z.string(), resource_group: text, subscription_id: text }),
     provided_pubsub: queue({ subscription_name: z.string() }),
