@@ -28,21 +28,22 @@ function subject(
     objects: (service: Emulator) =>
       service[collection]
         .list()
-        .map(({ fields, storedFields }) => ({ ...storedFields, ...fields, stored: storedFields })),
+        .map(({ fields, storedFields, bindings }) => ({ ...fields, stored: storedFields, bindings })),
     changes: [...edits.map(([args, live]) => ({ args, writes, live })), ...more],
   } satisfies Partial<Subject>;
 }
 
 const renamed: Edit = [{ name: "Renamed" }, { name: "renamed" }];
 const commented: Edit = [{ comment: "new" }, { comment: "new" }];
+const givenAway: Edit = [{ owner: "account users" }, { owner: "account users" }];
 const readOnly: Edit = [{ readOnly: true }, { read_only: true }];
 const comment = { args: { comment: "old" }, live: { comment: "old" } };
 const options: Change = { args: { forceUpdate: true, forceDestroy: true }, effect: "none" };
 
 const isolated = (securableType: string, path: string): Change => ({
-  args: { isolationMode: "ISOLATION_MODE_ISOLATED" },
+  args: { isolationMode: "ISOLATION_MODE_ISOLATED", workspaceBindings: [{ workspaceId: 42 }], skipValidation: true },
   writes: [`PATCH ${API}/bindings/${securableType}/subject`, `PATCH ${API}/${path}/subject`],
-  live: { isolation_mode: "ISOLATION_MODE_ISOLATED" },
+  live: { isolation_mode: "ISOLATION_MODE_ISOLATED", bindings: { 42: "BINDING_TYPE_READ_WRITE" } },
 });
 
 const storageCredential = (edits: readonly Edit[], more?: readonly Change[]) =>
@@ -79,8 +80,9 @@ const token = { accountId: "account", accessKeyId: "first-id", secretAccessKey: 
 function location(url: string, identity: object, edits: readonly Edit[], more?: readonly Change[]) {
   return {
     ...subject("ExternalLocation", "externalLocations", "external-locations", edits, more),
-    async needs(declare) {
-      await Promise.all(["first", "second"].map((name) => declare("StorageCredential", name, identity)));
+    async needs(_declare, { storageCredentials }) {
+      if (storageCredentials.list().length === 0)
+        for (const name of ["first", "second"]) storageCredentials.add({ name, ...identity });
       return {};
     },
     args: { url, credentialName: "first", allowReplace: true },
@@ -95,7 +97,7 @@ export const subjects: Subject[] = [
   {
     ...onAws,
     ...storageCredential(
-      [renamed, commented, readOnly, otherRole],
+      [renamed, givenAway, commented, readOnly, otherRole],
       [options, isolated("storage_credential", "storage-credentials")],
     ),
     zeros: { args: { readOnly: false }, sent: { read_only: false }, from: { readOnly: true } },
@@ -123,15 +125,19 @@ export const subjects: Subject[] = [
     variant: "for Cloudflare",
     args: { cloudflareApiToken: token, allowReplace: true },
   },
-  { ...onAws, ...serviceCredential([renamed, commented, otherRole], [options, isolated("credential", "credentials")]) },
+  {
+    ...onAws,
+    ...serviceCredential([renamed, givenAway, commented, otherRole], [options, isolated("credential", "credentials")]),
+  },
   { ...onAzure, ...serviceCredential([otherConnector]) },
   { ...onGcp, ...serviceCredential([commented]) },
   {
     ...location(
       "s3://lake",
-      { awsIamRole: { roleArn: role("lake") } },
+      { aws_iam_role: { role_arn: role("lake") } },
       [
         renamed,
+        givenAway,
         commented,
         readOnly,
         [{ url: "s3://lake/data/" }, { url: "s3://lake/data" }],
@@ -150,17 +156,23 @@ export const subjects: Subject[] = [
     zeros: { args: { enableFileEvents: false }, sent: { enable_file_events: false }, from: { enableFileEvents: true } },
   },
   {
-    ...location("abfss://lake@acme.dfs.core.windows.net", onAzure.args, [
-      queue(
-        { managedAqs: { resourceGroup: "data", subscriptionId: "main" } },
-        { managed_aqs: { resource_group: "data" } },
-      ),
-    ]),
+    ...location(
+      "abfss://lake@acme.dfs.core.windows.net",
+      { azure_managed_identity: { access_connector_id: connector("lake") } },
+      [
+        queue(
+          { managedAqs: { resourceGroup: "data", subscriptionId: "main" } },
+          { managed_aqs: { resource_group: "data" } },
+        ),
+      ],
+    ),
     variant: "on Azure",
     cloud: "azure",
   },
   {
-    ...location("gs://lake", onGcp.args, [queue({ managedPubsub: {} }, { managed_pubsub: {} })]),
+    ...location("gs://lake", { databricks_gcp_service_account: {} }, [
+      queue({ managedPubsub: {} }, { managed_pubsub: {} }),
+    ]),
     variant: "on Google Cloud",
     cloud: "gcp",
   },
@@ -171,6 +183,7 @@ export const subjects: Subject[] = [
       "connections",
       [
         renamed,
+        givenAway,
         [
           { options: { ...login, host: "replica.example.com" } },
           { stored: { options: { ...login, host: "replica.example.com" } } },

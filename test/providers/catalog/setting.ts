@@ -1,5 +1,5 @@
 import type { Emulator } from "../../../src/emulator/index.js";
-import { DirectStack, type Program, type ResourceOptions } from "../../direct/index.js";
+import { DirectStack, type Program, type ResourceOptions, type Result } from "../../direct/index.js";
 
 export const API = "/api/2.1/unity-catalog";
 
@@ -36,3 +36,27 @@ export function fill(service: Emulator): void {
 }
 
 export const idsIn = (stack: DirectStack) => Object.fromEntries(stack.state.map(({ name, id }) => [name, id]));
+
+/** The bodies of an operation's writes, in order. */
+export const bodiesOf = ({ requests }: Result) => requests.filter(({ write }) => write).map(({ body }) => body);
+
+export const roleArn = (name: string) => `arn:aws:iam::123456789012:role/${name}`;
+
+/** Arguments for each resource of the storage. `null` takes one out of the program, with those that use it. */
+export type Storage = Partial<Record<"credential" | "location", object | null>>;
+
+/** The storage credential `access`, and the external location `lake` that uses it. */
+export const storage =
+  ({ credential = {}, location = {} }: Storage = {}): Program =>
+  async (declare) => {
+    if (!credential) return;
+    const access = declare("StorageCredential", "access", { awsIamRole: { roleArn: roleArn("lake") }, ...credential });
+    const args = { url: "s3://lake", credentialName: (await access).name, ...location };
+    if (location) await declare("ExternalLocation", "lake", args, { dependsOn: [access] });
+  };
+
+export async function stackWith(service: Emulator, program: Program): Promise<DirectStack> {
+  const stack = new DirectStack(service);
+  await stack.up(program);
+  return stack;
+}

@@ -125,6 +125,7 @@ test.each([false, true])("a refresh of many schemas shares their list (it omits 
 test.each([
   ["Schema", { catalogName: "main", name: "a.b" }, /name cannot hold a dot/],
   ["Catalog", { name: "my sales" }, /name cannot hold a space/],
+  ["Schema", { catalogName: "main", storageRoot: "s3://lake/raw data" }, /storageRoot cannot hold a space/],
   ["Catalog", { providerName: "acme" }, /providerName and shareName together/],
   ["Volume", { catalogName: "a", schemaName: "b", storageLocation: "s3://a" }, /not for a managed volume/],
   ["Volume", { catalogName: "a", schemaName: "b", volumeType: "EXTERNAL" }, /storageLocation is required/],
