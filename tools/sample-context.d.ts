@@ -20,3 +20,6 @@ declare const group: Foreign<{ name: string; location: string }>, network: Forei
 declare const hosts: Foreign<{ name: string | undefined }>, containers: typeof hosts;
 declare const azure: { authorization: { RoleAssignment: new (name: string, args: object) => Foreign } };
 declare const storageBlobDataContributor: string;
+
+type Maker = new (name: string, args: object) => Foreign;
+declare const aws: { iam: { Role: Maker; RolePolicy: Maker } }, gcp: { storage: { BucketIAMMember: Maker } };

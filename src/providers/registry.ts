@@ -39,6 +39,10 @@ const MODULES: Readonly<Record<string, string>> = {
   Schema: "./catalog/data-objects",
   Volume: "./catalog/data-objects",
   Query: "./sql/query",
+  ServiceCredential: "./catalog/credentials",
+  StorageCredential: "./catalog/credentials",
+  ExternalConnection: "./catalog/external-connection",
+  ExternalLocation: "./catalog/external-location",
   Elastigroup: "./spot/elastigroup",
 };
 
