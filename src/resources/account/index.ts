@@ -5,6 +5,7 @@ export { AwsWorkspace, type AwsWorkspaceArgs } from "./aws-workspace";
 export { CustomerManagedKey, type CustomerManagedKeyArgs } from "./customer-managed-key";
 export { GcpNetwork, type GcpNetworkArgs } from "./gcp-network";
 export { GcpWorkspace, type GcpWorkspaceArgs } from "./gcp-workspace";
+export { Metastore, type MetastoreArgs } from "./metastore";
 export { MetastoreAssignment, type MetastoreAssignmentArgs } from "./metastore-assignment";
 export { PrivateAccessSettings, type PrivateAccessSettingsArgs } from "./private-access-settings";
 export { VpcEndpoint, type VpcEndpointArgs } from "./vpc-endpoint";

@@ -4,6 +4,7 @@ import { ignoringCase, inPlace } from "../../diff";
 import { type Definition, type Inputs, type Optional, type Outputs, Resource, text } from "../core";
 import { assignmentFields, type AssignmentReferences, assignmentRules } from "./assignment";
 import { INSTEAD_OF_ACCOUNT_ID } from "./configuration";
+import type { Metastore } from "./metastore";
 
 /** The default catalog of a workspace for which none was chosen. */
 export const USUAL_CATALOG = "hive_metastore";
@@ -28,6 +29,8 @@ export const metastoreAssignmentDefinition: Definition<MetastoreAssignmentDeclar
     defaultCatalogName: inPlace({ as: ignoringCase, absent: USUAL_CATALOG }),
   },
   references: {
+    // The first resource that is given brings the account, and an Azure workspace has none to bring.
+    metastoreId: { as: "metastore", to: { Metastore: "id" } },
     workspaceId: { as: "workspace", to: { AwsWorkspace: "id", GcpWorkspace: "id", AzureWorkspace: "id" } },
   },
   claims: {
@@ -46,7 +49,10 @@ export const metastoreAssignmentDefinition: Definition<MetastoreAssignmentDeclar
 };
 
 export interface MetastoreAssignmentArgs
-  extends Inputs<Optional<MetastoreAssignmentDeclaration, "workspaceId">>, AssignmentReferences {}
+  extends Inputs<Optional<MetastoreAssignmentDeclaration, "workspaceId" | "metastoreId">>, AssignmentReferences {
+  /** The metastore, in place of `metastoreId`. It brings its account. */
+  metastore?: pulumi.Input<Metastore>;
+}
 
 export interface MetastoreAssignment extends Outputs<MetastoreAssignmentDeclaration> {}
 
@@ -56,7 +62,8 @@ export interface MetastoreAssignment extends Outputs<MetastoreAssignmentDeclarat
  *
  * @example
  * declare const analytics: AwsWorkspace;
- * new MetastoreAssignment("analytics", { workspace: analytics, metastoreId: "6f1c2a9e-0b7d-4c55-9d0e-3a8b1f4e7c21" });
+ * const metastore = new Metastore("ireland", { region: "eu-west-1" });
+ * new MetastoreAssignment("analytics", { workspace: analytics, metastore });
  */
 export class MetastoreAssignment extends Resource {
   constructor(name: string, args: MetastoreAssignmentArgs, opts?: pulumi.CustomResourceOptions) {

@@ -26,6 +26,8 @@ export const metastore = rules({
     delta_sharing_scope: z.enum(["INTERNAL", "INTERNAL_AND_EXTERNAL"]).optional(),
     delta_sharing_recipient_token_lifetime_in_seconds: integer(0).optional(),
     delta_sharing_organization_name: text,
+    delta_sharing_secure_connect_enablement: z.enum(["NEW_RECIPIENTS_ENABLED", "PER_RECIPIENT_ENABLEMENT"]).optional(),
+    clean_room_secure_connect_enablement: z.enum(["ENABLED", "DISABLED"]).optional(),
     privilege_model_version: text,
   }),
   create({ unity, workspace = unity.kernel.defaultWorkspace }, { id }, { region, storage_root }) {
