@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { UNITY_CATALOG } from "../catalog/kinds";
+import { WHILE_IAM_CATCHES_UP } from "../catalog/validation";
 import { workspaceClient } from "../databricks";
-import { type Call, type Http, path } from "../http";
+import { type Http, path } from "../http";
 import { perClient } from "../per-client";
 import { RestCollection } from "../rest-collection";
 import type { AccountAddress, Auth } from "../sign-in/address";
@@ -71,11 +72,6 @@ export class Metastores extends RestCollection<MetastoreDetails> {
   }
 }
 
-export interface CredentialWrite {
-  readonly skipValidation?: boolean;
-  readonly retry?: Call["retry"];
-}
-
 /** A write has `skip_validation` beside the wrapped credential, so the wrapping is done here. */
 export class MetastoreCredentials {
   private readonly collection: RestCollection<CredentialDetails>;
@@ -85,7 +81,7 @@ export class MetastoreCredentials {
     const schema = unwrapped("credential_info", Credential);
     this.collection = new RestCollection(
       http,
-      { path: at, idField: "name", listField: "storage_credentials", schema },
+      { path: at, idField: "name", listField: "storage_credentials", schema, retryWrite: WHILE_IAM_CATCHES_UP },
       account,
     );
   }
@@ -98,12 +94,12 @@ export class MetastoreCredentials {
     return this.collection.list();
   }
 
-  create(fields: object, { skipValidation, retry }: CredentialWrite): Promise<CredentialDetails> {
-    return this.collection.create({ credential_info: fields, skip_validation: skipValidation }, retry);
+  create(fields: object, skipValidation?: boolean): Promise<CredentialDetails> {
+    return this.collection.create({ credential_info: fields, skip_validation: skipValidation });
   }
 
-  async update(name: string, fields: object, { skipValidation, retry }: CredentialWrite): Promise<void> {
-    await this.collection.update("PUT", name, { credential_info: fields, skip_validation: skipValidation }, { retry });
+  async update(name: string, fields: object, skipValidation?: boolean): Promise<void> {
+    await this.collection.update("PUT", name, { credential_info: fields, skip_validation: skipValidation });
   }
 }
 

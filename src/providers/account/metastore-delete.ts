@@ -41,7 +41,9 @@ async function refuseIfSuccessorHasNoRoom({ api, args, successor }: Step, id: st
   const namesake = others.find(({ name }) => name.toLowerCase() === successor.name?.toLowerCase());
   if (!old || (namesake && successor.ifExists === "adopt")) return;
   if (namesake)
-    throw new Refusal(`was not deleted, as its new name is that of another (${namesake.metastore_id}). Pick a free one.`);
+    throw new Refusal(
+      `was not deleted, as its new name is that of another (${namesake.metastore_id}). Pick a free one.`,
+    );
 
   const occupant = others.find(({ region }) => isSameRegion(region, successor.region));
   if (!occupant || isSameRegion(old.region, successor.region)) return;

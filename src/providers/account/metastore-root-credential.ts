@@ -5,12 +5,12 @@ import omit from "lodash/omit";
 import pick from "lodash/pick";
 import type {
   CredentialDetails,
-  CredentialWrite,
   MetastoreCredentials,
   MetastoreDetails,
   Metastores,
 } from "../../api/account/metastores";
 import { isForbidden } from "../../api/catalog/unity-catalog";
+import { isRefusedByCloud } from "../../api/catalog/validation";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { confirmOutcome } from "../../api/retry";
 import { compact, type Edit, type JsonObject, reconcile } from "../../diff";
@@ -19,9 +19,11 @@ import {
   IDENTITIES,
   type RootCredential,
   rootCredentialSchema,
+  SECRET_IDENTITIES,
 } from "../../resources/account/root-credential";
 import { fromWire, modelled, toWire } from "../../resources/core";
 import { Refusal } from "../lifecycle/failure";
+import { withAdvice } from "./creation";
 import type { MetastoreUpdate } from "./metastore-steps";
 
 /** The task of a credential that this resource has made, or may have, and that is not the root yet. */
@@ -29,17 +31,9 @@ export const SET_ROOT_CREDENTIAL = "set the root credential";
 
 const CREATE_ATTEMPTS = 3;
 
-/** Reads hide their secrets, so nothing shows whether these identities are as declared. */
-const WITH_SECRETS = ["azureServicePrincipal", "cloudflareApiToken"];
-
 const NEEDS_RIGHTS =
   "Only a metastore admin can make a root credential, and only the credential's owner can edit it. An account admin is " +
   "neither. Make the metastore's owner a group that holds the one who deploys, in a deploy of its own.";
-
-const isIdentityRefused = ({ detail }: ServiceError): boolean =>
-  /does not have \w+ permissions|non self-assuming/i.test(detail);
-
-const WHILE_IDENTITY_SPREADS = { when: isIdentityRefused, forSeconds: 120 };
 
 /** The credential that the metastore names as its root, if it names one. */
 export async function readRootCredential(
@@ -112,7 +106,8 @@ async function prepare(
         `name, or declare the identity that it has.`,
     );
   }
-  await edit(credentials, name, pick(fields, [...differing, ...WITH_SECRETS]), declared);
+  // Nothing shows whether a secret is as declared, so it is sent.
+  await edit(credentials, name, pick(fields, [...differing, ...SECRET_IDENTITIES]), declared);
   return existing.id;
 }
 
@@ -122,10 +117,12 @@ async function create(
   fields: JsonObject,
   declared: RootCredential,
 ): Promise<CredentialDetails> {
+  // A role cannot trust an external id that the service has yet to give out.
+  const skipValidation = declared.skipValidation ?? (declared.awsIamRole && true);
   tasks.add(SET_ROOT_CREDENTIAL);
   for (let attempt = 1; ; attempt++) {
     try {
-      return await credentials.create(toWire(rootCredentialSchema, fields), optionsOf(declared));
+      return await credentials.create(toWire(rootCredentialSchema, fields), skipValidation);
     } catch (error) {
       if (!(error instanceof LostAnswer)) {
         if (attempt === 1) tasks.delete(SET_ROOT_CREDENTIAL);
@@ -138,7 +135,7 @@ async function create(
   }
 }
 
-/** The service takes an identity whole, with its secret, and refuses the fields that it added itself. */
+/** The service takes an identity whole, with its secret, and refuses an update with nothing in it. */
 async function edit(
   credentials: MetastoreCredentials,
   name: string,
@@ -146,15 +143,11 @@ async function edit(
   declared: RootCredential,
 ): Promise<void> {
   const fields = compact(changed);
-  if (!isEmpty(fields)) await credentials.update(name, toWire(rootCredentialSchema, fields), optionsOf(declared));
+  if (!isEmpty(fields)) await credentials.update(name, toWire(rootCredentialSchema, fields), declared.skipValidation);
 }
 
 function nameOf(declared: RootCredential | undefined): string {
   return declared?.name?.toLowerCase() ?? DEFAULT_ROOT_CREDENTIAL_NAME;
-}
-
-function optionsOf({ skipValidation }: RootCredential): CredentialWrite {
-  return { skipValidation, retry: WHILE_IDENTITY_SPREADS };
 }
 
 /** The fields of the credential that some edits touch. */
@@ -162,20 +155,19 @@ function fieldsIn(edits: readonly Edit[]): string[] {
   return edits.flatMap(({ path }) => path[1] ?? []);
 }
 
-/** The error keeps its class, by which the lifecycle tells a refusal from a fault. */
-function explained(error: ServiceError): ServiceError {
+function explained(error: ServiceError): Error {
   const advice = adviceOn(error);
-  return advice === undefined ? error : Object.assign(error, { message: `${error.message}\n${advice}` });
+  return advice === undefined ? error : withAdvice(error, advice);
 }
 
 function adviceOn(error: ServiceError): string | undefined {
-  if (isIdentityRefused(error)) {
+  if (/force option/i.test(error.detail))
+    return "The account's API cannot force that edit. Give rootCredential another name, which makes a new credential.";
+  if (isRefusedByCloud(error)) {
     return (
       "That went on for longer than a new identity takes to spread. Check its access to the storage. If it is made " +
       "from this metastore's outputs, set rootCredential.skipValidation: true."
     );
   }
-  if (/force option/i.test(error.detail))
-    return "The account's API cannot force that edit. Give rootCredential another name, which makes a new credential.";
   return isForbidden(error) ? NEEDS_RIGHTS : undefined;
 }

@@ -10,7 +10,12 @@ import { type MetastoreDetails, type Metastores, metastoresOf } from "../../api/
 import { isMissing } from "../../api/databricks";
 import { ServiceError } from "../../api/errors";
 import { compact, isSame, type JsonObject, type Value } from "../../diff";
-import { isSameRegion, type MetastoreDeclaration, metastoreDefinition, SET_AFTER_CREATE } from "../../resources/account/metastore";
+import {
+  isSameRegion,
+  type MetastoreDeclaration,
+  metastoreDefinition,
+  SET_AFTER_CREATE,
+} from "../../resources/account/metastore";
 import { fromWire, toWire } from "../../resources/core";
 import { changedFields } from "../factories/changed-fields";
 import type { CreateStep, Handler, Step } from "../handler";
@@ -20,7 +25,13 @@ import { declarable } from "./configuration";
 import { withAdvice } from "./creation";
 import { deleteMetastore } from "./metastore-delete";
 import { renameMetastore } from "./metastore-rename";
-import { credentialOutputsOf, credentialValueOf, readRootCredential, SET_ROOT_CREDENTIAL, writeRootCredential } from "./metastore-root-credential";
+import {
+  credentialOutputsOf,
+  credentialValueOf,
+  readRootCredential,
+  SET_ROOT_CREDENTIAL,
+  writeRootCredential,
+} from "./metastore-root-credential";
 import type { LiveMetastore, MetastoreUpdate } from "./metastore-steps";
 
 const { schema } = metastoreDefinition;
@@ -49,7 +60,11 @@ export const metastore: Handler<MetastoreDeclaration, Metastores, LiveMetastore>
     const value = compact({ ...fields, rootCredential: root && credentialValueOf(root) });
     return {
       value: declarable(metastoreDefinition, value, step.declared, step.applied as Value),
-      outputs: { cloud: details.cloud ?? undefined, globalMetastoreId: details.global_metastore_id ?? undefined, ...credentialOutputsOf(root) },
+      outputs: {
+        cloud: details.cloud ?? undefined,
+        globalMetastoreId: details.global_metastore_id ?? undefined,
+        ...credentialOutputsOf(root),
+      },
       raw: { ...details, rootCredential: root },
     };
   },
@@ -59,7 +74,9 @@ export const metastore: Handler<MetastoreDeclaration, Metastores, LiveMetastore>
 
   async create(step) {
     if (step.args.region === undefined)
-      throw new Refusal("was not created, as there is no metastore of its name to adopt, and a new one needs a region.");
+      throw new Refusal(
+        "was not created, as there is no metastore of its name to adopt, and a new one needs a region.",
+      );
     const body = toWire(schema, omit(step.declared, SET_AFTER_CREATE));
     const id = await step
       .once(async () => (await step.api.create(body)).metastore_id)
@@ -107,7 +124,10 @@ function tokenLifetimeFor({ target }: MetastoreUpdate, fields: JsonObject): Json
 }
 
 /** The words with which a second metastore in a region is refused are not documented, so it is known by there being one. */
-async function withOccupant({ api, args }: CreateStep<MetastoreDeclaration, Metastores>, error: unknown): Promise<Error> {
+async function withOccupant(
+  { api, args }: CreateStep<MetastoreDeclaration, Metastores>,
+  error: unknown,
+): Promise<Error> {
   const isRefused = error instanceof ServiceError && [400, 409].includes(error.status);
   const others = isRefused ? await api.list().catch(() => []) : [];
   const occupant = others.find(({ region }) => isSameRegion(region, args.region));

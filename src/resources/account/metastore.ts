@@ -23,10 +23,11 @@ import {
 import { INSTEAD_OF_ACCOUNT_ID } from "./configuration";
 import {
   IDENTITIES,
-  type RootCredential,
+  insteadOfRootCredentialOutputs,
+  type RootCredentialArgs,
   rootCredentialRules,
-  rootCredentialRulesFor,
   rootCredentialSchema,
+  rootCredentialTraits,
 } from "./root-credential";
 
 /** The fields that the service takes only in an update. */
@@ -111,12 +112,15 @@ export const metastoreDefinition: Definition<MetastoreDeclaration> = {
     allowReplace: option(),
     forceDestroy: option(),
   },
-  rulesFor: rootCredentialRulesFor,
-  outputs: ["cloud", "globalMetastoreId", "rootCredentialId", "externalId", "unityCatalogIamArn", "serviceAccountEmail"],
-  secrets: ["rootCredential.azureServicePrincipal.clientSecret", "rootCredential.cloudflareApiToken.secretAccessKey"],
-  references: {
-    "rootCredential.azureManagedIdentity.accessConnectorId": { as: "accessConnector", to: { AccessConnector: "id" } },
-  },
+  ...rootCredentialTraits,
+  outputs: [
+    "cloud",
+    "globalMetastoreId",
+    "rootCredentialId",
+    "externalId",
+    "unityCatalogIamArn",
+    "serviceAccountEmail",
+  ],
   holds: { contents: "its grants, and under forceDestroy its catalogs and their data," },
   hasGlobalIds: true,
   // An account takes one metastore of a name, and one in a region. One that was adopted may not say where it is.
@@ -127,8 +131,10 @@ export const metastoreDefinition: Definition<MetastoreDeclaration> = {
   obstacle: (_applied, wanted) => (wanted.region === undefined ? "A new one needs a region. Declare it." : undefined),
   insteadOf: {
     ...INSTEAD_OF_ACCOUNT_ID,
+    ...insteadOfRootCredentialOutputs,
     api: "It is always made in the account. Remove api.",
-    providerConfig: "It is made in the account, not through a workspace. Give the resource account: { accountId } instead.",
+    providerConfig:
+      "It is made in the account, not through a workspace. Give the resource account: { accountId } instead.",
     storageRootCredentialName: "Give rootCredential: { name } with its identity, or storageRootCredentialId.",
     defaultDataAccessConfigId: "Give rootCredential or storageRootCredentialId instead.",
   },
@@ -151,16 +157,9 @@ export const metastoreDefinition: Definition<MetastoreDeclaration> = {
   ],
 };
 
-type ManagedIdentity = NonNullable<RootCredential["azureManagedIdentity"]>;
-
 export interface MetastoreArgs extends Inputs<Omit<MetastoreDeclaration, "rootCredential">> {
   /** The storage credential with which Databricks reaches `storageRoot`. It is made in the metastore, and goes with it. */
-  rootCredential?: pulumi.Input<
-    | (Inputs<Omit<RootCredential, "azureManagedIdentity">> & {
-        azureManagedIdentity?: pulumi.Input<Inputs<Partial<ManagedIdentity>> & { accessConnector?: pulumi.Input<pulumi.CustomResource> }>;
-      })
-    | undefined
-  >;
+  rootCredential?: pulumi.Input<RootCredentialArgs | undefined>;
 }
 
 export interface Metastore extends Omit<Outputs<MetastoreDeclaration>, "name"> {
@@ -171,13 +170,13 @@ export interface Metastore extends Omit<Outputs<MetastoreDeclaration>, "name"> {
   /** The id by which others share data with it, as `cloud:region:id`. */
   readonly globalMetastoreId: pulumi.Output<string>;
   /** The id of the storage credential that `rootCredential` declares. */
-  readonly rootCredentialId: pulumi.Output<string | undefined>;
+  readonly rootCredentialId: pulumi.Output<string>;
   /** For a root credential on AWS: the `sts:ExternalId` of the role's trust policy. */
-  readonly externalId: pulumi.Output<string | undefined>;
+  readonly externalId: pulumi.Output<string>;
   /** For a root credential on AWS: the principal that the role must trust. */
-  readonly unityCatalogIamArn: pulumi.Output<string | undefined>;
+  readonly unityCatalogIamArn: pulumi.Output<string>;
   /** For a root credential on Google Cloud: the service account to let into the bucket. */
-  readonly serviceAccountEmail: pulumi.Output<string | undefined>;
+  readonly serviceAccountEmail: pulumi.Output<string>;
 }
 
 /**

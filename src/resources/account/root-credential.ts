@@ -1,26 +1,28 @@
 // The root credential is a field of its metastore, and no resource of its own. Each of the two names the other, and
 // the service deletes neither while the other stands, so as two resources they could not be destroyed in any order.
+import mapKeys from "lodash/mapKeys";
 import mapValues from "lodash/mapValues";
+import pick from "lodash/pick";
+import pickBy from "lodash/pickBy";
 import { z } from "zod";
-import { armId, ignoringCase, inPlace, type JsonObject, option, type RuleTable, writeOnly } from "../../diff";
-import { ACCESS_CONNECTORS, armIdOf, userAssignedIdentityId } from "../azure/fields";
+import { ignoringCase, inPlace, type JsonObject, option, type RuleTable } from "../../diff";
+import { CLOUD_IDENTITIES, insteadOfOutputs } from "../catalog/credential";
 import { securableName } from "../catalog/securable";
-import { rulesUnder, text } from "../core";
-import { roleArn } from "./formats";
+import {
+  type StorageCredentialArgs,
+  type StorageCredentialDeclaration,
+  storageCredentialDefinition as storage,
+} from "../catalog/storage-credential";
+import { fieldsOf, type Inputs, rulesUnder } from "../core";
 
-const identityFields = {
-  awsIamRole: z.strictObject({ roleArn }).optional(),
-  azureManagedIdentity: z
-    .strictObject({ accessConnectorId: armIdOf(ACCESS_CONNECTORS), managedIdentityId: userAssignedIdentityId.optional() })
-    .optional(),
-  azureServicePrincipal: z.strictObject({ directoryId: text, applicationId: text, clientSecret: text }).optional(),
-  cloudflareApiToken: z.strictObject({ accountId: text, accessKeyId: text, secretAccessKey: text }).optional(),
-  databricksGcpServiceAccount: z.strictObject({}).optional(),
-};
+/** Reads hide the secrets of these identities. */
+export const SECRET_IDENTITIES = ["azureServicePrincipal", "cloudflareApiToken"] as const;
 
-export const IDENTITIES = Object.keys(identityFields) as (keyof typeof identityFields)[];
+export const IDENTITIES = [...CLOUD_IDENTITIES, ...SECRET_IDENTITIES] as const;
 
-export const rootCredentialSchema = z.strictObject({
+export const DEFAULT_ROOT_CREDENTIAL_NAME = "metastore-root";
+
+const ownFields = z.strictObject({
   /**
    * Its name among the metastore's storage credentials. Another name makes a new credential, and the old one stays.
    * Default: that of the present root credential, or else `"metastore-root"`.
@@ -28,34 +30,53 @@ export const rootCredentialSchema = z.strictObject({
   name: securableName.optional(),
   /** A description. */
   comment: z.string().optional(),
-  ...identityFields,
-  /** Has Databricks take the identity without trying it, as for a role that is made afterwards. Default: `false`. */
-  skipValidation: z.boolean().optional(),
 });
 
-export type RootCredential = z.infer<typeof rootCredentialSchema>;
+/** The fields that are those of a `StorageCredential`. */
+const SHARED = [...IDENTITIES, "skipValidation"] as const;
 
-export const DEFAULT_ROOT_CREDENTIAL_NAME = "metastore-root";
+type Shared = (typeof SHARED)[number];
 
-const whileDeclared = rulesUnder("rootCredential", {
-  name: inPlace({ as: ignoringCase, staysIfRemoved: true, reason: "another name makes a new credential" }),
-  comment: inPlace({ clearWith: "" }),
-  awsIamRole: inPlace(),
-  azureManagedIdentity: inPlace(),
-  "azureManagedIdentity.accessConnectorId": inPlace({ as: armId }),
-  "azureManagedIdentity.managedIdentityId": inPlace({ as: armId }),
-  azureServicePrincipal: inPlace(),
-  "azureServicePrincipal.clientSecret": inPlace({ as: writeOnly }),
-  cloudflareApiToken: inPlace(),
-  "cloudflareApiToken.secretAccessKey": inPlace({ as: writeOnly }),
-  databricksGcpServiceAccount: inPlace({ isAlwaysShown: true }),
-  skipValidation: option(),
-});
+export interface RootCredential extends z.infer<typeof ownFields>, Pick<StorageCredentialDeclaration, Shared> {}
+
+export interface RootCredentialArgs extends Inputs<z.infer<typeof ownFields>>, Pick<StorageCredentialArgs, Shared> {}
+
+export const rootCredentialSchema = ownFields.extend(
+  pick(fieldsOf(storage.schema), SHARED),
+) as z.ZodType<RootCredential>;
+
+const under = (path: string): string => `rootCredential.${path}`;
+
+/** The entries of a table by path that are about an identity, moved to where the metastore has them. */
+function ofIdentities<T>(table: Readonly<Record<string, T>> | undefined): Record<string, T> {
+  const isOfIdentity = (path: string): boolean => IDENTITIES.some((identity) => identity === path.split(".")[0]);
+  return mapKeys(
+    pickBy(table, (_entry, path) => isOfIdentity(path)),
+    (_entry, path) => under(path),
+  );
+}
+
+const whileDeclared: RuleTable = {
+  // Identities are compared as a storage credential's are, but none is ever worth replacing the metastore.
+  ...mapValues(ofIdentities(storage.rules), ({ as, isAlwaysShown }) => inPlace({ as, isAlwaysShown })),
+  ...rulesUnder("rootCredential", {
+    name: inPlace({ as: ignoringCase, staysIfRemoved: true, reason: "another name makes a new credential" }),
+    comment: inPlace({ clearWith: "" }),
+    skipValidation: option(),
+  }),
+};
 
 export const rootCredentialRules = { rootCredential: inPlace({ staysIfRemoved: true }), ...whileDeclared };
 
-/** One identity can take the place of another, but no call takes the root credential away, so it stays whole. */
-export function rootCredentialRulesFor({ rootCredential }: JsonObject): RuleTable {
-  if (rootCredential !== undefined) return {};
-  return mapValues(whileDeclared, (rule) => (rule.isOption ? rule : { ...rule, staysIfRemoved: true as const }));
-}
+export const insteadOfRootCredentialOutputs = ofIdentities(insteadOfOutputs);
+
+/** The parts of the metastore's definition that only its root credential needs. */
+export const rootCredentialTraits = {
+  secrets: storage.secrets?.map(under),
+  references: ofIdentities(storage.references),
+  // One identity can take the place of another, but no call takes the root credential away, so it stays whole.
+  rulesFor: ({ rootCredential }: JsonObject): RuleTable =>
+    rootCredential === undefined
+      ? mapValues(whileDeclared, (rule) => (rule.isOption ? rule : { ...rule, staysIfRemoved: true as const }))
+      : {},
+};
