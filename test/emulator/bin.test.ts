@@ -23,7 +23,7 @@ async function whileRunning(flags, use) {
       child.then(({ stderr }) => Promise.reject(new Error(stderr))),
     ]);
     const matching = (line) => Object.fromEntries([...String(printed).matchAll(line)].map((match) => match.slice(1)));
-    await use(matching(/^export (\w+)=(.*)$/gm), matching(/^# export (\w+)=(.*)$/gm));
+    await use(matching(/^export (\w+)=(.*)$/gm), matching(/^# export (\w+)=(.*)$/gm), String(printed));
   } finally {
     child.kill();
   }
@@ -67,6 +67,19 @@ test("the variables that it prints open the default workspace, the account, Azur
     ]);
     const client = { userName: env.DATABRICKS_CLIENT_ID };
     expect(answers.map(({ body }) => body)).toMatchObject([client, client, [{}, {}]]);
+  });
+});
+
+test("the metastore whose id it prints is the account's, and the default workspace's", async () => {
+  await whileRunning([], async (env, _optional, printed) => {
+    const metastore_id = /^# The id of the metastore: (\S+)$/m.exec(printed)?.[1];
+    const { DATABRICKS_ACCOUNT_ID: accountId } = env;
+    const runtime = new Runtime({ env });
+    const answers = await Promise.all([
+      workspaceClient(runtime, undefined).send({ method: "GET", path: "/api/2.1/unity-catalog/metastore_summary" }),
+      accountClient(runtime, { accountId }).send({ method: "GET", path: `/api/2.0/accounts/${accountId}/metastores` }),
+    ]);
+    expect(answers.map(({ body }) => body)).toMatchObject([{ metastore_id }, { metastores: [{ metastore_id }] }]);
   });
 });
 

@@ -13,14 +13,14 @@ import {
   sorted,
 } from "./aws.js";
 
-const service = emulated({ clock: "real" });
+const service = emulated({ clock: "real", metastore: true });
 const folder = (name: string) => join(CHECKOUT, "examples/two-stacks", name);
 
 test("a user leaves the account's stack and a cluster the workspace's, and then both go", async () => {
   const platform = await newStack(service, {
     folder: folder("account"),
     env: service.accountEnv,
-    config: { ...AWS_CONFIG, accountId: service.accountId, metastoreId: service.provisioning.addMetastore() },
+    config: { ...AWS_CONFIG, accountId: service.accountId, metastoreId: service.metastoreId },
   });
   const analytics = await newStack(service, {
     folder: folder("workspace"),
@@ -34,7 +34,8 @@ test("a user leaves the account's stack and a cluster the workspace's, and then 
   const workspaceId = service.provisioning.workspace("analytics").id;
   expect(outputs.connection).toEqual({ host: service.url, workspaceId, accountId: service.accountId });
   expect(platform.stateText()).not.toContain("ciphertext");
-  expect(requests.filter(({ path }) => path.includes("/accounts/"))).toEqual([]);
+  // A unified host issues a workspace's tokens under the account's path, which takes no rights in the account.
+  expect(requests.filter(({ path }) => path.includes("/accounts/") && !path.startsWith("/oidc/"))).toEqual([]);
   expect(contents(service)).toEqual(expectedContents([GRACE, EDSGER], ["etl", "adhoc"]));
 
   const inAccount = await platform.up(undefined, { config: LESS_ONE_USER });
