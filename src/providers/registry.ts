@@ -24,6 +24,7 @@ const MODULES: Readonly<Record<string, string>> = {
   AwsCredentials: "./account/aws-parts",
   AwsStorage: "./account/aws-parts",
   CustomerManagedKey: "./account/customer-managed-key",
+  Metastore: "./account/metastore",
   MetastoreAssignment: "./account/metastore-assignment",
   AwsNetwork: "./account/network",
   GcpNetwork: "./account/network",

@@ -143,7 +143,7 @@ export function securable<Args extends { name?: string }>(
     computed: { fullName: identity },
     outputs: ["metastoreId", LINEAGE, ...(definition.outputs ?? [])],
     references: { ...definition.references, fullName: heldByAncestors },
-    ancestorIds: (outputs) => idsInLineage(outputs).slice(0, -1),
+    ancestorIds: (outputs) => [outputs.metastoreId as string, ...idsInLineage(outputs).slice(0, -1)],
     hasGlobalIds: true,
     insteadOf: {
       ...INSTEAD_OF_PROVIDER_CONFIG,
