@@ -37,20 +37,34 @@ export interface Handler<Args, Api, Raw = unknown> {
 }
 
 export interface Listing<Api, Raw> {
-  /** The arguments that name the parent under which objects are listed, such as `catalogName`. Default: none. */
+  /**
+   * The arguments that name the parent under which objects are listed, such as `catalogName`. What lies at a path is
+   * listed under `directory`. Default: none.
+   */
   readonly parents?: readonly string[];
   /** Whether a list shows all that a read of one object does. */
   readonly isFull: boolean;
   /** Every object that the caller may see. `parent` holds the arguments that `parents` names. */
-  list(api: Api, parent: JsonObject): Promise<Listed<Raw>[]>;
+  list(api: Api, parent: JsonObject, hint?: NameHint): Promise<Listed<Raw>[]>;
+}
+
+/**
+ * The names that a caller is after, in any case. A listing may use this to save calls where the service can search, and
+ * may as well give every object. So the caller still has to check each name.
+ */
+export interface NameHint {
+  readonly name?: string;
+  readonly prefix?: string;
 }
 
 export interface Listed<Raw> {
   /** What the `import` option takes. */
   readonly id: string;
   readonly name: string;
-  /** The object as the list gave it. Only a full list gives one. */
+  /** The object as `read` would give it. Only a full list gives one, or a search that has read the object itself. */
   readonly raw?: Raw;
+  /** What a list that is not full has shown of the object, in the service's spelling. */
+  readonly summary?: object;
 }
 
 /** The lifecycle treats every type alike, and only hands a handler's own values back to it. */

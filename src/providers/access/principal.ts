@@ -104,6 +104,17 @@ export function principalHandler<Args extends Declaration>(
       return namesakes.filter((principal) => !isDormant(principal, args)).map((principal) => idOf(principal, args));
     },
 
+    listing: {
+      // A list may leave out entitlements and external ids.
+      isFull: false,
+      async list(api, _parent, hint) {
+        const attribute = kind === "users" ? "userName" : "displayName";
+        const prefix = hint?.name ?? hint?.prefix;
+        const principals = await api[kind].list(prefix === undefined ? undefined : { attribute, value: prefix });
+        return principals.map((summary) => ({ id: summary.id, name: summary[attribute] ?? "", summary }));
+      },
+    },
+
     async completeId({ api, args }, given) {
       const principal = particulars.idOf && (await api[kind].cache.fresh(scimIdOf(given)));
       return principal ? idOf(principal, args) : given;

@@ -24,10 +24,18 @@ export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
     return { value: { ...step.declared, permission }, raw: acl };
   },
 
+  listing: {
+    parents: ["scope"],
+    isFull: true,
+    async list(api, parent) {
+      const scope = parent.scope as string;
+      return (await api.acls(scope).all()).map((raw) => ({ id: idOf(scope, raw.principal), name: raw.principal, raw }));
+    },
+  },
+
   async create(step) {
     const { scope, principal, permission } = step.args;
-    // A principal's name may be a secret, and an id is never encrypted.
-    const id = `${scope}/${digest(principal.toLowerCase())}`;
+    const id = idOf(scope, principal);
     const found = await entryOf(step);
     if (!found) step.making(id);
     if (found?.permission !== permission) await change(step, found, permission);
@@ -44,6 +52,11 @@ export const secretAcl: Handler<SecretAclDeclaration, SecretStore, Acl> = {
     if (acl) await change(step, acl, undefined);
   },
 };
+
+/** A principal's name may be a secret, and an id is never encrypted. */
+function idOf(scope: string, principal: string): string {
+  return `${scope}/${digest(principal.toLowerCase())}`;
+}
 
 function entryOf(step: AclStep, principal = step.args.principal): Promise<Acl | undefined> {
   return step.api.acls(step.args.scope).read(principal.toLowerCase(), step);

@@ -25,6 +25,11 @@ export const secretScope: Handler<SecretScopeDeclaration, SecretStore, ScopeDeta
     return found.length > 0 ? [name] : [];
   },
 
+  listing: {
+    isFull: true,
+    list: async ({ scopes }) => (await scopes.all()).map((raw) => ({ id: raw.name, name: raw.name, raw })),
+  },
+
   async create(step) {
     const { name = "", initialManagePrincipal, backendType, keyvaultMetadata: vault } = step.args;
     const fields = {

@@ -37,6 +37,15 @@ export const secret: Handler<SecretDeclaration, SecretStore, KeyDetails> = {
     return found.length > 0 ? [idOf(args)] : [];
   },
 
+  listing: {
+    parents: ["scope"],
+    isFull: true,
+    async list(api, parent) {
+      const scope = parent.scope as string;
+      return (await api.keys(scope).all()).map((raw) => ({ id: idOf({ scope, key: raw.key }), name: raw.key, raw }));
+    },
+  },
+
   async create(step) {
     const { scope, key = "" } = step.args;
     const id = await step.once(() =>

@@ -25,6 +25,11 @@ export const token: Handler<TokenDeclaration, Tokens, TokenInfo> = {
     return { value: compact(pick(info, "comment", "scopes")), raw: info };
   },
 
+  listing: {
+    isFull: true,
+    list: async (api) => (await api.list()).map((raw) => ({ id: raw.token_id, name: raw.comment, raw })),
+  },
+
   async create({ api, args: { applicationId, comment = "", lifetimeSeconds, scopes, disableAutoscoping } }) {
     const owner = applicationId ? { application_id: applicationId } : {};
     const { token_value, token_info } = await api

@@ -52,6 +52,14 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
       return Promise.all(ids.map((id) => completeId(api, id)));
     },
 
+    listing: {
+      isFull: true,
+      list: async ({ workspaces }) =>
+        (await workspaces.cache.all())
+          .filter((raw) => !isLeaving(raw))
+          .map((raw) => ({ id: raw.workspace_id, name: raw.workspace_name ?? "", raw })),
+    },
+
     completeId: ({ api }, given) => completeId(api, given),
 
     async create(step) {

@@ -7,6 +7,7 @@ import {
 } from "../../resources/azure/access-connector";
 import { ACCESS_CONNECTORS } from "../../resources/azure/fields";
 import type { Handler, Live } from "../handler";
+import { armListing } from "./listing";
 import { needsRepair, provision, reprovision, settled, unprovision } from "./provisioning";
 import { declaredId, idsTaken, importedId, inAzure, PLACEMENT, placementOf, unmodelledOf } from "./scope";
 
@@ -22,6 +23,8 @@ export const accessConnector: Handler<Args, ArmResources, ArmResource> = {
   },
 
   find: ({ api, args }) => idsTaken(api, declaredId(args, ACCESS_CONNECTORS)),
+
+  listing: armListing(ACCESS_CONNECTORS),
 
   completeId: (_step, given) => Promise.resolve(importedId(given, ACCESS_CONNECTORS)),
 

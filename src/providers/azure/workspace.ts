@@ -12,6 +12,7 @@ import type { AzureWorkspaceDeclaration as Args } from "../../resources/azure/wo
 import { formatWorkspaceId, parseWorkspaceId } from "../../resources/workspace-id";
 import type { Handler, Live, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
+import { armListing } from "./listing";
 import { needsRepair, provision, reprovision, settled, unprovision } from "./provisioning";
 import { declaredId, groupIdOf, idsTaken, importedId, inAzure } from "./scope";
 import { isSuccessor } from "./vanished";
@@ -32,6 +33,8 @@ export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
   },
 
   find: ({ api, args }) => idsTaken(api, declaredId(args, WORKSPACES)),
+
+  listing: armListing(WORKSPACES),
 
   async completeId(step, given) {
     const armId = importedId(armIdIn(given), WORKSPACES);

@@ -8,6 +8,7 @@ import { inWorkspace } from "../scopes";
 import { explainingRights } from "./rights";
 import { createSecurable } from "./securable-create";
 import { deleteSecurable } from "./securable-delete";
+import { securableListing } from "./securable-list";
 import { readSecurable } from "./securable-read";
 import type { SecurableArgs, SecurableType } from "./securable-type";
 import { updateSecurable } from "./securable-update";
@@ -32,6 +33,8 @@ export function securableHandler<Args extends SecurableArgs>(
       });
       return namesake ? [identityOf(kind, metastoreId, namesake).id] : [];
     },
+
+    listing: securableListing(kind),
 
     completeId: (step, given) =>
       explainingRights(step, async () => {

@@ -23,6 +23,11 @@ export const clusterPolicy: Handler<ClusterPolicyDeclaration, Policies, PolicyDe
   find: ({ api, args }, options) =>
     api.cache.find(({ name }) => name.toLowerCase() === args.name?.toLowerCase(), options),
 
+  listing: {
+    isFull: true,
+    list: async ({ cache }) => (await cache.all()).map((raw) => ({ id: raw.policy_id, name: raw.name, raw })),
+  },
+
   create: async (step) => ({ id: await step.once(() => step.api.create(requestOf(step.declared, step.declared))) }),
 
   async update({ api, id, edits, target, declared }) {

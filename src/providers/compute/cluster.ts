@@ -23,6 +23,17 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
   find: ({ api, args }, options) =>
     api.clusters.cache.find((other) => (other.cluster_name ?? "") === args.clusterName, options),
 
+  listing: {
+    // Libraries, the pin and the last edit each take a call of their own.
+    isFull: false,
+    list: async ({ clusters }) =>
+      (await clusters.cache.all()).map((summary) => ({
+        id: summary.cluster_id,
+        name: summary.cluster_name ?? "",
+        summary,
+      })),
+  },
+
   async create(step) {
     const { api, args, declared } = step;
     const spec = specToSend({ target: declared, live: {}, declared, ...UNGOVERNED });

@@ -25,6 +25,12 @@ export const instancePool: Handler<InstancePoolDeclaration, Pools, PoolDetails> 
   find: ({ api, args }, options) =>
     api.cache.find((pool) => pool.instance_pool_name === args.instancePoolName, options),
 
+  listing: {
+    isFull: true,
+    list: async ({ cache }) =>
+      (await cache.all()).map((raw) => ({ id: raw.instance_pool_id, name: raw.instance_pool_name, raw })),
+  },
+
   async create(step) {
     const { api, declared } = step;
     const id = await step.once(() => api.create(toWire(schema, declared)));

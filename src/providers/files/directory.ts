@@ -3,7 +3,7 @@ import { type DirectoryDeclaration, directoryDefinition } from "../../resources/
 import { plainPath } from "../../resources/files/path";
 import type { Handler } from "../handler";
 import { inWorkspace } from "../scopes";
-import { isDeclaredByAnother, objectAt, requireType } from "./paths";
+import { isDeclaredByAnother, objectAt, objectsIn, requireType } from "./paths";
 
 /** The root, the folders that every workspace has, and people's home folders. */
 const BUILT_IN = /^\/(Shared|(Users|Repos)(\/[^/]+)?)?$/i;
@@ -15,6 +15,17 @@ export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectSt
   async read({ api }, id) {
     const status = await objectAt(api, id, "DIRECTORY");
     return status && { value: { path: id }, outputs: { objectId: status.object_id }, raw: status };
+  },
+
+  listing: {
+    parents: ["directory"],
+    isFull: true,
+    list: async (api, parent) =>
+      (await objectsIn(api, parent.directory as string, "DIRECTORY")).map(({ id, name, status }) => ({
+        id,
+        name,
+        raw: status,
+      })),
   },
 
   async create(step) {

@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import type { ObjectStatus, WorkspaceObjects } from "../../api/files/objects";
 import { plainPath } from "../../resources/files/path";
 import { claimOnPath } from "../../resources/files/path-claims";
-import type { Step } from "../handler";
+import type { Listed, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 
 export type ObjectType = "DIRECTORY" | "NOTEBOOK" | "FILE";
@@ -14,6 +15,20 @@ export async function objectAt(
 ): Promise<ObjectStatus | undefined> {
   const status = await api.status(plainPath(path));
   return status?.object_type === type ? status : undefined;
+}
+
+/** The objects of one type that lie directly in a directory. */
+export async function objectsIn(
+  api: WorkspaceObjects,
+  directory: string,
+  type: ObjectType,
+): Promise<(Pick<Listed<never>, "id" | "name"> & { readonly status: ObjectStatus })[]> {
+  const parent = plainPath(directory);
+  // The list of anything but a directory holds that object itself.
+  const isChild = ({ path }: ObjectStatus): boolean => plainPath(path).toLowerCase() !== parent.toLowerCase();
+  return (await api.list(parent))
+    .filter((status) => status.object_type === type && isChild(status))
+    .map((status) => ({ id: plainPath(status.path), name: posix.basename(status.path), status }));
 }
 
 /** Whether another resource declares this object. Some workspaces take a path in another case for the same. */

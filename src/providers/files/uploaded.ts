@@ -7,10 +7,10 @@ import type { Handler, Step, Updated, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
 import { hashOf, MIB } from "./content";
-import { isDeclaredByAnother, objectAt, type ObjectType, requireType } from "./paths";
+import { isDeclaredByAnother, objectAt, objectsIn, type ObjectType, requireType } from "./paths";
 
 /** What sets notebooks and files apart. */
-export interface Kind<Args> {
+export interface UploadType<Args> {
   readonly definition: Definition<Args>;
   readonly type: ObjectType;
   /** The largest size that the service documents. It may take more. */
@@ -39,7 +39,7 @@ type UploadStep<Args> = Step<Args, WorkspaceObjects>;
 
 /** The API calls of a resource that uploads its content. */
 export function uploaded<Args extends UploadedDeclaration>(
-  kind: Kind<Args>,
+  kind: UploadType<Args>,
 ): Handler<Args, WorkspaceObjects, Snapshot> {
   return {
     definition: kind.definition,
@@ -59,6 +59,18 @@ export function uploaded<Args extends UploadedDeclaration>(
       const status = await api.status(plainPath(args.path));
       if (status) requireType(status, kind.type);
       return status ? [plainPath(args.path)] : [];
+    },
+
+    listing: {
+      parents: ["directory"],
+      // A list shows no content.
+      isFull: false,
+      list: async (api, parent) =>
+        (await objectsIn(api, parent.directory as string, kind.type)).map(({ id, name, status }) => ({
+          id,
+          name,
+          summary: status,
+        })),
     },
 
     async read(step, id) {
@@ -110,7 +122,7 @@ function languageOf(step: UploadStep<UploadedDeclaration & { language?: string }
 }
 
 async function send<Args>(
-  kind: Kind<Args>,
+  kind: UploadType<Args>,
   step: UploadStep<Args>,
   path: string,
   { overwrite }: { readonly overwrite: boolean },
@@ -121,7 +133,7 @@ async function send<Args>(
   await step.api.upload(path, { ...kind.form(step.args), content, overwrite });
 }
 
-async function readBack<Args>(kind: Kind<Args>, step: UploadStep<Args>, id: string): Promise<Snapshot> {
+async function readBack<Args>(kind: UploadType<Args>, step: UploadStep<Args>, id: string): Promise<Snapshot> {
   const status = await objectAt(step.api, id, kind.type);
   if (!status) throw new Error("it was uploaded, and then was not there. Deploy with --refresh.");
   return snapshotOf(kind, step, status);
@@ -133,7 +145,7 @@ function outputsOf<Args>(step: UploadStep<Args>, { status, seen }: Snapshot): Js
 
 /** Hands the lifecycle what was read after an upload, so that it downloads again only if the upload does not show. */
 function outcomeOf<Args>(
-  kind: Kind<Args>,
+  kind: UploadType<Args>,
   step: UpdateStep<Args, WorkspaceObjects, Snapshot>,
   after: Snapshot,
 ): Updated {
@@ -150,7 +162,11 @@ function outcomeOf<Args>(
   };
 }
 
-async function snapshotOf<Args>(kind: Kind<Args>, step: UploadStep<Args>, status: ObjectStatus): Promise<Snapshot> {
+async function snapshotOf<Args>(
+  kind: UploadType<Args>,
+  step: UploadStep<Args>,
+  status: ObjectStatus,
+): Promise<Snapshot> {
   const { format } = kind.form(step.args);
   const bytes = await step.api.download(status, format === "RAW" ? "AUTO" : format);
   if (!bytes) return { status, seen: [status.object_id, status.size, status.modified_at].join(" "), isFetched: false };
@@ -160,7 +176,7 @@ async function snapshotOf<Args>(kind: Kind<Args>, step: UploadStep<Args>, status
 
 /** The last upload, if the workspace still holds it; or else the declared content, if someone has put just that there. */
 async function uploadThatGave<Args>(
-  kind: Kind<Args>,
+  kind: UploadType<Args>,
   step: UploadStep<Args>,
   seen: string,
 ): Promise<LastUpload | undefined> {

@@ -11,7 +11,7 @@ import { valueOf } from "./job-read";
 import { filledSource, settingsToSend } from "./job-request";
 import { writeSettings } from "./job-write";
 
-interface JobsApi {
+export interface JobsApi {
   readonly jobs: Jobs;
   readonly policies: Policies;
   readonly permissions: PermissionsApi;
@@ -31,6 +31,17 @@ export const job: Handler<JobDeclaration, JobsApi, JobDetails> = {
   },
 
   find: ({ api, args }) => api.jobs.named(args.name ?? ""),
+
+  listing: {
+    // A list leaves out a job's tasks, its clusters and its identity.
+    isFull: false,
+    list: async ({ jobs }, _parent, hint) =>
+      (await jobs.list(hint?.name)).map((summary) => ({
+        id: summary.job_id,
+        name: summary.settings.name ?? "",
+        summary,
+      })),
+  },
 
   async create(step) {
     const { api, declared } = step;

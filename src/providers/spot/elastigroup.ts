@@ -41,6 +41,11 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
 
   find: ({ api, args }, options) => api.groups.cache.find(({ name }) => name === args.name, options),
 
+  listing: {
+    isFull: true,
+    list: async ({ groups }) => (await groups.cache.all()).map((raw) => ({ id: raw.id, name: raw.name ?? "", raw })),
+  },
+
   async create(step) {
     const { groups } = step.api;
     let made: Group | undefined;
