@@ -1,29 +1,21 @@
 import type { Runtime } from "../../api/runtime";
 import type { JsonObject } from "../../diff";
-import { type AnyHandler, type Handler, type Step, untyped } from "../../providers/handler";
+import type { AnyHandler } from "../../providers/handler";
 import { check } from "../../providers/lifecycle/check";
 import { Deployment } from "../../providers/lifecycle/deployment";
 import { Operation } from "../../providers/lifecycle/operation";
 import { readInputs } from "../../providers/lifecycle/state";
 
 /** Runs the parts of a deploy that write nothing, for one kind of object and with no engine. */
-export class DryRun<Args, Api, Raw> {
+export class DryRun {
   private readonly deployment: Deployment;
-  private readonly handler: AnyHandler;
 
   constructor(
     runtime: Runtime,
-    handler: Handler<Args, Api, Raw>,
+    private readonly handler: AnyHandler,
     private readonly place: JsonObject,
   ) {
     this.deployment = new Deployment(runtime, () => Promise.resolve());
-    this.handler = untyped(handler);
-  }
-
-  /** The step of a refresh that concerns every field. */
-  reading(): Step<Args, Api> {
-    const operation = new Operation(this.deployment, this.handler, { args: this.place, notes: { urn: "" } });
-    return { ...(operation.step("read") as Step<Args, Api>), concerns: () => true };
   }
 
   /** Why adopting the object with these arguments would fail, or would write. */

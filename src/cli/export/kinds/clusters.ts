@@ -1,6 +1,5 @@
 import pick from "lodash/pick";
 import { isObject, type JsonObject, member, type Value } from "../../../diff";
-import { cluster } from "../../../providers/compute/cluster";
 import { lastAskedFor, type RawCluster } from "../../../providers/compute/cluster-read";
 import { hasFailed, isLeaving, keyOfStatus } from "../../../providers/compute/library-states";
 import { governed } from "../../../providers/compute/policy-paths";
@@ -14,16 +13,11 @@ import { surveyOf } from "../survey";
 /** These change with no edit, so what the last edit asked for says nothing of them. */
 const BESIDE_EDITS = ["numWorkers", "autoscale", "isPinned"];
 
-export const clusters = surveyOf({
-  handler: cluster,
+export const clusters = surveyOf<ComputeApi, RawCluster>({
+  type: "Cluster",
   unmodelled: "derived",
-  list: async (api) =>
-    (await api.clusters.cache.all()).map((details) => ({
-      id: details.cluster_id,
-      name: details.cluster_name ?? "",
-    })),
 
-  async chosen(live, { api }, note) {
+  async chosen(live, api, note) {
     const { value, raw } = live;
     const policy = await governed(api.policies, value, value);
     const spec = specLessDerived({ target: value, live: value, declared: {}, ...policy });

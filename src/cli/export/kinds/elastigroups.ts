@@ -4,7 +4,6 @@ import omit from "lodash/omit";
 import set from "lodash/set";
 import unset from "lodash/unset";
 import { formatPath, type JsonObject } from "../../../diff";
-import { elastigroup } from "../../../providers/spot/elastigroup";
 import { PAIRS, SCRIPT_PATHS } from "../../../providers/spot/group-wire";
 import { listed } from "../../../resources/core";
 import { floatingPaths } from "../../../resources/spot/movers";
@@ -14,12 +13,11 @@ import { surveyOf } from "../survey";
 const OUTPUTS = ["id", "createdAt", "updatedAt", "accountId"];
 
 export const elastigroups = surveyOf({
-  handler: elastigroup,
+  type: "Elastigroup",
   // Integrations with other products hold their credentials, under names of their own.
   unmodelled: "noted",
-  list: async ({ groups }) => (await groups.cache.all()).map(({ id, name }) => ({ id, name: name ?? "" })),
 
-  chosen({ value }, _step, note) {
+  chosen({ value }, _api, note) {
     const group = value as unknown as GroupArgs;
     const moving = floatingPaths(group, group).map(formatPath);
     if (moving.length > 0) note(`moves ${listed(moving)} by itself. The program has the values of this moment.`);

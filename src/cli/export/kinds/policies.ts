@@ -1,17 +1,12 @@
+import type { Policies, PolicyDetails } from "../../../api/compute/policies";
 import type { Value } from "../../../diff";
-import { clusterPolicy } from "../../../providers/compute/cluster-policy";
 import { parse, policyDefinition } from "../../../resources/compute/policy-definition";
 import { surveyOf } from "../survey";
 
-export const policies = surveyOf({
-  handler: clusterPolicy,
+export const policies = surveyOf<Policies, PolicyDetails>({
+  type: "ClusterPolicy",
   unmodelled: "derived",
-  list: async ({ cache }) =>
-    (await cache.all()).map((policy) => ({
-      id: policy.policy_id,
-      name: policy.name,
-      objection: policy.is_default ? "it is built in." : undefined,
-    })),
+  objection: ({ raw }) => (raw?.is_default ? "it is built in." : undefined),
   chosen: ({ value }) => ({
     ...value,
     definition: asRules(value.definition),
