@@ -17,6 +17,25 @@ const keptFromSdkInternals = {
   },
 };
 
+// This rule does not see `import()`, which is how a lookup loads them when it is called.
+const lookupsLoadLate = {
+  files: ["src/lookups/**/*.ts"],
+  rules: {
+    "@typescript-eslint/no-restricted-imports": [
+      "error",
+      {
+        patterns: [
+          {
+            regex: "^(\\.\\./)+(api|providers)(/|$)",
+            allowTypeImports: true,
+            message: "Load it with import() inside the lookup, so that a program that calls none stays light.",
+          },
+        ],
+      },
+    ],
+  },
+};
+
 /** Forbids the files to import from these folders of `src/`, or these packages. */
 function keptFrom(files, folders, packages = []) {
   const patterns = [
@@ -55,13 +74,22 @@ export default defineConfig(
   keptFromSdkInternals,
   keptFrom(
     ["src/diff/**"],
-    ["api", "resources", "providers", "emulator", "cli", "sdk-internals"],
+    ["api", "resources", "providers", "lookups", "emulator", "cli", "sdk-internals"],
     ["@pulumi", "undici", "node:fs"],
   ),
-  keptFrom(["src/api/**"], ["diff", "resources", "providers", "emulator", "cli", "sdk-internals"], ["@pulumi"]),
-  keptFrom(["src/resources/**"], ["api", "providers", "emulator", "cli"]),
-  keptFrom(["src/resources/lookups/**"], ["providers", "emulator", "cli"]),
-  keptFrom(["src/providers/**"], ["emulator", "cli"]),
-  keptFrom(["src/emulator/**"], ["diff", "api", "resources", "providers", "cli", "sdk-internals"], ["@pulumi"]),
+  keptFrom(
+    ["src/api/**"],
+    ["diff", "resources", "providers", "lookups", "emulator", "cli", "sdk-internals"],
+    ["@pulumi"],
+  ),
+  keptFrom(["src/resources/**"], ["api", "providers", "lookups", "emulator", "cli"]),
+  keptFrom(["src/providers/**"], ["lookups", "emulator", "cli"]),
+  keptFrom(["src/lookups/**"], ["emulator", "cli"]),
+  lookupsLoadLate,
+  keptFrom(
+    ["src/emulator/**"],
+    ["diff", "api", "resources", "providers", "lookups", "cli", "sdk-internals"],
+    ["@pulumi"],
+  ),
   { ...keptFrom(["src/cli/**"], ["emulator"]), ignores: ["src/cli/emulator.ts"] },
 );

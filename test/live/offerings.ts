@@ -1,6 +1,6 @@
 import type { Cloud } from "../../src/emulator/index.js";
-import { getNodeType, type GetNodeTypeArgs } from "../../src/resources/lookups/node-type.js";
-import { getSparkVersion } from "../../src/resources/lookups/spark-version.js";
+import { getNodeType, type GetNodeTypeArgs } from "../../src/lookups/node-type.js";
+import { getSparkVersion } from "../../src/lookups/spark-version.js";
 
 /** What a workspace has to build clusters from. */
 export interface Offerings {

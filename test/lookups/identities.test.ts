@@ -1,9 +1,9 @@
-import { getCurrentUser, getGroup, getServicePrincipal, getUser } from "../../../src/index.js";
-import { emulated } from "../../direct/index.js";
-import { withEnvironment } from "../../engine/environment.js";
-import { temporaryFolder } from "../../engine/folders.js";
-import { ADA, APPLICATION, inAccount } from "../../providers/access/levels.js";
-import { AWKWARD_NAMES, DEPLOYER, signedInAs } from "../../providers/access/setting.js";
+import { getCurrentUser, getGroup, getServicePrincipal, getUser } from "../../src/index.js";
+import { emulated } from "../direct/index.js";
+import { withEnvironment } from "../engine/environment.js";
+import { temporaryFolder } from "../engine/folders.js";
+import { ADA, APPLICATION, inAccount } from "../providers/access/levels.js";
+import { AWKWARD_NAMES, DEPLOYER, signedInAs } from "../providers/access/setting.js";
 
 const service = emulated();
 const as = (token: string) => ({ workspace: { host: service.url, auth: { token } } });

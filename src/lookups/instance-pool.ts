@@ -1,10 +1,12 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { instancePoolDefinition } from "../compute/instance-pool";
-import { type PoolSpec, poolSpec } from "../compute/pool-spec";
-import { workspaceField } from "../connections";
-import { fromWire, type Inputs, modelled, text } from "../core";
-import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly, withoutSecrets } from "./lookup";
+import type { PoolDetails } from "../api/compute/pools";
+import { instancePoolDefinition } from "../resources/compute/instance-pool";
+import { type PoolSpec, poolSpec } from "../resources/compute/pool-spec";
+import { workspaceField } from "../resources/connections";
+import { fromWire, type Inputs, modelled, text } from "../resources/core";
+import { findObject } from "./find";
+import { type Lookup, type LookupOptions, lookUp, lookUpOutput, withoutSecrets } from "./lookup";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -33,13 +35,12 @@ const lookup: Lookup<GetInstancePoolArgs, GetInstancePoolResult> = {
   name: "getInstancePool",
   schema,
   async find({ workspace, name }, runtime) {
-    const [{ workspaceClient }, { poolsOf }] = await Promise.all([
-      import("../../api/databricks.js"),
-      import("../../api/compute/pools.js"),
-    ]);
-    const all = await poolsOf(workspaceClient(runtime, workspace)).cache.all();
-    const found = all.filter((pool) => pool.instance_pool_name === name);
-    const pool = theOnly(found, "instance pool of that name", (each) => each.instance_pool_id);
+    const pool = await findObject<PoolDetails>(runtime, {
+      type: "InstancePool",
+      noun: "instance pool",
+      place: { workspace },
+      by: { name },
+    });
     const spec = withoutSecrets(modelled(poolSpec, fromWire(poolSpec, pool), {}), instancePoolDefinition.secrets);
     const { instance_pool_id: id, stats } = pool;
     return {

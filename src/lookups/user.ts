@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { checkLevel, levelFields, type Paths, pathsOf, principalId } from "../access/principal-fields";
-import { exactlyOneOf, type Inputs, text } from "../core";
+import { checkLevel, levelFields, type Paths, pathsOf, principalId } from "../resources/access/principal-fields";
+import { exactlyOneOf, type Inputs, text } from "../resources/core";
 import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
 import { alphanumericOf, findPrincipal } from "./principal";
 

@@ -1,9 +1,9 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import type { PrincipalDetails } from "../../api/access/principals";
-import { entitledBy } from "../access/entitlement-fields";
-import { checkLevel, levelFields } from "../access/principal-fields";
-import { type Inputs, text } from "../core";
+import type { PrincipalDetails } from "../api/access/principals";
+import { entitledBy } from "../resources/access/entitlement-fields";
+import { checkLevel, levelFields } from "../resources/access/principal-fields";
+import { type Inputs, text } from "../resources/core";
 import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
 import { findPrincipal, principalsAt } from "./principal";
 

@@ -1,5 +1,5 @@
-import { getInstancePool, getJob } from "../../../src/index.js";
-import { emulated } from "../../direct/index.js";
+import { getInstancePool, getJob } from "../../src/index.js";
+import { emulated } from "../direct/index.js";
 
 const service = emulated();
 const here = () => ({ workspace: { host: service.url, auth: { token: service.token } } });

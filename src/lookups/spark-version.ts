@@ -1,9 +1,9 @@
 import type * as pulumi from "@pulumi/pulumi";
 import orderBy from "lodash/orderBy";
 import { z } from "zod";
-import type { SparkVersion } from "../../api/compute/offerings";
-import { workspaceField } from "../connections";
-import type { Inputs } from "../core";
+import type { SparkVersion } from "../api/compute/offerings";
+import { workspaceField } from "../resources/connections";
+import type { Inputs } from "../resources/core";
 import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
 
 const schema = z.strictObject({
@@ -66,8 +66,8 @@ const lookup: Lookup<GetSparkVersionArgs, GetSparkVersionResult> = {
   schema,
   async find(args, runtime) {
     const [{ workspaceClient }, { sparkVersions }] = await Promise.all([
-      import("../../api/databricks.js"),
-      import("../../api/compute/offerings.js"),
+      import("../api/databricks.js"),
+      import("../api/compute/offerings.js"),
     ]);
     const found = (await sparkVersions(workspaceClient(runtime, args.workspace))).filter((version) =>
       matches(args, version),

@@ -1,7 +1,14 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { applicationId, checkLevel, levelFields, type Paths, pathsOf, principalId } from "../access/principal-fields";
-import { exactlyOneOf, type Inputs, text } from "../core";
+import {
+  applicationId,
+  checkLevel,
+  levelFields,
+  type Paths,
+  pathsOf,
+  principalId,
+} from "../resources/access/principal-fields";
+import { exactlyOneOf, type Inputs, text } from "../resources/core";
 import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
 import { findPrincipal } from "./principal";
 

@@ -2,11 +2,11 @@ import * as pulumi from "@pulumi/pulumi";
 import mapValues from "lodash/mapValues";
 import once from "lodash/once";
 import type { z } from "zod";
-import type { Runtime } from "../../api/runtime";
-import { compact, isObject, isWithin, type Json, type JsonObject, parsePath, type Path, type Value } from "../../diff";
-import { currentRun, isMocked } from "../../sdk-internals/monitor";
-import { INSTEAD_OF_PROVIDER_CONFIG } from "../connections";
-import { type Check, excessIn, faultsIn, type Inputs, refusal, refuseTooDeep } from "../core";
+import type { Runtime } from "../api/runtime";
+import { compact, isObject, isWithin, type Json, type JsonObject, parsePath, type Path, type Value } from "../diff";
+import { currentRun, isMocked } from "../sdk-internals/monitor";
+import { INSTEAD_OF_PROVIDER_CONFIG } from "../resources/connections";
+import { type Check, excessIn, faultsIn, type Inputs, refusal, refuseTooDeep } from "../resources/core";
 
 /** A question that a program asks a service while it runs. */
 export interface Lookup<Args, Result> {
@@ -14,7 +14,7 @@ export interface Lookup<Args, Result> {
   readonly name: string;
   readonly schema: z.ZodType<Args>;
   readonly checks?: readonly Check<Args>[];
-  /** Imports what it needs of `src/api` when it is called, so that importing the package stays light. */
+  /** Imports what it needs of `src/api` and `src/providers` when it is called, so that importing the package stays light. */
   find(args: Args, runtime: Runtime): Promise<Result>;
 }
 
@@ -26,7 +26,7 @@ const runtimes = new WeakMap<object, () => Promise<Runtime>>();
 function runtimeOf(run: object): Promise<Runtime> {
   const make =
     runtimes.get(run) ??
-    once(async () => new (await import("../../api/runtime.js")).Runtime({ config: pulumi.runtime.getConfig }));
+    once(async () => new (await import("../api/runtime.js")).Runtime({ config: pulumi.runtime.getConfig }));
   runtimes.set(run, make);
   return make();
 }

@@ -1,11 +1,13 @@
 import type * as pulumi from "@pulumi/pulumi";
-import compactList from "lodash/compact";
 import { z } from "zod";
-import { clusterDefinition, type ClusterDeclaration } from "../compute/cluster";
-import { CLUSTER_SPEC_SECRETS, type ClusterSpec } from "../compute/cluster-spec";
-import { workspaceField } from "../connections";
-import { exactlyOneOf, fromWire, type Inputs, modelled, text } from "../core";
-import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly, withoutSecrets } from "./lookup";
+import type { ClusterDetails } from "../api/compute/clusters";
+import type { RawCluster } from "../providers/compute/cluster-read";
+import { clusterDefinition, type ClusterDeclaration } from "../resources/compute/cluster";
+import { CLUSTER_SPEC_SECRETS, type ClusterSpec } from "../resources/compute/cluster-spec";
+import { workspaceField } from "../resources/connections";
+import { exactlyOneOf, fromWire, type Inputs, modelled, text } from "../resources/core";
+import { findObject } from "./find";
+import { type Lookup, type LookupOptions, lookUp, lookUpOutput, withoutSecrets } from "./lookup";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -36,16 +38,14 @@ const lookup: Lookup<GetClusterArgs, GetClusterResult> = {
   name: "getCluster",
   schema,
   checks: [(args, report) => exactlyOneOf(args, ["clusterId", "clusterName"], report)],
-  async find({ workspace, clusterId, clusterName }, runtime) {
-    const [{ workspaceClient }, { clustersOf }] = await Promise.all([
-      import("../../api/databricks.js"),
-      import("../../api/compute/clusters.js"),
-    ]);
-    const { cache } = clustersOf(workspaceClient(runtime, workspace));
-    const found = clusterId
-      ? compactList([await cache.fresh(clusterId)])
-      : (await cache.all()).filter((each) => each.cluster_name === clusterName);
-    const cluster = theOnly(found, `cluster of that ${clusterId ? "id" : "name"}`, (each) => each.cluster_id);
+  async find({ workspace, clusterId, clusterName = "" }, runtime) {
+    const { details: cluster } = await findObject<Pick<RawCluster, "details">>(runtime, {
+      type: "Cluster",
+      noun: "cluster",
+      place: { workspace },
+      by: clusterId === undefined ? { name: clusterName } : { id: clusterId },
+      fromSummary: (summary) => ({ details: summary as ClusterDetails }),
+    });
     const spec = withoutSecrets(
       modelled(clusterDefinition.schema, fromWire(clusterDefinition.schema, cluster), {}),
       CLUSTER_SPEC_SECRETS,

@@ -1,9 +1,9 @@
 import type * as pulumi from "@pulumi/pulumi";
 import sortBy from "lodash/sortBy";
 import { z } from "zod";
-import type { NodeType } from "../../api/compute/offerings";
-import { workspaceField } from "../connections";
-import { count, type Inputs } from "../core";
+import type { NodeType } from "../api/compute/offerings";
+import { workspaceField } from "../resources/connections";
+import { count, type Inputs } from "../resources/core";
 import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
 
 const schema = z.strictObject({
@@ -85,8 +85,8 @@ const lookup: Lookup<GetNodeTypeArgs, GetNodeTypeResult> = {
   schema,
   async find(args, runtime) {
     const [{ workspaceClient }, { nodeTypes }] = await Promise.all([
-      import("../../api/databricks.js"),
-      import("../../api/compute/offerings.js"),
+      import("../api/databricks.js"),
+      import("../api/compute/offerings.js"),
     ]);
     const found = (await nodeTypes(workspaceClient(runtime, args.workspace))).filter((type) => matches(args, type));
     const [smallest] = sortBy(

@@ -1,6 +1,6 @@
-import { getCluster, getClusterPolicy, getNodeType, getSparkVersion } from "../../../src/index.js";
-import { emulated } from "../../direct/index.js";
-import { ETL } from "../../providers/compute/setting.js";
+import { getCluster, getClusterPolicy, getNodeType, getSparkVersion } from "../../src/index.js";
+import { emulated } from "../direct/index.js";
+import { ETL } from "../providers/compute/setting.js";
 
 const service = emulated();
 const here = () => ({ workspace: { host: service.url, auth: { token: service.token } } });

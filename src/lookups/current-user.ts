@@ -1,8 +1,8 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { applicationId, type Paths, pathsOf } from "../access/principal-fields";
-import { workspaceField } from "../connections";
-import type { Inputs } from "../core";
+import { applicationId, type Paths, pathsOf } from "../resources/access/principal-fields";
+import { workspaceField } from "../resources/connections";
+import type { Inputs } from "../resources/core";
 import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
 import { alphanumericOf } from "./principal";
 
@@ -28,8 +28,8 @@ const lookup: Lookup<GetCurrentUserArgs, GetCurrentUserResult> = {
   schema,
   async find({ workspace }, runtime) {
     const [{ workspaceClient }, { callerOf }] = await Promise.all([
-      import("../../api/databricks.js"),
-      import("../../api/access/caller.js"),
+      import("../api/databricks.js"),
+      import("../api/access/caller.js"),
     ]);
     const http = workspaceClient(runtime, workspace);
     const { id, userName, externalId = "" } = await callerOf(http);

@@ -1,8 +1,10 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { workspaceField } from "../connections";
-import { exactlyOneOf, type Inputs, text } from "../core";
-import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly } from "./lookup";
+import type { PolicyDetails } from "../api/compute/policies";
+import { workspaceField } from "../resources/connections";
+import { exactlyOneOf, type Inputs, text } from "../resources/core";
+import { findObject } from "./find";
+import { type Lookup, type LookupOptions, lookUp, lookUpOutput } from "./lookup";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -37,14 +39,13 @@ const lookup: Lookup<GetClusterPolicyArgs, GetClusterPolicyResult> = {
   name: "getClusterPolicy",
   schema,
   checks: [(args, report) => exactlyOneOf(args, ["name", "id"], report)],
-  async find({ workspace, name, id }, runtime) {
-    const [{ workspaceClient }, { policiesOf }] = await Promise.all([
-      import("../../api/databricks.js"),
-      import("../../api/compute/policies.js"),
-    ]);
-    const all = await policiesOf(workspaceClient(runtime, workspace)).cache.all();
-    const found = all.filter((policy) => policy.policy_id === id || policy.name.toLowerCase() === name?.toLowerCase());
-    const policy = theOnly(found, `cluster policy of that ${id ? "id" : "name"}`, (each) => each.policy_id);
+  async find({ workspace, name = "", id }, runtime) {
+    const policy = await findObject<PolicyDetails>(runtime, {
+      type: "ClusterPolicy",
+      noun: "cluster policy",
+      place: { workspace },
+      by: id === undefined ? { name, ignoresCase: true } : { id },
+    });
     return {
       id: policy.policy_id,
       name: policy.name,

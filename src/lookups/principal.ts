@@ -1,7 +1,7 @@
-import type { Name, PrincipalDetails, Principals } from "../../api/access/principals";
-import type { PrincipalKind } from "../../api/access/scim";
-import type { Runtime } from "../../api/runtime";
-import type { AccountConnection, WorkspaceConnection } from "../connections";
+import type { Name, PrincipalDetails, Principals } from "../api/access/principals";
+import type { PrincipalKind } from "../api/access/scim";
+import type { Runtime } from "../api/runtime";
+import type { AccountConnection, WorkspaceConnection } from "../resources/connections";
 import { theOnly } from "./lookup";
 
 interface Level {
@@ -21,13 +21,16 @@ export async function principalsAt(
   runtime: Runtime,
 ): Promise<Principals> {
   const [{ accountClient, workspaceClient }, { scimOf }] = await Promise.all([
-    import("../../api/databricks.js"),
-    import("../../api/access/scim.js"),
+    import("../api/databricks.js"),
+    import("../api/access/scim.js"),
   ]);
   return scimOf(account ? accountClient(runtime, account) : workspaceClient(runtime, workspace), account)[kind];
 }
 
-/** The one principal of an id or a name. */
+/**
+ * The one principal of an id or a name. It does not go through the handler, whose reads show no members or groups and
+ * are refused to a caller who is no admin.
+ */
 export async function findPrincipal(
   level: Level,
   kind: PrincipalKind,

@@ -1,9 +1,11 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { workspaceField } from "../connections";
-import { exactlyOneOf, fromWire, type Inputs, numericId, text } from "../core";
-import { JOB_SECRETS, type JobSettings, jobSettings } from "../jobs/settings";
-import { type Lookup, type LookupOptions, lookUp, lookUpOutput, theOnly, withoutSecrets } from "./lookup";
+import type { JobDetails } from "../api/jobs/jobs";
+import { workspaceField } from "../resources/connections";
+import { exactlyOneOf, fromWire, type Inputs, numericId, text } from "../resources/core";
+import { JOB_SECRETS, type JobSettings, jobSettings } from "../resources/jobs/settings";
+import { findObject } from "./find";
+import { type Lookup, type LookupOptions, lookUp, lookUpOutput, withoutSecrets } from "./lookup";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -45,16 +47,14 @@ const lookup: Lookup<GetJobArgs, GetJobResult> = {
   schema,
   checks: [(args, report) => exactlyOneOf(args, ["jobName", "name", "jobId", "id"], report)],
   async find(args, runtime) {
-    const [{ workspaceClient }, { Jobs }] = await Promise.all([
-      import("../../api/databricks.js"),
-      import("../../api/jobs/jobs.js"),
-    ]);
-    const jobs = new Jobs(workspaceClient(runtime, args.workspace));
     const wanted = args.jobName ?? args.name;
-    const what = `job of that ${wanted ? "name" : "id"}`;
-    const id = wanted ? theOnly(await jobs.named(wanted), what, String) : String(args.jobId ?? args.id);
-    const details = await jobs.get(id);
-    const job = theOnly(details ? [details] : [], what, () => id);
+    const job = await findObject<JobDetails>(runtime, {
+      type: "Job",
+      noun: "job",
+      place: { workspace: args.workspace },
+      by: wanted === undefined ? { id: String(args.jobId ?? args.id) } : { name: wanted },
+    });
+    const id = job.job_id;
     const name = job.settings.name ?? "";
     return {
       id,
