@@ -1,6 +1,5 @@
 import type { Patch, Terms } from "../contract/subject.js";
 import type { Declare } from "../direct/index.js";
-import type { KindName } from "./kinds.js";
 import type { Offerings } from "./offerings.js";
 import type { Workspace } from "./workspace.js";
 
@@ -14,8 +13,8 @@ export interface Staged extends Omit<Terms, "type" | "foreign"> {
 
 export interface LiveSubject {
   readonly type: string;
-  /** The kinds of object that it makes, which are removed between cases. */
-  readonly makes: readonly KindName[];
+  /** The types of object that it makes, which are removed between cases. */
+  readonly makes: readonly string[];
   /** A case carries on with the stack of the one before, which saves the start of a cluster. */
   readonly sharesStack?: boolean;
   /** Makes what others would have made before. Every name, the declared ones too, must come from `workspace.name`. */

@@ -1,15 +1,16 @@
-import { type KindName, KINDS, owned } from "./kinds.js";
+import _ from "lodash";
+import { owned, removeOwned, sweptTypes } from "./owned.js";
 import type { Workspace } from "./workspace.js";
 
-const ALL = Object.keys(KINDS) as KindName[];
-
-/** Removes the run's objects of one kind until a list shows none, and says why any stay. */
-async function clear(workspace: Workspace, kind: KindName): Promise<string[]> {
+/** Removes the run's objects of one type until a list shows none, and says why any stay. */
+async function clear(workspace: Workspace, type: string): Promise<string[]> {
   const faults = new Map<string, string>();
   const isClear = async () => {
-    const left = (await owned(workspace, kind)).filter(({ id }) => !faults.has(id));
-    for (const { id, name } of left) {
-      await KINDS[kind].remove(workspace, id).catch((error) => faults.set(id, `${kind} ${name}: ${error.message}`));
+    const left = (await owned(workspace, type)).filter(({ id }) => !faults.has(id));
+    for (const object of left) {
+      await removeOwned(workspace, type, object).catch((error) =>
+        faults.set(object.id, `${type} ${object.name}: ${error.message}`),
+      );
     }
     return left.length === 0;
   };
@@ -18,13 +19,13 @@ async function clear(workspace: Workspace, kind: KindName): Promise<string[]> {
     if (!(await isClear())) await workspace.until("an empty list", isClear);
     return [...faults.values()];
   } catch (error) {
-    return [...faults.values(), `any ${kind}: ${(error as Error).message}`];
+    return [...faults.values(), `any ${type}: ${(error as Error).message}`];
   }
 }
 
-/** Removes the run's objects of these kinds. It goes on past a failure, and then throws with all that may be left. */
-export async function sweep(workspace: Workspace, kinds: readonly KindName[] = ALL): Promise<void> {
+/** Removes the run's objects of these types. It goes on past a failure, and then throws with all that may be left. */
+export async function sweep(workspace: Workspace, types: readonly string[] = sweptTypes()): Promise<void> {
   const faults: string[] = [];
-  for (const kind of ALL.filter((each) => kinds.includes(each))) faults.push(...(await clear(workspace, kind)));
+  for (const type of _.intersection(sweptTypes(), types)) faults.push(...(await clear(workspace, type)));
   if (faults.length > 0) throw new Error(["These may be left:", ...faults].join("\n  - "));
 }

@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { secretStoreOf } from "../../../src/api/access/secrets.js";
+import { tokensOf } from "../../../src/api/access/tokens.js";
 import { addGroup, SPREAD_SECONDS } from "../fixtures.js";
-import { owned } from "../kinds.js";
 import { type Bench, either, listIn, type Probes, refused } from "./probe.js";
 
 const TOKEN_SECONDS = 5;
@@ -37,6 +37,6 @@ export const secretProbes: Probes = {
     const comment = bench.newName();
     await workspace.post("2.0/token/create", { comment, lifetime_seconds: TOKEN_SECONDS });
     await workspace.sleep(TOKEN_SECONDS + SPREAD_SECONDS);
-    return _.some(await owned(workspace, "token"), { name: comment });
+    return _.some(await tokensOf(workspace.http).cache.all(), { comment });
   },
 };

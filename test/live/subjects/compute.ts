@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { clustersOf } from "../../../src/api/compute/clusters.js";
 import { LiveCluster, PACKAGES } from "../clusters.js";
-import { owned, theOwned } from "../kinds.js";
+import { owned, theOwned } from "../owned.js";
 import type { Offerings } from "../offerings.js";
 import type { LiveSubject } from "../subject.js";
 import type { Workspace } from "../workspace.js";
@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace.js";
 const [FIRST, SECOND, THEIRS] = PACKAGES;
 const pypi = (name: string) => ({ pypi: { package: name } });
 const theCluster = async (workspace: Workspace) =>
-  new LiveCluster(workspace, (await theOwned(workspace, "cluster")).id);
+  new LiveCluster(workspace, (await theOwned(workspace, "Cluster")).id);
 
 /** It stops by itself, should the run be killed. */
 const smallCluster = (workspace: Workspace, { sparkVersion, nodeTypeId }: Offerings) => ({
@@ -24,7 +24,7 @@ const smallCluster = (workspace: Workspace, { sparkVersion, nodeTypeId }: Offeri
 
 const cluster: LiveSubject = {
   type: "Cluster",
-  makes: ["cluster"],
+  makes: ["Cluster"],
   sharesStack: true,
   stage: async (workspace, offerings) => ({
     args: {
@@ -35,7 +35,7 @@ const cluster: LiveSubject = {
     },
     objects: async () =>
       Promise.all(
-        (await owned(workspace, "cluster")).map(async ({ id, details }) => ({
+        (await owned(workspace, "Cluster")).map(async ({ id, details }) => ({
           ...details,
           libraries: await new LiveCluster(workspace, id).libraries(),
           isPinned: await clustersOf(workspace.http).isPinned(id, { phase: "inspect" }),
@@ -75,7 +75,7 @@ const cluster: LiveSubject = {
 
 const library: LiveSubject = {
   type: "Library",
-  makes: ["cluster"],
+  makes: ["Cluster"],
   sharesStack: true,
   async stage(workspace, offerings) {
     const host = { ...smallCluster(workspace, offerings), singleUserName: await workspace.me() };
@@ -99,17 +99,17 @@ const library: LiveSubject = {
 
 const clusterPolicy: LiveSubject = {
   type: "ClusterPolicy",
-  makes: ["policy"],
+  makes: ["ClusterPolicy"],
   async stage(workspace) {
     const renamed = { name: workspace.name("renamed") };
     const described = { description: "For the data team" };
     return {
       args: { name: workspace.name("policy"), definition: { "custom_tags.team": { type: "fixed", value: "data" } } },
-      objects: async () => _.map(await owned(workspace, "policy"), "details"),
+      objects: async () => _.map(await owned(workspace, "ClusterPolicy"), "details"),
       changes: [{ args: renamed, writes: ["POST /api/2.0/policies/clusters/edit"], live: renamed }],
       foreign: {
         async add() {
-          const kept = _.pick((await theOwned(workspace, "policy")).details, "policy_id", "name", "definition");
+          const kept = _.pick((await theOwned(workspace, "ClusterPolicy")).details, "policy_id", "name", "definition");
           await workspace.post("2.0/policies/clusters/edit", { ...kept, ...described, max_clusters_per_user: 4 });
         },
         live: { max_clusters_per_user: 4 },
@@ -123,13 +123,13 @@ const clusterPolicy: LiveSubject = {
 /** It never holds a machine. */
 const instancePool: LiveSubject = {
   type: "InstancePool",
-  makes: ["pool"],
+  makes: ["InstancePool"],
   async stage(workspace, { nodeTypeId, largerNodeTypeId }) {
     const writes = ["POST /api/2.0/instance-pools/edit"];
     const renamed = workspace.name("renamed");
     return {
       args: { instancePoolName: workspace.name("pool"), nodeTypeId, maxCapacity: 1, customTags: { team: "data" } },
-      objects: async () => _.map(await owned(workspace, "pool"), "details"),
+      objects: async () => _.map(await owned(workspace, "InstancePool"), "details"),
       changes: [
         { args: { maxCapacity: 2 }, writes, live: { max_capacity: 2 } },
         { args: { instancePoolName: renamed }, writes, live: { instance_pool_name: renamed } },
@@ -137,7 +137,7 @@ const instancePool: LiveSubject = {
       ],
       foreign: {
         async add() {
-          const { details } = await theOwned(workspace, "pool");
+          const { details } = await theOwned(workspace, "InstancePool");
           const kept = _.pick(details, "instance_pool_id", "instance_pool_name", "node_type_id", "max_capacity");
           const custom_tags = { ...(details.custom_tags as object), plumbline: "theirs" };
           await workspace.post("2.0/instance-pools/edit", { ...kept, custom_tags });

@@ -1,6 +1,6 @@
 import type { Change } from "../../contract/subject.js";
 import { pathOf } from "../fixtures.js";
-import { owned } from "../kinds.js";
+import { owned } from "../owned.js";
 import type { LiveSubject } from "../subject.js";
 import type { Workspace } from "../workspace.js";
 
@@ -14,7 +14,7 @@ async function textAt(workspace: Workspace, path: string, format: string): Promi
 /** Something at a path, which is read in this format if it has content. */
 const atPath = (type: string, terms: { args?: object; changes: Change[]; format?: string }): LiveSubject => ({
   type,
-  makes: ["path"],
+  makes: [type],
   async stage(workspace) {
     const { args, changes, format } = terms;
     const moved = { path: await pathOf(workspace, "moved") };
@@ -22,7 +22,7 @@ const atPath = (type: string, terms: { args?: object; changes: Change[]; format?
       args: { path: await pathOf(workspace, "first"), ...args },
       objects: async () =>
         Promise.all(
-          (await owned(workspace, "path")).map(async ({ id: path, details }) => ({
+          (await owned(workspace, type)).map(async ({ id: path, details }) => ({
             ...details,
             path,
             text: format && (await textAt(workspace, path, format)),

@@ -1,6 +1,6 @@
 import { Jobs } from "../../../src/api/jobs/jobs.js";
 import { pathOf } from "../fixtures.js";
-import { owned, theOwned } from "../kinds.js";
+import { owned, theOwned } from "../owned.js";
 import type { LiveSubject } from "../subject.js";
 
 const having = (entry: Record<string, unknown>) => expect.arrayContaining([expect.objectContaining(entry)]);
@@ -8,7 +8,7 @@ const having = (entry: Record<string, unknown>) => expect.arrayContaining([expec
 /** Its schedule is paused, so it never runs. */
 const job: LiveSubject = {
   type: "Job",
-  makes: ["job"],
+  makes: ["Job"],
   async stage(workspace, { sparkVersion, nodeTypeId }) {
     const notebookPath = await pathOf(workspace, "notebook");
     const load = { taskKey: "load", jobClusterKey: "main", notebookTask: { notebookPath } };
@@ -24,7 +24,7 @@ const job: LiveSubject = {
         schedule: { quartzCronExpression: "0 30 2 * * ?", timezoneId: "UTC", pauseStatus: "PAUSED" },
       },
       objects: async () =>
-        Promise.all((await owned(workspace, "job")).map(async ({ id }) => ({ ...(await jobs.get(id))?.settings }))),
+        Promise.all((await owned(workspace, "Job")).map(async ({ id }) => ({ ...(await jobs.get(id))?.settings }))),
       changes: [
         {
           args: { name: renamed, tasks: [{ ...report, maxRetries: 2 }, load] },
@@ -37,7 +37,7 @@ const job: LiveSubject = {
         async add() {
           const audit = { task_key: "audit", condition_task: { left: "1", op: "EQUAL_TO", right: "1" } };
           await workspace.post("2.2/jobs/update", {
-            job_id: BigInt((await theOwned(workspace, "job")).id),
+            job_id: BigInt((await theOwned(workspace, "Job")).id),
             new_settings: { tags: { stage: "test", plumbline: "theirs" }, tasks: [audit] },
           });
         },

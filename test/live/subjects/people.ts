@@ -1,13 +1,12 @@
-import _ from "lodash";
 import { z } from "zod";
 import type { CollectionName } from "../../../src/api/access/scim-endpoint.js";
 import { patching } from "../../contract/subjects/people.js";
 import { addGroup, valuesIn } from "../fixtures.js";
-import { owned, theOwned } from "../kinds.js";
+import { owned, theOwned } from "../owned.js";
 import type { LiveSubject, Staged } from "../subject.js";
 import type { Workspace } from "../workspace.js";
 
-const COLLECTIONS = { user: "Users", servicePrincipal: "ServicePrincipals", group: "Groups" } as const;
+const COLLECTIONS = { User: "Users", ServicePrincipal: "ServicePrincipals", Group: "Groups" } as const;
 const THEIRS = "allow-instance-pool-create";
 const entitled = (name: string) => ({ entitlements: expect.arrayContaining([name]) });
 
@@ -21,20 +20,20 @@ const add = ({ scim }: Workspace, collection: CollectionName, id: string, path: 
 
 /** Nobody can sign in as any of these. The account may keep one that a workspace deletes, so little but entitlements is changed. */
 const principal = (
-  kind: keyof typeof COLLECTIONS,
+  type: keyof typeof COLLECTIONS,
   particulars: (workspace: Workspace) => Pick<Staged, "args" | "changes">,
 ): LiveSubject => ({
-  type: _.upperFirst(kind),
-  makes: [kind],
+  type,
+  makes: [type],
   async stage(workspace) {
-    const collection = COLLECTIONS[kind];
+    const collection = COLLECTIONS[type];
     const { args, changes } = particulars(workspace);
     return {
       args,
-      objects: async () => Promise.all((await owned(workspace, kind)).map(({ id }) => read(workspace, collection, id))),
+      objects: async () => Promise.all((await owned(workspace, type)).map(({ id }) => read(workspace, collection, id))),
       changes: [patching(collection, { allowClusterCreate: true }, entitled("allow-cluster-create")), ...changes],
       foreign: {
-        add: async () => add(workspace, collection, (await theOwned(workspace, kind)).id, "entitlements", THEIRS),
+        add: async () => add(workspace, collection, (await theOwned(workspace, type)).id, "entitlements", THEIRS),
         live: entitled(THEIRS),
       },
       removable: { args: { workspaceAccess: true }, live: entitled("workspace-access") },
@@ -42,7 +41,7 @@ const principal = (
   },
 });
 
-const user = principal("user", (workspace) => {
+const user = principal("User", (workspace) => {
   const another = { userName: workspace.name("grace@example.com") };
   return {
     args: { userName: workspace.name("Ada@Example.com") },
@@ -50,19 +49,19 @@ const user = principal("user", (workspace) => {
   };
 });
 
-const servicePrincipal = principal("servicePrincipal", (workspace) => ({
+const servicePrincipal = principal("ServicePrincipal", (workspace) => ({
   args: { displayName: workspace.name("robot") },
   changes: [],
 }));
 
-const group = principal("group", (workspace) => {
+const group = principal("Group", (workspace) => {
   const renamed = { displayName: workspace.name("renamed") };
   return { args: { displayName: workspace.name("team") }, changes: [patching("Groups", renamed, renamed)] };
 });
 
 const entitlements: LiveSubject = {
   type: "Entitlements",
-  makes: ["group"],
+  makes: ["Group"],
   async stage(workspace) {
     const groupId = await addGroup(workspace, "team");
     const revoked = { entitlements: expect.not.arrayContaining(["workspace-access"]) };
@@ -84,7 +83,7 @@ const entitlements: LiveSubject = {
 /** The members are groups, which leave nothing in the account. */
 const groupMembers: LiveSubject = {
   type: "GroupMembers",
-  makes: ["group"],
+  makes: ["Group"],
   async stage(workspace) {
     const made = await Promise.all(["team", "a", "b", "theirs"].map((name) => addGroup(workspace, name)));
     const [groupId, a, b, theirs] = made as [string, string, string, string];

@@ -6,7 +6,7 @@ const [PATCH, PUT] = [/^PATCH \/api\/2.0\/permissions\//, /^PUT \/api\/2.0\/perm
 /** The groups have no members, so the grants reach nobody. */
 const permissions: LiveSubject = {
   type: "Permissions",
-  makes: ["path", "group"],
+  makes: ["Directory", "Group"],
   async stage(workspace) {
     await Promise.all(["data", "ops", "others"].map((name) => addGroup(workspace, name)));
     const [data, ops, others] = [workspace.name("data"), workspace.name("ops"), workspace.name("others")];

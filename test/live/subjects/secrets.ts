@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { secretStoreOf } from "../../../src/api/access/secrets.js";
 import { addGroup } from "../fixtures.js";
-import { owned } from "../kinds.js";
+import { owned } from "../owned.js";
 import type { LiveSubject } from "../subject.js";
 import type { Workspace } from "../workspace.js";
 
@@ -25,14 +25,17 @@ async function addScope(workspace: Workspace): Promise<string> {
 
 const secretScope: LiveSubject = {
   type: "SecretScope",
-  makes: ["scope"],
+  makes: ["SecretScope"],
   async stage(workspace) {
     const [name, other] = [workspace.name("Vault"), { name: workspace.name("other") }];
     return {
       args: { name },
       objects: async () =>
         Promise.all(
-          (await owned(workspace, "scope")).map(async ({ id }) => ({ name: id, keys: await keysIn(workspace, id) })),
+          (await owned(workspace, "SecretScope")).map(async ({ id }) => ({
+            name: id,
+            keys: await keysIn(workspace, id),
+          })),
         ),
       changes: [
         { args: other, effect: "replace", live: other },
@@ -45,7 +48,7 @@ const secretScope: LiveSubject = {
 
 const secret: LiveSubject = {
   type: "Secret",
-  makes: ["scope"],
+  makes: ["SecretScope"],
   async stage(workspace) {
     const scope = await addScope(workspace);
     return {
@@ -67,7 +70,7 @@ const secret: LiveSubject = {
 
 const secretAcl: LiveSubject = {
   type: "SecretAcl",
-  makes: ["scope", "group"],
+  makes: ["SecretScope", "Group"],
   async stage(workspace) {
     await Promise.all(["data", "ops", "others"].map((name) => addGroup(workspace, name)));
     const [data, ops, others] = [workspace.name("data"), workspace.name("ops"), workspace.name("others")];
@@ -95,12 +98,12 @@ const secretAcl: LiveSubject = {
 /** Only its comment can hold the prefix, so that is never empty. */
 const token: LiveSubject = {
   type: "Token",
-  makes: ["token"],
+  makes: ["Token"],
   async stage(workspace) {
     const renamed = { comment: workspace.name("renamed") };
     return {
       args: { comment: workspace.name("token"), lifetimeSeconds: 3600 },
-      objects: async () => _.map(await owned(workspace, "token"), "details"),
+      objects: async () => _.map(await owned(workspace, "Token"), "details"),
       changes: [
         { args: renamed, writes: [/^PATCH \/api\/2\.0\/token\/\w+$/], live: renamed },
         { args: { lifetimeSeconds: 7200 }, effect: "replace" },
