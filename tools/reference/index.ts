@@ -5,7 +5,7 @@ import { reportOf } from "./api-report";
 import { openEntry } from "./entry";
 import { flattened } from "./fields";
 import { pagesOf } from "./pages";
-import { surfaceOf } from "./surface";
+import { registryFaults, surfaceOf } from "./surface";
 
 const FOLDER = "docs/reference";
 const REPORT = "test/compatibility/api.txt";
@@ -20,6 +20,7 @@ const faults = items.flatMap(({ name, example, args, outputs }) => [
     comment ? [] : [`${name}: ${path.join(".")} has no comment.`],
   ),
 ]);
+faults.push(...registryFaults(main));
 
 const files = new Map([...pagesOf(items)].map(([name, text]) => [`${FOLDER}/${name}`, `${text}\n`]));
 files.set(REPORT, reportOf(items, { ".": main, "./emulator": openEntry("src/emulator/index.ts") }));

@@ -1,5 +1,6 @@
+import difference from "lodash/difference";
 import ts from "typescript";
-import { resourceTypeOf } from "../../src/providers/registry";
+import { handlerOf, TYPE_NAMES } from "../../src/providers/registry";
 import { effectsOf } from "./effects";
 import { commentOf, type Entry, exampleOf } from "./entry";
 import { type Field, fieldsOf } from "./fields";
@@ -25,19 +26,28 @@ export function isConnection({ path, fields }: Field): boolean {
   return /^(workspace|account|connection)$/.test(path.join(".")) && fields.some((field) => field.path[1] === "auth");
 }
 
-/** The resources and lookups of the package's main entry point. */
+/** The resources of the registry and the lookups, as the package's main entry point exports them. */
 export function surfaceOf({ checker, exports }: Entry): Item[] {
   return [...exports].flatMap(([name, symbol]) => {
     const about = { name, comment: commentOf(checker, symbol), example: exampleOf(checker, symbol) };
-    if (symbol.flags & ts.SymbolFlags.Class) return [{ ...about, ...resourceOf(checker, symbol) }];
+    if (TYPE_NAMES.includes(name)) return [{ ...about, ...resourceOf(checker, symbol) }];
     return exports.has(`${name}Output`) ? [{ ...about, ...lookupOf(checker, symbol) }] : [];
   });
+}
+
+/** A class with no handler fails at deploy, and no program can declare a type that has no class. */
+export function registryFaults({ exports }: Entry): string[] {
+  const classes = [...exports].flatMap(([name, symbol]) => (symbol.flags & ts.SymbolFlags.Class ? [name] : []));
+  return [
+    ...difference(classes, TYPE_NAMES).map((name) => `${name} is exported, but src/providers/registry.ts lacks it.`),
+    ...difference(TYPE_NAMES, classes).map((name) => `${name} is registered, but src/index.ts exports no such class.`),
+  ];
 }
 
 type Parts = Pick<Item, "kind" | "args" | "outputs">;
 
 function resourceOf(checker: ts.TypeChecker, symbol: ts.Symbol): Parts {
-  const effectAt = effectsOf(resourceTypeOf(symbol.name).definition);
+  const effectAt = effectsOf(handlerOf(symbol.name).definition);
   const withEffect = (field: Field): Argument => ({
     ...field,
     effect: effectAt(field.path),
