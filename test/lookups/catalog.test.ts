@@ -43,7 +43,7 @@ describe("getCatalog", () => {
     service.catalogs.add({ name: "sales", owner: "deployer@example.com" });
     await expect(getCatalog({ ...asColleague(), name: "sales" })).rejects.toThrow("USE CATALOG");
     service.setMetastore(null);
-    await expect(getCatalog({ ...here(), name: "sales" })).rejects.toThrow("has no metastore. Attach one");
+    await expect(getCatalog({ ...asColleague(), name: "sales" })).rejects.toThrow("has no metastore. Attach one");
   });
 
   test("keeps a name as text in the path", async () => {

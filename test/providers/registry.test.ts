@@ -10,11 +10,11 @@ const AREAS = readdirSync(join(SOURCE, "resources"), { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && entry.name !== "core")
   .map(({ name }) => name);
 
-/** The areas whose schemas are part of another's. */
-const BUILDS_ON: Record<string, string[]> = { jobs: ["compute"] };
+/** A job holds clusters, and a metastore holds a storage credential, so their schemas include those of another area. */
+const BUILDS_ON: Record<string, string[]> = { jobs: ["compute"], account: ["catalog"] };
 
-/** Jobs and grants name workspace paths too. These modules hold no resource type. */
-const PATH_MODULES = /files.(path|paths|path-claims)\.ts$/;
+/** The forms of paths, ARNs and ARM ids, which other areas take too. These modules hold no resource type. */
+const SHARED_FORMATS = /(files.(path|paths|path-claims)|account.formats|azure.fields)\.ts$/;
 
 // These are slow to load, so they are kept while the source is loaded anew.
 for (const name of ["@pulumi/pulumi", "undici", "zod"]) {
@@ -28,7 +28,7 @@ async function areasLoadedFor(...types: string[]): Promise<string[]> {
   const registry = await import("../../src/providers/registry.js");
   types.forEach(registry.handlerOf);
   const folders = Object.keys(require.cache)
-    .filter((file) => !PATH_MODULES.test(file))
+    .filter((file) => !SHARED_FORMATS.test(file))
     .map((file) => relative(SOURCE, file).split(sep))
     .flatMap(([layer, folder]) => (["resources", "providers"].includes(layer) ? [folder] : []));
   return _.intersection(AREAS, folders);
@@ -42,7 +42,7 @@ test.each(AREAS)("finding the types of %s loads no other area", async (area) => 
   const exported = await import(join(SOURCE, "resources", area));
   const types = _.intersection(TYPE_NAMES, Object.keys(exported));
 
-  expect((await areasLoadedFor(...types)).sort()).toEqual([area, ...(BUILDS_ON[area] ?? [])].sort());
+  expect(_.difference(await areasLoadedFor(...types), BUILDS_ON[area] ?? [])).toEqual([area]);
 });
 
 test.each(["Nothing", "constructor"])("the unknown type %s is an error that says what to do", (type) => {
