@@ -1,7 +1,5 @@
 import type { Runtime } from "../api/runtime";
 import type { WorkspaceAddress } from "../api/sign-in/address";
-import { isGoneFromAccount } from "./account/vanished";
-import { isGoneFromAzure } from "./azure/vanished";
 
 /**
  * Whether a workspace is surely gone, which only what made it can say. If that cannot be asked, it is not. All that the
@@ -17,6 +15,9 @@ export function isGone(runtime: Runtime, address: WorkspaceAddress): Promise<boo
     }));
 }
 
-function ask(runtime: Runtime, address: WorkspaceAddress): Promise<boolean> {
-  return (address.azureResourceId === undefined ? isGoneFromAccount : isGoneFromAzure)(runtime, address);
+/** Every type in a workspace has this at hand and few ever ask, so those two areas are loaded only now. */
+async function ask(runtime: Runtime, address: WorkspaceAddress): Promise<boolean> {
+  return address.azureResourceId === undefined
+    ? (await import("./account/vanished.js")).isGoneFromAccount(runtime, address)
+    : (await import("./azure/vanished.js")).isGoneFromAzure(runtime, address);
 }

@@ -35,6 +35,13 @@ export class Principals {
     return this.cache.named(name, skipCache || this.contested.has(keyOf(name)));
   }
 
+  /** All of them, or those whose name starts with this one in any case. */
+  list(prefix?: Name): Promise<Principal[]> {
+    const filter = prefix && `${prefix.attribute} sw ${JSON.stringify(prefix.value)}`;
+    const excludedAttributes = this.collection === "Groups" ? "members,roles" : "roles";
+    return this.endpoint.list(this.collection, Summary, { filter, excludedAttributes });
+  }
+
   async create(name: Name, entity: object): Promise<Principal> {
     try {
       return await this.endpoint.post(this.collection, entity, Summary);

@@ -1,3 +1,4 @@
+import unionBy from "lodash/unionBy";
 import { z } from "zod";
 import { ReadCache } from "../read-cache";
 import { isMissing, isShutOut } from "../databricks";
@@ -98,6 +99,12 @@ export class Tokens {
     });
   }
 
+  /** The caller's own tokens and, for an admin, those of everyone else. Some may have expired. */
+  async list(): Promise<TokenInfo[]> {
+    const [own, all] = await Promise.all([this.own(), unlessMissing(isOutOfSight, this.everyones())]);
+    return unionBy(own, all, "token_id");
+  }
+
   /** Sets the fields that are given. For the caller's own tokens only. */
   async edit(id: string, token: Partial<Pick<TokenRequest, "comment" | "scopes">>): Promise<void> {
     await this.http.send({
@@ -129,11 +136,13 @@ export class Tokens {
 
   /** One who is no admin can have made only tokens of their own, and may not ask after any other. */
   private async anyones(id: string): Promise<TokenInfo | undefined> {
-    const isOutOfSight = (error: unknown): boolean =>
-      isMissing(error) || (error instanceof ServiceError && error.status === 403 && !isShutOut(error));
     const read = this.http.json({ method: "GET", path: managed(id), quota }, z.object({ token_info: Info }));
     return (await unlessMissing(isOutOfSight, read))?.token_info;
   }
+}
+
+function isOutOfSight(error: unknown): boolean {
+  return isMissing(error) || (error instanceof ServiceError && error.status === 403 && !isShutOut(error));
 }
 
 function managed(id: string): string {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ServiceError } from "../errors";
 import { type Call, type Http, path } from "../http";
 import { unlessMissing } from "../missing";
+import { allPages } from "../pages";
 import { type ArmOperation, operationOf } from "./operations";
 
 const API_VERSION = "2026-01-01";
@@ -53,6 +54,16 @@ export class ArmResources {
 
   get(id: string): Promise<ArmResource | undefined> {
     return unlessMissing(isMissing, this.http.json(callTo("GET", id), ArmResource));
+  }
+
+  /** The resources of one type, such as `Microsoft.Databricks/workspaces`, in all groups of a subscription. */
+  list(subscriptionId: string, type: string): Promise<ArmResource[]> {
+    const Page = z.object({ value: z.array(ArmResource).default([]), nextLink: z.string().nullish() });
+    const first = { ...callTo("GET", ""), path: `${path`/subscriptions/${subscriptionId}`}/providers/${type}` };
+    return allPages(type, async (link) => {
+      const page = await this.http.json(link ? { method: "GET", path: this.http.pathOf(link) } : first, Page);
+      return { items: page.value, next: page.nextLink ?? undefined };
+    });
   }
 
   /** ARM has no create: this overwrites whatever has the id, so it is never sent twice unseen. */

@@ -45,6 +45,16 @@ export class WorkspaceObjects {
     return unlessMissing(isMissing, this.http.json(call, Status));
   }
 
+  /** What lies directly in a directory. One that is not there holds nothing. */
+  async list(path: string): Promise<ObjectStatus[]> {
+    const call = { method: "GET", path: `${BASE}/list`, query: { path } } as const;
+    const answer = await unlessMissing(
+      isMissing,
+      this.http.json(call, z.object({ objects: z.array(Status).optional() })),
+    );
+    return answer?.objects ?? [];
+  }
+
   /** Makes the directory and its parents, unless it is there. Gives whatever is at the path, which may be no directory. */
   makeDirectory(path: string, beforeMaking?: () => void): Promise<ObjectStatus> {
     return this.makingDirectories.add(async () => {
