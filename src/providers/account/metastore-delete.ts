@@ -4,13 +4,12 @@
 import type { Metastores } from "../../api/account/metastores";
 import { ServiceError } from "../../api/errors";
 import { isSameRegion, type MetastoreDeclaration, metastoreDefinition } from "../../resources/account/metastore";
-import { listed } from "../../resources/core";
+import { some } from "../catalog/securable-refusals";
+import { mayDeleteContents } from "../force-destroy";
 import type { DeleteStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 
 type Step = DeleteStep<MetastoreDeclaration, Metastores>;
-
-const CONTENTS_NAMED = 8;
 
 /** Deletes the metastore if it is empty, or if `forceDestroy` allows more. */
 export async function deleteMetastore(step: Step, id: string): Promise<void> {
@@ -22,13 +21,6 @@ export async function deleteMetastore(step: Step, id: string): Promise<void> {
     if (!(error instanceof ServiceError) || ![400, 409].includes(error.status)) throw error;
     throw await notEmpty(step, id, error);
   }
-}
-
-/** A forced replacement skips the plan, so both the deployed options and the present program must allow the loss. */
-function mayDeleteContents({ args, successor }: Step): boolean {
-  return (
-    args.forceDestroy === true && (!successor || (successor.forceDestroy === true && successor.allowReplace === true))
-  );
 }
 
 /** Where the old metastore goes first, the new one must be sure of its name and its region, or the account is left with none. */
@@ -72,8 +64,4 @@ async function notEmpty({ api, successor }: Step, id: string, { detail }: Servic
     ? "To lose all that it holds in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set."
     : "To delete it with every catalog and table, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete.";
   return new Refusal(`was not deleted, as only an empty one is. ${facts.filter(Boolean).join(" ")} ${force}`);
-}
-
-function some(names: readonly string[]): string {
-  return listed(names.length > CONTENTS_NAMED ? [...names.slice(0, CONTENTS_NAMED), "more"] : names);
 }

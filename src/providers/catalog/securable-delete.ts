@@ -4,6 +4,7 @@ import { type Lineage, locate } from "../../api/catalog/lineage";
 import type { Securable, UnityCatalog } from "../../api/catalog/unity-catalog";
 import { fullNameOf } from "../../resources/catalog/securable";
 import type { DeleteStep } from "../handler";
+import { mayDeleteContents } from "../force-destroy";
 import { Refusal } from "../lifecycle/failure";
 import { isRefusedAsItIs, some, visibleDependents } from "./securable-refusals";
 import { type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
@@ -47,13 +48,6 @@ function hasExpectedName(api: UnityCatalog, lineage: Lineage, declaredName: stri
       (part, level) =>
         known.some((parts) => parts[level] === part) || api.renamed.get(lineage.levels[level]?.id ?? "") === part,
     );
-}
-
-/** A forced replacement skips the plan, so both the deployed options and the present program must allow the loss. */
-function mayDeleteContents<Args extends SecurableArgs>({ args, successor }: Step<Args>): boolean {
-  return (
-    args.forceDestroy === true && (!successor || (successor.forceDestroy === true && successor.allowReplace === true))
-  );
 }
 
 async function removeIfEmpty<Args extends SecurableArgs>(
