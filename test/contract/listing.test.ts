@@ -13,23 +13,16 @@ import { Trial } from "./trial.js";
 
 const SHARE = "It owns some entries in a parent, and is no object that the service could list.";
 const ASSIGNMENT = "It ties two objects together, and is read from its workspace.";
-const CONFIGURATION = "The handler of the account's configurations has no listing yet.";
 
 /** Why each of these types has no listing. */
 const UNLISTED: Record<string, string> = {
   Entitlements: SHARE,
+  Grants: SHARE,
   GroupMembers: SHARE,
   Permissions: SHARE,
   Library: "It is an entry in the libraries of a cluster, which shows them all.",
   MetastoreAssignment: ASSIGNMENT,
   WorkspaceAssignment: ASSIGNMENT,
-  AwsCredentials: CONFIGURATION,
-  AwsNetwork: CONFIGURATION,
-  AwsStorage: CONFIGURATION,
-  CustomerManagedKey: CONFIGURATION,
-  GcpNetwork: CONFIGURATION,
-  PrivateAccessSettings: CONFIGURATION,
-  VpcEndpoint: CONFIGURATION,
 };
 
 const [LISTED, WITHOUT_LISTING] = _.partition(TYPE_NAMES, (type) => handlerOf(type).listing);
