@@ -1,63 +1,53 @@
 import difference from "lodash/difference";
 import map from "lodash/map";
 import partition from "lodash/partition";
-import union from "lodash/union";
 import { callerOf } from "../../api/access/caller";
 import { type Move, type Roll, stillToMake } from "../../api/access/memberships";
 import { type Scim, scimOf } from "../../api/access/scim";
 import { type GroupMembersDeclaration, groupMembersDefinition, membersOf } from "../../resources/access/group-members";
-import type { Handler, Step } from "../handler";
+import { entriesHandler, type SharedParent } from "../factories/entries-handler";
+import type { Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspaceOrAccount } from "../scopes";
-import { shareId } from "./share-id";
 
 type MembersStep = Step<GroupMembersDeclaration, Scim>;
 
 const IDS_NAMED = 10;
 
-export const groupMembers: Handler<GroupMembersDeclaration, Scim, Roll> = {
+export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, SharedParent, Roll>({
   definition: groupMembersDefinition,
   scope: inWorkspaceOrAccount(scimOf),
+  parentOf: ({ args: { groupId } }) => ({ id: groupId, claimedAs: [membersOf(groupId)] }),
+
+  async isReady({ api }, { id }) {
+    api.memberships.cache.expect(id);
+    return (await api.memberships.cache.fresh(id)) !== undefined;
+  },
+
+  noParent: ({ groupId }) =>
+    `has a group that was not found (${groupId}). Check groupId, and whether the group is the account's or the workspace's.`,
 
   async read(step) {
     const { groupId, memberIds, exclusive } = step.args;
-    // In its turn, so that a member whom another resource is just removing is not taken to be there.
-    const roll = await inTurn(step, () => step.api.memberships.cache.read(groupId, step));
+    const roll = await step.api.memberships.cache.read(groupId, step);
     if (!roll) return undefined;
     const spared = exclusive ? await indispensable(step, roll, memberIds) : undefined;
     const shown = roll.members.filter((id) => id !== spared || memberIds.includes(id));
     return { value: { groupId, memberIds: shown }, raw: roll };
   },
 
-  async create({ api, args: { groupId } }) {
-    api.memberships.cache.expect(groupId);
-    if (await api.memberships.cache.fresh(groupId)) return { id: shareId(groupId), needsUpdate: true };
-    throw new Refusal(
-      `has a group that was not found (${groupId}). Check groupId, and whether the group is the account's or the workspace's.`,
-    );
-  },
-
   async update(step) {
     const moves = step.edits.map(({ path: [, id = ""], value }) => ({ id, joins: value !== undefined }));
-    if (!(await inTurn(step, () => move(step, step.live.raw, moves)))) {
-      throw new Refusal("has lost its group. Deploy with --refresh to make both again.");
-    }
-    return { settled: step.edits };
+    if (await move(step, step.live.raw, moves)) return { settled: step.edits };
+    throw new Refusal("has lost its group. Deploy with --refresh to make both again.");
   },
 
-  async delete(step) {
-    const { groupId, memberIds } = step.args;
-    const moves = union(memberIds, step.pendingIn("memberIds")).map((id) => ({ id, joins: false }));
-    await inTurn(step, async () => {
-      const roll = await step.api.memberships.cache.fresh(groupId);
-      if (roll) await move(step, roll, stillToMake(moves, roll));
-    });
+  async remove(step, group, memberIds) {
+    const roll = await step.api.memberships.cache.fresh(group.id);
+    const moves = memberIds.map((id) => ({ id, joins: false }));
+    if (roll) await move(step, roll, stillToMake(moves, roll));
   },
-};
-
-function inTurn<T>({ runtime, args }: MembersStep, work: () => Promise<T>): Promise<T> {
-  return runtime.inTurn([membersOf(args.groupId)], work);
-}
+});
 
 /**
  * The one who deploys must stay among a workspace's admins, or neither this deploy nor any other could go on. Gives the
@@ -82,7 +72,7 @@ async function move(step: MembersStep, roll: Roll, wanted: readonly Move[]): Pro
   const spared = await indispensable(step, roll, staying);
   if (leaving.some(({ id }) => id === spared))
     step.warn("leaves the one who deploys in admins, in person or through a group, as later deploys need that.");
-  const moves = wanted.filter(({ id, joins }) => joins || (id !== spared && !step.isClaimed(membersOf(roll.id), id)));
+  const moves = wanted.filter(({ id, joins }) => joins || id !== spared);
 
   const failed = await step.api.memberships.move(roll.id, moves);
   if (!failed?.length) return failed !== undefined;

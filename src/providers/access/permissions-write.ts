@@ -12,23 +12,15 @@ const MAX_WRITES = 5;
 /** For how long a new principal may be unknown to the service. */
 const PRINCIPAL_LAG_MS = 120_000;
 
-/** The grants of one object, as all resources of a deploy share them. */
+/** The grants of one object, as all resources of a deploy share them. The service has no guard against two writers. */
 export class GrantList {
   /** What this deploy has written. A later read may still lack it, and a `PUT` made from that read would undo it. */
   private written: Changes = new Map();
-  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly api: PermissionsApi,
     readonly object: Securable,
   ) {}
-
-  /** The service has no guard against two writers, so they take turns, and so do the reads that they plan from. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => undefined);
-    return done;
-  }
 
   /** Makes the changes, and waits until a read shows them. Says whether the object was there. */
   async change(
