@@ -20,6 +20,10 @@ export interface Reference {
   readonly to: Readonly<Record<string, string>>;
   /** The argument beside it that takes such a resource instead, or a list of them. */
   readonly as?: string;
+  /** The argument itself takes such a resource, as well as the value. */
+  readonly takesResource?: true;
+  /** The types whose resource is refused unless it is an account's, each with the reason and what to do. */
+  readonly accountOnly?: Readonly<Record<string, string>>;
   /** That object holds this one, and may be made again under the same value. See `holds` of its definition. */
   readonly holds?: true;
   /** The value is a dotted name, and it is the names before its dots that are meant, as `a` and `a.b` are by `a.b.c`. */
@@ -40,9 +44,11 @@ export function resourceArguments(references: References = {}): (Reference & { p
 
 const homes = new WeakMap<object, pulumi.Output<Home>>();
 const types = new WeakMap<object, string>();
+const inAccounts = new WeakSet<object>();
 
 export function recordHome(resource: pulumi.CustomResource & Home, type: string, args: Arguments): void {
   types.set(resource, type);
+  if (args.account !== undefined) inAccounts.add(resource);
   // In a preview an output with no input is unknown, so only the inputs can tell which of the two is in use.
   const { workspace, account } = resource;
   homes.set(
@@ -62,6 +68,16 @@ export function resolveReferences(
   // One resource may stand for several arguments, as a schema does for its own name and its catalog's.
   const isLastOfItsName = ({ path }: (typeof taking)[number], index: number): boolean =>
     taking.findLastIndex((other) => isEqual(other.path, path)) === index;
+  const takingEither = Object.entries(references)
+    .filter(([, { takesResource }]) => takesResource)
+    .map(([text, reference]) => ({ ...reference, path: parsePath(text) }));
+  const withValues = takingEither.reduce(
+    (inputs, { path, ...reference }) =>
+      changedAt(inputs, path, (value) =>
+        pulumi.CustomResource.isInstance(value) ? valueOfResource(subject, path.at(-1) ?? "", reference, value) : value,
+      ) as Arguments,
+    { ...args },
+  );
   const resolved = taking.reduce(
     (inputs, each, index) =>
       changedAt(inputs, each.path.slice(0, -1), (block) => {
@@ -70,11 +86,14 @@ export function resolveReferences(
         const { [each.as ?? ""]: _resource, ...rest } = filled as Arguments;
         return rest;
       }) as Arguments,
-    { ...args },
+    withValues,
   );
 
   // Waiting for an output that may hold a resource would leave the connection unknown whenever that output is.
-  const given = taking.flatMap(({ path }) => plainlyAt(args, path));
+  const given = [
+    ...taking.flatMap(({ path }) => plainlyAt(args, path)),
+    ...takingEither.flatMap(({ path }) => plainlyAt(args, path).filter((value) => mayBring(connections, path, value))),
+  ];
   if (given.length > 0 && connections.every((key) => args[key] === undefined)) {
     const home = opaque(given).apply((values): pulumi.Output<Home> => {
       const found = (values as unknown[]).flat().map((value) => homes.get(value as object));
@@ -85,9 +104,15 @@ export function resolveReferences(
   return resolved;
 }
 
+/** Whether the value of an argument that takes either may bring a connection. An output in a list is not waited for. */
+function mayBring(connections: readonly (keyof Home)[], path: Path, value: unknown): boolean {
+  if (pulumi.CustomResource.isInstance(value)) return connections.includes("account") || !inAccounts.has(value);
+  return path.length === 1 && (pulumi.Output.isInstance(value) || value instanceof Promise);
+}
+
 function withValue(subject: string, block: unknown, reference: Reference & { field: string }): unknown {
   if (!isPlainObject(block)) return block;
-  const { as: name = "", field, to } = reference;
+  const { as: name = "", field } = reference;
   const rest = block as Arguments;
   const given = rest[name];
   if (given === undefined) return rest;
@@ -96,14 +121,7 @@ function withValue(subject: string, block: unknown, reference: Reference & { fie
     if (value === undefined) return undefined;
     if (!pulumi.CustomResource.isInstance(value))
       throw refusal(`${subject}: ${name} takes a resource. Give an id as ${field}.`);
-    // A resource of another package is taken at its word.
-    const type = types.get(value);
-    if (type !== undefined && !Object.hasOwn(to, type))
-      throw refusal(
-        `${subject}: ${name} takes ${listed(Object.keys(to), "or")}, and is given ${type}. Pass the right resource.`,
-      );
-    const gives = to[type ?? ""] ?? "id";
-    return gives === "id" ? serviceIdOf(value) : Reflect.get(value, gives);
+    return valueOfResource(subject, name, reference, value);
   };
   // A resource that is given plainly is judged at once, so that the error comes from the line that gave it.
   if (pulumi.CustomResource.isInstance(given)) return { ...rest, [field]: valueOf(given) };
@@ -111,6 +129,25 @@ function withValue(subject: string, block: unknown, reference: Reference & { fie
     ...rest,
     [field]: opaque(given).apply((value) => (Array.isArray(value) ? value.map(valueOf) : valueOf(value))),
   };
+}
+
+function valueOfResource(
+  subject: string,
+  name: string,
+  { to, accountOnly }: Reference,
+  resource: pulumi.CustomResource,
+): unknown {
+  const type = types.get(resource);
+  // A resource of another package is taken at its word.
+  if (type === undefined) return serviceIdOf(resource);
+  const gives = to[type];
+  if (gives === undefined)
+    throw refusal(
+      `${subject}: ${name} takes ${listed(Object.keys(to), "or")}, and is given ${type}. Pass the right resource.`,
+    );
+  const objection = inAccounts.has(resource) ? undefined : accountOnly?.[type];
+  if (objection !== undefined) throw refusal(`${subject}: ${name} is given a workspace's ${type}. ${objection}`);
+  return gives === "id" ? serviceIdOf(resource) : Reflect.get(resource, gives);
 }
 
 /** A workspace's Pulumi id holds its address too, and the services take its number alone. */
