@@ -44,6 +44,8 @@ export async function make(
   { namesakes = [], onMade }: MakeOptions = {},
 ): Promise<Created> {
   const holder = (op.holder ??= newHolder(op));
+  // An update that makes the object again cannot change the id that the engine has.
+  const keptId = op.state && op.id;
   let progress: Progress | undefined;
   const made = (id: string, outputs?: JsonObject, wasThere = false): void => {
     progress = { id, outputs, surelyExists: true };
@@ -54,12 +56,13 @@ export async function make(
   op.ownership.claim();
   publish(op, holder);
   try {
-    const { id, outputs, value, needsUpdate, wasThere } = await op.handler.create({
+    const { outputs, value, needsUpdate, wasThere, ...creation } = await op.handler.create({
       ...step,
       once: (send) => sendOnce(op, step, namesakes, send),
       making: (id) => void (progress = progress?.surelyExists ? progress : { id, surelyExists: false }),
       made,
     });
+    const id = keptId ?? creation.id;
     made(id, outputs, wasThere);
     if (needsUpdate) return { id, outs: await complete(op, { ...step, outputs: outputs ?? {} }, id) };
     return { id, outs: op.storeWritten({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
