@@ -47,7 +47,9 @@ export function diff(op: Operation, id: string): dynamic.DiffResult {
   const stored = holdsUnknown(op.wanted) ? op.ownership.share(op.applied) : undefined;
   if (stored && !op.ownership.share()) op.ownership.add(stored, op.storedPlace);
   publish(op, { subject: op.subject, stamp: state.stamp, isBeingMade: false });
-  return mayBeLost(op) ? { changes: true } : answer(op, plan, []);
+  const result = mayBeLost(op) ? { changes: true } : answer(op, plan, []);
+  if (!result.changes) op.ownership.claimInStoredParent();
+  return result;
 }
 
 function answer(op: Operation, plan: Plan, replacing: readonly PlannedChange[]): dynamic.DiffResult {

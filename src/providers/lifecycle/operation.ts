@@ -151,7 +151,7 @@ export class Operation {
       pendingIn: (field) => this.pending().flatMap(([first, entry = ""]) => (first === field ? [entry] : [])),
       isClaimed: (parent, item) => this.ownership.isClaimed(parent, item),
       claimedByOthers: (parent, item) => this.ownership.others(parent, item, self).map((holding) => holding.item),
-      claim: (parent, items) => this.ownership.add({ parent, items }),
+      claim: (parent, items) => this.ownership.add({ parent, items, isGlobal: handler.definition.hasGlobalIds }),
       wait: (look, options) =>
         waitFor(runtime, look, { ...options, deadline, onStatus }).catch((error: unknown) => {
           throw error instanceof WaitTimeout

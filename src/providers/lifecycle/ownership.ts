@@ -29,6 +29,12 @@ export class Ownership {
     for (const claim of [this.share(), id === undefined ? undefined : this.object(id)]) if (claim) this.add(claim);
   }
 
+  /** For a resource that stays in its parent: claims what is declared under the parent's global id, which only state has. */
+  claimInStoredParent(): void {
+    const share = this.share({ ...this.op.wanted, ...this.op.state?.outputs });
+    if (share?.isGlobal) this.add(share);
+  }
+
   add(claim: Claim, place: Value = this.op.place): void {
     const { urn: key, subject, deployment } = this.op;
     for (const parent of [claim.parent, claim.alias ?? []].flat())

@@ -34,7 +34,10 @@ export async function update(op: Operation, id: string): Promise<JsonObject> {
     ({ path: [field = ""], effect }) =>
       op.rules.field(field).rule.isOption && effect !== "inPlace" && field !== "exclusive",
   );
-  if (areOptionsAlone && op.tasks.size === 0) return op.storeWritten({});
+  if (areOptionsAlone && op.tasks.size === 0) {
+    op.ownership.claimInStoredParent();
+    return op.storeWritten({});
+  }
 
   const convergence = new Convergence(op, step, id, plan);
   const live = await convergence.look();

@@ -7,6 +7,11 @@ export interface Claim {
   readonly parent: string;
   /** Another name of that parent, by which other resources may know it. */
   readonly alias?: string;
+  /**
+   * For a parent that state knows by an id and a program only by a name: its names, and the parents that the resource is
+   * leaving. The resource is shown the claims in all of them, and others find its claim under each.
+   */
+  readonly related?: readonly string[];
   readonly items: readonly string[];
   /** Items that the resource needs and never removes, such as the directories above a file. */
   readonly needs?: readonly string[];

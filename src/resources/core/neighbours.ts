@@ -39,6 +39,7 @@ export class Neighbours {
     const { definition, declared, own } = this;
     const before = own && claimOf(definition.claims, definition.type, own.outputs, own.id);
     const after = declared.claim;
+    if (before?.related) return this.claimsUnderEveryName(before, after);
     const shares = [before, after].filter((claim) => claim !== undefined).filter((claim) => this.mayRemoveAny(claim));
     const all = uniqBy(shares, "parent").flatMap((claim) => this.claimsBeside(claim));
     if (!before || shares.includes(before)) return all;
@@ -82,6 +83,14 @@ export class Neighbours {
     // A saved plan holds the answer, so a preview takes what it does not know to stay as it is.
     const args = mapValues(this.args, (value, field) => (holdsUnknown(value) ? stored[field] : value));
     return !this.hasMoved(args) && clashes(definition as Naming<unknown>, stored, args);
+  }
+
+  /** Only a call can tell whether the declared name still leads to the stored parent, so every stored item is at risk. */
+  private claimsUnderEveryName(before: Claim, after: Claim | undefined): OtherClaim[] {
+    const items = this.mayRemoveAny(before) ? undefined : before.items;
+    const parents = union([before.parent], before.related, after && [after.parent]);
+    const all = parents.flatMap((parent) => this.claimsBeside({ ...before, parent }, items));
+    return uniqBy(all, ({ by }) => JSON.stringify(by));
   }
 
   /** What others added, what an earlier deploy left to remove, and what a replaced resource declared are in no declaration. */
