@@ -66,14 +66,18 @@ export async function locate(
   lineage: Lineage,
   options: LocateOptions = {},
 ): Promise<Securable | undefined> {
-  const { metastoreId } = await api.metastore();
-  if (metastoreId !== lineage.metastoreId) {
-    throw new Error(
-      `The ${kind.noun} ${lineage.fullName} is in the metastore ${lineage.metastoreId}, but the workspace is attached ` +
-        `to ${metastoreId}. Use a workspace of the first one. To make a ${kind.noun} in the other, declare a new resource.`,
-    );
-  }
+  await requireMetastore(api, kind.noun, lineage);
   return search(api, kind, lineage, options);
+}
+
+/** Throws unless the workspace is attached to the metastore that holds the object of this lineage. */
+export async function requireMetastore(api: UnityCatalog, noun: string, lineage: Lineage): Promise<void> {
+  const { metastoreId } = await api.metastore();
+  if (metastoreId === lineage.metastoreId) return;
+  throw new Error(
+    `The ${noun} ${lineage.fullName} is in the metastore ${lineage.metastoreId}, but the workspace is attached ` +
+      `to ${metastoreId}. Use a workspace of the first one. To make a ${noun} in the other, declare a new resource.`,
+  );
 }
 
 async function search(
@@ -123,7 +127,7 @@ async function listedAs(
 }
 
 /** Ids decide where both sides have one of the service's. An answer that lacks it goes by the time of creation. */
-function isSame(kind: SecurableKind, lineage: Lineage, object: Securable): boolean {
+export function isSame(kind: SecurableKind, lineage: Lineage, object: Securable): boolean {
   const id = hasServiceId(lineage) ? serviceIdOf(kind, object) : undefined;
   const { createdAt } = lineage.levels.at(-1) ?? {};
   return id === undefined ? createdAt !== undefined && object.created_at === createdAt : id === idOf(lineage);

@@ -1,0 +1,67 @@
+import _ from "lodash";
+import type { Emulator } from "../../../src/emulator/index.js";
+import { addGroups, addObjects, OBJECTS, patchOf, to } from "../../providers/catalog/grants-setting.js";
+import { API } from "../../providers/catalog/setting.js";
+import type { Change, Subject } from "../subject.js";
+
+const ON_MAIN = patchOf("main");
+const NO_OBJECT = _.mapValues(OBJECTS, () => undefined);
+const both = { grants: to({ data: ["ALL_PRIVILEGES"], ops: ["MANAGE"] }) };
+
+const handlesOf = (service: Emulator) => [
+  service.catalogs.get("main"),
+  ...Object.values(OBJECTS).map(([collection, name]) => service[collection].get(name)),
+];
+
+const base = {
+  type: "Grants",
+  needsMetastore: true,
+  async needs(_declare, service) {
+    if (service.accountIdentities.groups().length === 0) {
+      addGroups(service);
+      addObjects(service);
+    }
+    return {};
+  },
+  args: { catalog: "main", grants: to({ data: ["ALL_PRIVILEGES"] }) },
+  objects: (service) =>
+    [...handlesOf(service), ...service.metastores.list()]
+      .map(({ name, grants }) => ({ name, ...grants }))
+      .filter((grants) => "data" in grants || "ops" in grants),
+  isTakenOver: true,
+} satisfies Partial<Subject>;
+
+const moves = Object.entries(OBJECTS).map(([field, [, name, word]]): Change => ({
+  args: { ...NO_OBJECT, [field]: name },
+  field,
+  writes: [`PATCH ${API}/permissions/${word}/${name}`, ON_MAIN],
+  live: { name, data: ["ALL_PRIVILEGES"] },
+}));
+
+const onObjects: Subject = {
+  ...base,
+  changes: [{ args: both, writes: [ON_MAIN], live: { data: ["ALL_PRIVILEGES"], ops: ["MANAGE"] } }, ...moves],
+  foreign: {
+    add: (service) => handlesOf(service).forEach((object) => object.grant("others", "MANAGE")),
+    live: { others: ["MANAGE"] },
+  },
+  removable: { args: both, live: { ops: ["MANAGE"] } },
+};
+
+/** A metastore shares no privilege with the other types, and `exclusive` would take what others add. */
+const onMetastore: Subject = {
+  ...base,
+  variant: "on the metastore",
+  needs: async (declare, service) => ({ ...(await base.needs(declare, service)), metastore: service.metastoreId }),
+  args: { grants: to({ data: ["CREATE_CATALOG"] }) },
+  changes: [
+    { args: { exclusive: true }, writes: [/^PATCH .*\/permissions\/metastore\//], live: { data: ["CREATE_CATALOG"] } },
+    {
+      args: { metastore: undefined, catalog: "main", grants: to({ data: ["BROWSE"] }) },
+      writes: [ON_MAIN, /^PATCH .*\/permissions\/metastore\//],
+      live: { name: "main", data: ["BROWSE"] },
+    },
+  ],
+};
+
+export const subjects = [onObjects, onMetastore];
