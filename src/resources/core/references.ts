@@ -5,6 +5,7 @@ import { parsePath, type Path } from "../../diff";
 import { parseWorkspaceId } from "../workspace-id";
 import { listed } from "./checks";
 import { changedAt, plainlyAt } from "./nested";
+import { expectedToBe } from "./plain-values";
 
 type Arguments = Record<string, unknown>;
 
@@ -44,11 +45,11 @@ export function resourceArguments(references: References = {}): (Reference & { p
 
 const homes = new WeakMap<object, pulumi.Output<Home>>();
 const types = new WeakMap<object, string>();
-const inAccounts = new WeakSet<object>();
+const declarations = new WeakMap<object, Arguments>();
 
 export function recordHome(resource: pulumi.CustomResource & Home, type: string, args: Arguments): void {
   types.set(resource, type);
-  if (args.account !== undefined) inAccounts.add(resource);
+  declarations.set(resource, args);
   // In a preview an output with no input is unknown, so only the inputs can tell which of the two is in use.
   const { workspace, account } = resource;
   homes.set(
@@ -106,7 +107,7 @@ export function resolveReferences(
 
 /** Whether the value of an argument that takes either may bring a connection. An output in a list is not waited for. */
 function mayBring(connections: readonly (keyof Home)[], path: Path, value: unknown): boolean {
-  if (pulumi.CustomResource.isInstance(value)) return connections.includes("account") || !inAccounts.has(value);
+  if (pulumi.CustomResource.isInstance(value)) return connections.includes("account") || !isInAccount(value);
   return path.length === 1 && (pulumi.Output.isInstance(value) || value instanceof Promise);
 }
 
@@ -134,7 +135,7 @@ function withValue(subject: string, block: unknown, reference: Reference & { fie
 function valueOfResource(
   subject: string,
   name: string,
-  { to, accountOnly }: Reference,
+  { to, accountOnly, takesResource }: Reference,
   resource: pulumi.CustomResource,
 ): unknown {
   const type = types.get(resource);
@@ -145,9 +146,16 @@ function valueOfResource(
     throw refusal(
       `${subject}: ${name} takes ${listed(Object.keys(to), "or")}, and is given ${type}. Pass the right resource.`,
     );
-  const objection = inAccounts.has(resource) ? undefined : accountOnly?.[type];
+  const objection = isInAccount(resource) ? undefined : accountOnly?.[type];
   if (objection !== undefined) throw refusal(`${subject}: ${name} is given a workspace's ${type}. ${objection}`);
-  return gives === "id" ? serviceIdOf(resource) : Reflect.get(resource, gives);
+  if (gives === "id") return serviceIdOf(resource);
+  const output = Reflect.get(resource, gives) as pulumi.Output<string>;
+  const declared = declarations.get(resource)?.[gives];
+  return takesResource && typeof declared === "string" ? expectedToBe(output, declared) : output;
+}
+
+function isInAccount(resource: pulumi.CustomResource): boolean {
+  return declarations.get(resource)?.account !== undefined;
 }
 
 /** A workspace's Pulumi id holds its address too, and the services take its number alone. */

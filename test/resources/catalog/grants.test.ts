@@ -1,5 +1,9 @@
 import * as pulumi from "@pulumi/pulumi";
 import { Catalog, Grants, Group, Schema, ServicePrincipal, User } from "../../../src/index.js";
+import { UNKNOWN } from "../../../src/diff/index.js";
+import { grantsDefinition } from "../../../src/resources/catalog/grants.js";
+import { resolveReferences } from "../../../src/resources/core/index.js";
+import { literalValue } from "../../../src/resources/core/plain-values.js";
 import { settled } from "../../../src/sdk-internals/outputs.js";
 import { APPLICATION } from "../../providers/access/levels.js";
 
@@ -44,6 +48,13 @@ test("beside a plain name, the first principal that has a workspace brings it", 
     grants: principals.map((principal) => ({ principal, privileges })),
   });
   expect(await settled(made.workspace)).toEqual(workspace);
+});
+
+test("a principal whose name is declared plainly is known to other resources before the engine reaches it", () => {
+  const principals = [new Group("data", { account }), new ServicePrincipal("robot", { account })];
+  const args = { grants: principals.map((principal) => ({ principal })) };
+  const inputs = resolveReferences("Grants", args, grantsDefinition.references ?? {}, ["workspace"]);
+  expect(literalValue(inputs)).toEqual({ grants: [{ principal: "data" }, { principal: UNKNOWN }] });
 });
 
 test("a resource of the wrong type is refused", () => {
