@@ -10,7 +10,9 @@ const both = { grants: to({ data: ["ALL_PRIVILEGES"], ops: ["MANAGE"] }) };
 
 const handlesOf = (service: Emulator) => [
   service.catalogs.get("main"),
-  ...Object.values(OBJECTS).map(([collection, name]) => service[collection].get(name)),
+  ...Object.values(OBJECTS).flatMap(([collection, name]) =>
+    service[collection].list().filter((each) => each.name === name),
+  ),
 ];
 
 const base = {
@@ -36,6 +38,8 @@ const moves = Object.entries(OBJECTS).map(([field, [, name, word]]): Change => (
   field,
   writes: [`PATCH ${API}/permissions/${word}/${name}`, ON_MAIN],
   live: { name, data: ["ALL_PRIVILEGES"] },
+  // What someone else grants on another object is theirs.
+  isNoDrift: true,
 }));
 
 const onObjects: Subject = {
@@ -60,6 +64,7 @@ const onMetastore: Subject = {
       args: { metastore: undefined, catalog: "main", grants: to({ data: ["BROWSE"] }) },
       writes: [ON_MAIN, /^PATCH .*\/permissions\/metastore\//],
       live: { name: "main", data: ["BROWSE"] },
+      isNoDrift: true,
     },
   ],
 };
