@@ -36,6 +36,7 @@ const MODULES: Readonly<Record<string, string>> = {
   AccessConnector: "./azure/access-connector",
   AzureWorkspace: "./azure/workspace",
   Catalog: "./catalog/data-objects",
+  Grants: "./catalog/grants",
   RegisteredModel: "./catalog/data-objects",
   Schema: "./catalog/data-objects",
   Volume: "./catalog/data-objects",

@@ -1,6 +1,7 @@
 export { Catalog, type CatalogArgs } from "./catalog";
 export { ExternalConnection, type ExternalConnectionArgs } from "./external-connection";
 export { ExternalLocation, type ExternalLocationArgs } from "./external-location";
+export { type GrantArgs, Grants, type GrantsArgs } from "./grants";
 export { RegisteredModel, type RegisteredModelArgs } from "./registered-model";
 export { Schema, type SchemaArgs } from "./schema";
 export { ServiceCredential, type ServiceCredentialArgs } from "./service-credential";

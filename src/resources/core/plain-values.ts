@@ -4,9 +4,18 @@ import { type Json, UNKNOWN, type Value } from "../../diff";
 import { eventualValue } from "../../sdk-internals/outputs";
 import { isContainer } from "./nested";
 
-/** An input as far as it is known at once: each output and promise in it is {@link UNKNOWN}. */
+const expected = new WeakMap<object, string>();
+
+/** A copy of the output that counts as this text until it resolves, so that what it will claim is known at once. */
+export function expectedToBe(output: pulumi.Output<string>, text: string): pulumi.Output<string> {
+  const copy = output.apply((value) => value);
+  expected.set(copy, text);
+  return copy;
+}
+
+/** An input as far as it is known at once: any other output or promise in it is {@link UNKNOWN}. */
 export function literalValue(input: unknown): Value {
-  if (pulumi.Output.isInstance(input) || input instanceof Promise) return UNKNOWN;
+  if (pulumi.Output.isInstance(input) || input instanceof Promise) return expected.get(input) ?? UNKNOWN;
   if (!isContainer(input)) return plain(input);
   return Array.isArray(input) ? (input.map(literalValue) as Json[]) : mapValues(input, literalValue);
 }

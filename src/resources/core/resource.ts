@@ -47,7 +47,8 @@ export abstract class Resource extends pulumi.CustomResource {
       throw refusal(
         `${subject}: this version of @pulumi/pulumi is too new for pulumi-plumbline. Upgrade that package.`,
       );
-    recordHome(this, definition.type, inputs);
+    const { type, nameField } = definition;
+    recordHome(this, type, nameField === undefined ? inputs : { ...inputs, [nameField]: inputs[nameField] ?? name });
   }
 }
 

@@ -65,7 +65,11 @@ export class StoredStack {
       if (!claim || claim.parent.includes(UNKNOWN)) continue;
       const other = { subject: subjectOf(type, urn), by: { urn, storedUrn, id }, place: placeIn(outputs), claim };
       const items = keptBy(claim).map((item) => item.toLowerCase());
-      const keys = [[claim.parent], ...items.flatMap((item) => [claim.parent, undefined].map((at) => [at, item]))];
+      const parents = [claim.parent, ...(claim.related ?? [])];
+      const keys = [
+        ...parents.map((at) => [at]),
+        ...items.flatMap((item) => [...parents, undefined].map((at) => [at, item])),
+      ];
       for (const key of keys.map((each) => JSON.stringify(each))) {
         if (!index.get(key)?.push(other)) index.set(key, [other]);
       }
