@@ -6,7 +6,8 @@ type Fields = Readonly<Record<string, Schema>>;
 /** The schema inside any wrapping that leaves a value's shape as it is, such as `optional`, `default` or `lazy`. */
 export function unwrapped(schema: Schema | undefined): Schema | undefined {
   if (schema instanceof z.ZodLazy) return unwrapped(schema._zod.innerType);
-  if (schema instanceof z.ZodPipe) return unwrapped(schema.in);
+  // A preprocess has its shape on the far side.
+  if (schema instanceof z.ZodPipe) return unwrapped(schema.in instanceof z.ZodTransform ? schema.out : schema.in);
   const inner = (schema?._zod.def as { innerType?: Schema } | undefined)?.innerType;
   return inner ? unwrapped(inner) : schema;
 }
@@ -36,7 +37,11 @@ export function partOf(schema: Schema | undefined, step: PropertyKey): Schema | 
   const fields = fieldsOf(schema);
   if (fields && Object.hasOwn(fields, step)) return fields[String(step)];
   const branches = branchesOf(schema);
-  const list = branches.find((branch) => branch instanceof z.ZodArray);
-  const map = branches.find((branch) => branch instanceof z.ZodRecord);
-  return typeof step === "number" ? (list?.element ?? map?.valueType) : (map?.valueType ?? list?.element);
+  const entry = anyOf(branches.flatMap((branch) => (branch instanceof z.ZodArray ? [branch.element] : [])));
+  const value = anyOf(branches.flatMap((branch) => (branch instanceof z.ZodRecord ? [branch.valueType] : [])));
+  return typeof step === "number" ? (entry ?? value) : (value ?? entry);
+}
+
+function anyOf(schemas: readonly Schema[]): Schema | undefined {
+  return schemas.length > 1 ? z.union(schemas) : schemas[0];
 }
