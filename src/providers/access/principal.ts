@@ -8,7 +8,7 @@ import { compact, type Edit } from "../../diff";
 import { type Entitled, entitledBy, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
 import { partsOfId } from "../../resources/access/principal-fields";
 import type { Definition } from "../../resources/core";
-import { type CreateStep, type Handler, Stale } from "../handler";
+import { type CreateStep, type Handler, Stale, type UpdateStep } from "../handler";
 import { inWorkspaceOrAccount } from "../scopes";
 import { entitlementAttributes, entitlementChange } from "./entitlement-change";
 
@@ -132,15 +132,13 @@ export function principalHandler<Args extends Declaration>(
       const { api, args, id, edits, live, tasks } = step;
       const isReviving = tasks.has(REACTIVATE) && args.active === undefined && !live.raw.active;
       const operations = [
-        ...edits.flatMap((edit) => operationsOf(edit, step.applied)),
+        ...edits.flatMap((edit) => operationsOf(edit, step)),
         ...(isReviving ? [activating(true)] : []),
       ];
       const entitling = entitlementChange(step);
       await api[kind].change(scimIdOf(id), operations, entitling);
       tasks.delete(REACTIVATE);
-      const leftAsIs = edits.filter(
-        (edit) => edit.path[0] === "active" && operationsOf(edit, step.applied).length === 0,
-      );
+      const leftAsIs = edits.filter((edit) => edit.path[0] === "active" && operationsOf(edit, step).length === 0);
       return { settled: [...leftAsIs, ...entitling.left] };
     },
 
@@ -159,11 +157,14 @@ export function principalHandler<Args extends Declaration>(
   };
 }
 
-function operationsOf({ path: [path = ""], value, live }: Edit, applied?: Declaration): PatchOperation[] {
+function operationsOf(
+  { path: [path = ""], value }: Edit,
+  { applied, target }: Pick<UpdateStep<Declaration, Scim, Principal>, "applied" | "target">,
+): PatchOperation[] {
   if (path === "active") {
     // No longer declaring it undoes our own deactivation, and never someone else's.
-    const wanted = value ?? (applied?.active === false ? true : live);
-    return wanted === live ? [] : [activating(wanted === true)];
+    const isOurs = value !== undefined || applied?.active === false;
+    return isOurs ? [activating(target.active === true)] : [];
   }
   if (path !== "displayName" && path !== "externalId") return [];
   return [typeof value === "string" ? { op: "replace", path, value } : { op: "remove", path }];

@@ -1,5 +1,4 @@
 import isEmpty from "lodash/isEmpty";
-import pick from "lodash/pick";
 import uniq from "lodash/uniq";
 import { isRoleRefused } from "../../api/account/collection";
 import type { NetworkDetails, Provisioning, WorkspaceDetails } from "../../api/account/provisioning";
@@ -7,6 +6,7 @@ import { LostAnswer } from "../../api/errors";
 import { type Edit, isSame, valueAt } from "../../diff";
 import type { AccountWorkspaceDeclaration } from "../../resources/account/account-workspace";
 import { type Definition, fromWire, listed, toWire } from "../../resources/core";
+import { changedFields } from "../factories/changed-fields";
 import type { UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { withRoleAdvice } from "./creation";
@@ -22,21 +22,18 @@ const UNTOUCHED_MS = { accepted: 10 * 60_000, lost: 2 * 60_000 };
 const fieldsIn = (edits: readonly Edit[]): string[] => uniq(edits.map(({ path: [field = ""] }) => field));
 
 /** Sends the fields that changed, and no others, and waits until the workspace has them for good. */
-export async function patch(step: WorkspaceUpdate, schema: Schema): Promise<WorkspaceDetails> {
-  const { api, edits, target, live, runtime } = step;
+export async function patch(update: WorkspaceUpdate, schema: Schema): Promise<WorkspaceDetails> {
+  const { api, target, live, runtime } = update;
+  // Databricks ignores an empty customTags, so the last tags stay. Reading back tells the user which.
+  const edits = update.edits.filter(({ path }) => path[0] !== "customTags" || !isEmpty(target.customTags));
+  if (edits.length === 0) return live.raw;
+  const step = { ...update, edits };
   const fields = fieldsIn(edits);
-  if (fields.includes("customTags") && isEmpty(target.customTags)) {
-    throw new Refusal("cannot lose its last tag, as Databricks ignores an empty customTags. Declare one tag.");
-  }
-  const lacking = fields.filter((field) => target[field] === undefined);
-  if (lacking.length > 0) {
-    throw new Refusal(`cannot lose ${listed(lacking)}: the API has no way to unset it. Declare a value.`);
-  }
 
   const newNetwork = async (): Promise<NetworkDetails | undefined> =>
     fields.includes("networkId") ? api.networks.cache.fresh(target.networkId as string) : undefined;
   const wasBroken = (await newNetwork())?.vpc_status === "BROKEN";
-  const lost = await send(step, toWire(schema, pick(target, fields)));
+  const lost = await send(step, toWire(schema, changedFields(step)));
   const deadline = runtime.clock.now() + UNTOUCHED_MS[lost ? "lost" : "accepted"];
   let wasBusy = false;
 

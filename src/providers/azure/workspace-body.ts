@@ -8,7 +8,7 @@ import omit from "lodash/omit";
 import set from "lodash/set";
 import type { ArmResource } from "../../api/azure/resources";
 import { compact, type Edit, isObject, type JsonObject, type Value } from "../../diff";
-import { azureWorkspaceRules, DISK_KEY_ROTATION, MANAGED_NETWORK } from "../../resources/azure/workspace-rules";
+import { DISK_KEY_ROTATION, MANAGED_NETWORK } from "../../resources/azure/workspace-rules";
 import { PLACEMENT, placementOf, unmodelledOf } from "./scope";
 
 const READ_ONLY = [
@@ -49,7 +49,7 @@ export function valueOf(workspace: ArmResource): JsonObject {
 /** The body of a PUT that takes a workspace to `target`. A new one has no `current`. */
 export function bodyOf(target: JsonObject, current?: ArmResource): JsonObject {
   const live = current ? valueOf(current) : {};
-  const { parameters: plain, ...properties }: JsonObject = omit(withResets(target, live), [...PLACEMENT, "sku"]);
+  const { parameters: plain, ...properties }: JsonObject = omit(cloneDeep(target), [...PLACEMENT, "sku"]);
   if (get(properties, `${PROFILE}.value`) === "Enabled" && isEmpty(get(properties, `${PROFILE}.complianceStandards`))) {
     set(properties, `${PROFILE}.complianceStandards`, ["NONE"]);
   }
@@ -74,16 +74,6 @@ export function bodyOf(target: JsonObject, current?: ArmResource): JsonObject {
       parameters: isEmpty(parameters) ? undefined : mapValues(parameters, (value) => ({ value })),
     },
   });
-}
-
-/** Azure may keep a setting that a PUT leaves out, so one that goes is sent with its default. */
-function withResets(target: JsonObject, live: JsonObject): JsonObject {
-  const whole = cloneDeep(target);
-  for (const [field, { absent }] of Object.entries(azureWorkspaceRules)) {
-    const goes = get(live, field) !== undefined && get(target, field) === undefined;
-    if (goes && absent !== undefined) set(whole, field, absent);
-  }
-  return whole;
 }
 
 /** Whether an edit takes away a setting that the compliance profile needs, which is on for good. */

@@ -21,12 +21,8 @@ const SUBNETS = "compute.subnetIds";
 const ZONES = "compute.availabilityZones";
 export const SCRIPT_PATHS = SCRIPTS.map((field) => `${LAUNCH}.${field}`);
 
-/** Spot requires these, so they are sent where the program leaves them out, and never cleared. */
-const REQUIRED: Readonly<Record<string, Json>> = {
-  "capacity.unit": "instance",
-  "strategy.availabilityVsCost": "balanced",
-  [`${LAUNCH}.monitoring`]: false,
-};
+/** Spot requires these, so a create sends their defaults where the program leaves them out. */
+const REQUIRED = ["capacity.unit", "strategy.availabilityVsCost", `${LAUNCH}.monitoring`];
 
 /** Setting one of a pair takes a `null` for the other, also if someone else had set that. */
 export const PAIRS = [
@@ -71,11 +67,14 @@ export function groupToCreate(step: GroupStep, capacity: Partial<Capacity>): Jso
       (at(group, TASKS) as JsonObject[] | undefined)?.filter((task) => !spent.includes(taskKey(task))),
     );
   }
-  for (const [path, otherwise] of Object.entries(REQUIRED)) put(group, path, at(group, path) ?? otherwise);
+  for (const path of REQUIRED) {
+    const { rule } = path.split(".").reduce((above, name) => above.field(name), step.rules);
+    put(group, path, at(group, path) ?? rule.absent);
+  }
   return compact(toWire(step, { ...group, capacity: { ...(group.capacity as JsonObject), ...capacity } }));
 }
 
-/** The body of an update: what the edits touch and no more, with `null` for what goes. */
+/** The body of an update: what the edits touch and no more, with `null` for what goes and has no `clearWith`. */
 export function changesToSend(step: GroupUpdate, edits: readonly Edit[]): JsonObject {
   const [live, target] = [step.live.value, step.target];
   const changes: JsonObject = {};
@@ -86,7 +85,7 @@ export function changesToSend(step: GroupUpdate, edits: readonly Edit[]): JsonOb
       prefixes.find((prefix) => Array.isArray(at(target, prefix) ?? at(live, prefix))) ??
       prefixes.find((prefix) => at(target, prefix) === undefined && prefix.join() !== "strategy") ??
       edit.path;
-    put(changes, path, cloneDeep(at(target, path)) ?? REQUIRED[path.join(".")] ?? null);
+    put(changes, path, cloneDeep(at(target, path)) ?? null);
   }
   for (const [one, other] of PAIRS) if (at(changes, one) && at(live, other)) put(changes, other, null);
   return toWire(step, changes);

@@ -1,6 +1,6 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { inPlace, option, type Rule } from "../../diff";
+import { inPlace, type JsonObject, option, type Rule, type RuleTable } from "../../diff";
 import { accountField, accountRule, INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import { atMostOneOf, type Check, text } from "../core";
 import {
@@ -75,7 +75,14 @@ export const activityFields = {
   disableAsUserDeletion: z.boolean().optional(),
 };
 
-export const activityRules = { active: inPlace(), disableAsUserDeletion: option() };
+export const activityRules = { active: inPlace({ clearWith: true }), disableAsUserDeletion: option() };
+
+/** A workspace may ignore or refuse an edit of a user's or a service principal's display name, so there it stays. */
+export const displayNameRule = inPlace({ staysIfRemoved: true });
+
+export function displayNameRulesFor({ account }: JsonObject): RuleTable {
+  return account === undefined ? {} : { displayName: inPlace() };
+}
 
 const computed = "Remove it: it is an output.";
 const keptFolder = "Remove it: the folders of a principal are never deleted with it.";

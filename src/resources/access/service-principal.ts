@@ -1,12 +1,14 @@
 import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { ignoringCase, inPlace, replace } from "../../diff";
+import { ignoringCase, replace } from "../../diff";
 import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource, text } from "../core";
 import { entitlementClaims } from "./entitlement-claims";
 import {
   activityFields,
   activityRules,
   applicationId,
+  displayNameRule,
+  displayNameRulesFor,
   INSTEAD_OF_PRINCIPAL_ARGUMENTS,
   partsOfId,
   pathsOf,
@@ -32,10 +34,11 @@ export const servicePrincipalDefinition: Definition<ServicePrincipalDeclaration>
   schema,
   rules: {
     applicationId: replace("another application id is another principal", { as: ignoringCase }),
-    displayName: inPlace(),
+    displayName: displayNameRule,
     ...principalRules,
     ...activityRules,
   },
+  rulesFor: displayNameRulesFor,
   spelling: "camelCase",
   nameField: "displayName",
   overName: "applicationId",

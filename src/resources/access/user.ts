@@ -1,11 +1,13 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { ignoringCase, inPlace, replace } from "../../diff";
+import { ignoringCase, replace } from "../../diff";
 import { type Definition, ifExistsField, type Inputs, type Outputs, Resource, text } from "../core";
 import { entitlementClaims } from "./entitlement-claims";
 import {
   activityFields,
   activityRules,
+  displayNameRule,
+  displayNameRulesFor,
   INSTEAD_OF_PRINCIPAL_ARGUMENTS,
   orName,
   pathsOf,
@@ -31,10 +33,11 @@ export const userDefinition: Definition<UserDeclaration> = {
   schema,
   rules: {
     userName: replace("another name is another user", { as: ignoringCase }),
-    displayName: inPlace(),
+    displayName: displayNameRule,
     ...principalRules,
     ...activityRules,
   },
+  rulesFor: displayNameRulesFor,
   spelling: "camelCase",
   nameField: "userName",
   claims: entitlementClaims,

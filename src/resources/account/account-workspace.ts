@@ -60,10 +60,10 @@ export type AccountWorkspaceDeclaration = z.infer<z.ZodObject<typeof accountWork
 /** An id that can be set in place from some values, and never taken away. */
 function oneWay(reason: string, canBeSetFrom: (from: Value) => boolean): Rule {
   const ifSet = (from: Value): Effect => (canBeSetFrom(from) ? "inPlace" : "replace");
-  return conditional(reason, (from, to) => (to === undefined ? "replace" : ifSet(from)), { ifUnknown: ifSet });
+  return conditional(reason, ifSet, { ifUnknown: ifSet, staysIfRemoved: true });
 }
 
-export const switchable = oneWay("it can be switched, but not removed", () => true);
+export const switchable = inPlace({ reason: "it can be switched, but not removed", staysIfRemoved: true });
 
 export const accountWorkspaceRules = {
   account: accountRule,
@@ -81,7 +81,7 @@ export const accountWorkspaceRules = {
     as: ignoringCase,
     refusal: "Change the plan in the account console instead, and then deploy with --refresh.",
   }),
-  extra: inPlace({ as: ownedByKey }),
+  extra: inPlace({ as: ownedByKey, staysIfRemoved: true }),
   ifExists: option(),
   allowReplace: option(),
 };

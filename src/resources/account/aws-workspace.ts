@@ -80,7 +80,7 @@ export const awsWorkspaceDefinition: Definition<AwsWorkspaceDeclaration> = {
         : undefined,
     ({ args, applied }) =>
       Object.keys(applied?.customTags ?? {}).length > 0 && Object.keys(args.customTags ?? {}).length === 0
-        ? "is left with no customTags. Databricks cannot remove a workspace's last tag, so the deploy fails unless others have added one."
+        ? "no longer declares customTags. Databricks cannot remove a workspace's last tag, so its tags stay unless others have added one."
         : undefined,
   ],
 };

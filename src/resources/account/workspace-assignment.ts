@@ -27,7 +27,7 @@ export const workspaceAssignmentDefinition: Definition<WorkspaceAssignmentDeclar
   rules: {
     ...assignmentRules,
     principalId: replace("an assignment belongs to its principal", { as: numberOrText }),
-    permissions: inPlace({ as: normalised(highestOf), absent: ["USER"] }),
+    permissions: inPlace({ as: normalised(highestOf), clearWith: ["USER"] }),
   },
   // The first that is given brings the account, and a workspace on Azure has none to bring.
   references: {

@@ -36,7 +36,7 @@ export const accessConnectorDefinition: Definition<AccessConnectorDeclaration> =
   schema,
   rules: {
     ...azureRules,
-    identity: inPlace(),
+    identity: inPlace({ clearWith: { type: "SystemAssigned" } }),
     "identity.type": inPlace({ as: ignoringCaseAndSpaces }),
     "identity.userAssignedIdentities": inPlace({ as: keyedBy((id) => (id as string).toLowerCase()) }),
     extra: inPlace({ as: ownedByKey }),

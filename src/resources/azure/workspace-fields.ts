@@ -69,7 +69,7 @@ const setting = {
 
 export const azureWorkspaceSchema = z.strictObject({
   ...azureFields,
-  /** `"premium"`, `"standard"` or `"trial"`. Default: `"premium"`. */
+  /** `"premium"`, `"standard"` or `"trial"`. It stays when it is no longer declared. Default: `"premium"`. */
   sku: anyCaseOf("premium", "standard", "trial").optional(),
   /** `"Hybrid"` for classic and serverless compute, or `"Serverless"` alone. Default: `"Hybrid"`. */
   computeMode: oneOf("Hybrid", "Serverless").optional(),
@@ -118,7 +118,7 @@ export const azureWorkspaceSchema = z.strictObject({
     .optional(),
   /** Closes the workspace's storage to public networks. It needs `accessConnector`. Premium only. Default: `"Disabled"`. */
   defaultStorageFirewall: onOrOff.optional(),
-  /** The connector through which Databricks reaches that storage behind its firewall. Premium only. */
+  /** The connector through which Databricks reaches that storage behind its firewall. It stays when it is no longer declared. Premium only. */
   accessConnector: z
     .strictObject({
       /** The connector's `resourceId`. */

@@ -17,6 +17,7 @@ import {
   type RuleOptions,
   type RuleTable,
   type Value,
+  whole,
   writeOnly,
 } from "../../diff";
 import { type RulesOf, rulesUnder } from "../core";
@@ -29,13 +30,8 @@ export const DISK_KEY_ROTATION = "encryption.entities.managedDisk.rotationToLate
 
 const fixed = (options?: RuleOptions): Rule => replace("Azure sets it once, when the workspace is made", options);
 
-/** Changes in place, and stays once it is no longer declared. No value replaces, so neither can an unknown one. */
-function neverRemoved(reason: string, options?: RuleOptions): Rule {
-  return conditional(reason, (_from, to) => (to === undefined ? "replace" : "inPlace"), {
-    ...options,
-    atWorst: "inPlace",
-  });
-}
+const neverRemoved = (reason: string, options?: RuleOptions): Rule =>
+  inPlace({ ...options, reason, staysIfRemoved: true });
 
 function onForGood(reason: string, on: Value, options: RuleOptions): Rule {
   return conditional(reason, (from, to) => (from === on && to !== on ? "replace" : "inPlace"), options);
@@ -44,7 +40,7 @@ function onForGood(reason: string, on: Value, options: RuleOptions): Rule {
 const isSku = (value: Value, name: string): boolean => typeof value === "string" && value.toLowerCase() === name;
 
 function skuEffect(_from: Value, to: Value): Effect {
-  return to === undefined ? "none" : isSku(to, "trial") ? "replace" : "inPlace";
+  return isSku(to, "trial") ? "replace" : "inPlace";
 }
 
 /** Azure writes no standard as `["NONE"]`. */
@@ -76,35 +72,39 @@ function authorizationKey(entry: Json): string {
     .toLowerCase();
 }
 
+/** Azure may keep a setting that a PUT leaves out, so each either has a value that clears it, or stays. */
 export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
   ...azureRules,
   sku: conditional("no workspace can become a trial", skuEffect, {
     as: ignoringCase,
+    absent: "premium",
+    staysIfRemoved: true,
     // Azure retires the standard tier by upgrading what is left of it.
     satisfiedBy: (declared, live) => isSku(declared, "standard") && isSku(live, "premium"),
   }),
   computeMode: fixed({ as: ignoringCase }),
   managedResourceGroupId: fixed({ as: armId }),
-  publicNetworkAccess: inPlace({ absent: "Enabled" }),
-  requiredNsgRules: inPlace({ absent: "AllRules" }),
+  publicNetworkAccess: inPlace({ clearWith: "Enabled" }),
+  requiredNsgRules: inPlace({ clearWith: "AllRules" }),
   parameters: inPlace({ as: ownedByKey }),
   ...rulesUnder("parameters", {
+    "*": inPlace({ as: ownedByKey, staysIfRemoved: true }),
     customVirtualNetworkId: network(armId),
     customPublicSubnetName: network(ignoringCase),
     customPrivateSubnetName: network(ignoringCase),
-    enableNoPublicIp: inPlace({ absent: true }),
+    enableNoPublicIp: inPlace({ clearWith: true }),
     natGatewayName: fixed({ as: ignoringCase, absent: "nat-gateway" }),
     publicIpName: fixed({ as: ignoringCase, absent: "nat-gw-public-ip" }),
     vnetAddressPrefix: fixed({ absent: "10.139" }),
     loadBalancerId: fixed({ as: armId }),
     loadBalancerBackendPoolName: fixed({ as: ignoringCase }),
     storageAccountName: fixed(),
-    storageAccountSkuName: inPlace({ absent: "Standard_GRS" }),
+    storageAccountSkuName: inPlace({ clearWith: "Standard_GRS" }),
     amlWorkspaceId: fixed({ as: armId }),
     requireInfrastructureEncryption: fixed({ absent: false }),
     prepareEncryption: onForGood("the storage's identity cannot be taken away", true, { absent: false }),
-    encryption: inPlace(),
-    "encryption.keySource": inPlace({ as: ignoringCase, absent: "Default" }),
+    encryption: inPlace({ clearWith: { keySource: "Default" } }),
+    "encryption.keySource": inPlace({ as: ignoringCase, clearWith: "Default" }),
     "encryption.keyVaultUri": inPlace({ as: vaultAddress }),
   }),
   encryption: key(),
@@ -112,11 +112,13 @@ export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
   "encryption.entities.managedDisk": key(),
   ...rulesUnder("encryption.entities.managedServices", managedKeyRules),
   ...rulesUnder("encryption.entities.managedDisk", managedKeyRules),
-  [DISK_KEY_ROTATION]: inPlace({ absent: false }),
+  [DISK_KEY_ROTATION]: inPlace({ clearWith: false }),
   enhancedSecurityCompliance: inPlace({ as: ownedByKey }),
   ...rulesUnder("enhancedSecurityCompliance", {
-    "automaticClusterUpdate.value": inPlace({ absent: "Disabled" }),
-    "enhancedSecurityMonitoring.value": inPlace({ absent: "Disabled" }),
+    automaticClusterUpdate: inPlace({ clearWith: { value: "Disabled" } }),
+    "automaticClusterUpdate.value": inPlace({ clearWith: "Disabled" }),
+    enhancedSecurityMonitoring: inPlace({ clearWith: { value: "Disabled" } }),
+    "enhancedSecurityMonitoring.value": inPlace({ clearWith: "Disabled" }),
     "complianceSecurityProfile.value": onForGood("the profile cannot be switched off", "Enabled", {
       absent: "Disabled",
     }),
@@ -125,17 +127,17 @@ export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
       absent: [],
     }),
   }),
-  defaultStorageFirewall: inPlace({ absent: "Disabled" }),
+  defaultStorageFirewall: inPlace({ clearWith: "Disabled" }),
   accessConnector: inPlace(),
   "accessConnector.id": inPlace({ as: armId }),
   "accessConnector.userAssignedIdentityId": inPlace({ as: armId }),
   defaultCatalog: fixed({ as: writeOnly }),
   "defaultCatalog.initialType": fixed({ as: ignoringCase }),
-  authorizations: inPlace({ as: keyedBy(authorizationKey) }),
+  authorizations: inPlace({ as: keyedBy(authorizationKey), clearWith: [] }),
   "authorizations.principalId": inPlace({ as: ignoringCase }),
   "authorizations.roleDefinitionId": inPlace({ as: ignoringCase }),
-  uiDefinitionUri: inPlace(),
-  extra: inPlace({ as: ownedByKey }),
+  uiDefinitionUri: inPlace({ staysIfRemoved: true }),
+  extra: inPlace({ as: ownedByKey, staysIfRemoved: true }),
   forceDeletion: option(),
   allowReplace: option(),
   ifExists: option(),
@@ -147,6 +149,8 @@ export function azureWorkspaceRulesFor(args: JsonObject): RuleTable {
   // The settings of a managed network go with it, in the write that moves the workspace.
   const leftBehind = MANAGED_NETWORK.map((field): [string, Rule] => [`parameters.${field}`, { effect: "none" }]);
   return {
+    // The connector stays as a whole, though its identity goes when another kind takes its place.
+    ...(args.accessConnector === undefined && { accessConnector: inPlace({ as: whole, staysIfRemoved: true }) }),
     ...(get(args, "parameters.customVirtualNetworkId") !== undefined && Object.fromEntries(leftBehind)),
     ...(get(args, "parameters.loadBalancerId") !== undefined && Object.fromEntries(pinnedNetwork)),
     ...(get(args, DISK_KEY_ROTATION) === true && {

@@ -45,7 +45,7 @@ const launchRules: RuleTable = {
   extra: forNew({ as: ownedByKey }),
   images: forNew({ as: asSet }),
   securityGroupIds: forNew({ as: asSet }),
-  monitoring: forNew({ absent: false }),
+  monitoring: forNew({ clearWith: false }),
   userData: forNew({ as: whole, absent: "" }),
   shutdownScript: forNew({ as: whole, absent: "" }),
   ebsOptimized: forNew({ absent: false }),
@@ -76,24 +76,28 @@ const launchRules: RuleTable = {
 
 const actionRules = Object.fromEntries(OPERANDS_OF_ACTIONS.map((field) => [field, inPlace({ as: numberOrText })]));
 
-function policyRules(list: string): RuleTable {
+function policyRules(list: string, particular: RuleTable): RuleTable {
   return {
     [list]: inPlace({ as: keyedBy("policyName") }),
     ...rulesUnder(list, {
-      isEnabled: inPlace({ absent: true }),
       statistic: inPlace({ absent: "average" }),
       source: inPlace({ absent: "cloudWatch" }),
       period: inPlace({ absent: 300 }),
       evaluationPeriods: inPlace({ absent: 1 }),
       cooldown: inPlace({ absent: 300 }),
       dimensions: inPlace({ as: asSet }),
-      maxCapacityPerScale: inPlace({ as: numberOrText }),
-      stepAdjustments: inPlace({ as: asSet }),
-      ...rulesUnder("action", actionRules),
-      ...rulesUnder("stepAdjustments.action", actionRules),
+      ...particular,
     }),
   };
 }
+
+const simplePolicyRules = (operator: string): RuleTable => ({
+  operator: inPlace({ absent: operator }),
+  isEnabled: inPlace({ absent: true }),
+  stepAdjustments: inPlace({ as: asSet }),
+  ...rulesUnder("action", actionRules),
+  ...rulesUnder("stepAdjustments.action", actionRules),
+});
 
 const isAllOnDemand = (risk: Value): boolean => (risk ?? 0) === 0;
 
@@ -116,7 +120,7 @@ export const groupRules: RulesOf<GroupArgs> = {
     atWorst: "roll",
     absent: 0,
   }),
-  "strategy.availabilityVsCost": inPlace({ absent: "balanced" }),
+  "strategy.availabilityVsCost": inPlace({ clearWith: "balanced" }),
   "strategy.fallbackToOd": inPlace({ absent: true }),
   "strategy.drainingTimeout": inPlace({ absent: 120 }),
   "strategy.considerODPricing": inPlace({ absent: false }),
@@ -151,11 +155,9 @@ export const groupRules: RulesOf<GroupArgs> = {
   ...rulesUnder(LAUNCH, launchRules),
 
   scaling: inPlace({ as: ownedByKey }),
-  ...policyRules("scaling.up"),
-  ...policyRules("scaling.down"),
-  ...policyRules("scaling.target"),
-  "scaling.up.operator": inPlace({ absent: "gte" }),
-  "scaling.down.operator": inPlace({ absent: "lte" }),
+  ...policyRules("scaling.up", simplePolicyRules("gte")),
+  ...policyRules("scaling.down", simplePolicyRules("lte")),
+  ...policyRules("scaling.target", { maxCapacityPerScale: inPlace({ as: numberOrText }) }),
   "scaling.multipleMetrics.metrics": inPlace({ as: keyedBy("name") }),
   "scaling.multipleMetrics.metrics.dimensions": inPlace({ as: asSet }),
   "scaling.multipleMetrics.expressions": inPlace({ as: keyedBy("name") }),
