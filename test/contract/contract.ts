@@ -1,6 +1,7 @@
 import _ from "lodash";
-import { type Emulator, SWITCHES, type SwitchName } from "../../src/emulator/index.js";
+import { type Emulator, startEmulator, SWITCHES, type SwitchName } from "../../src/emulator/index.js";
 import { emulated } from "../direct/index.js";
+import { type Play, playField, playsOf } from "./field-changes.js";
 import { type Begin, PROMISES } from "./promises.js";
 import type { Subject } from "./subject.js";
 import { Trial } from "./trial.js";
@@ -42,7 +43,14 @@ async function underSwitches(subject: Subject, service: Emulator, run: (begin: B
   for (const on of settingsOf([...consulted])) await under(on);
 }
 
-/** The one contract: every promise, for each subject, under the emulator's switches. */
+/** The cloud is chosen when a service starts, so a play on another one has a service to itself. */
+async function onItsCloud(subject: Subject, shared: Emulator, play: Play): Promise<void> {
+  const own =
+    play.cloud && (await startEmulator({ clock: "manual", cloud: play.cloud, metastore: subject.needsMetastore }));
+  await playField(subject, own ?? shared, play).finally(() => own?.close());
+}
+
+/** The one contract: every promise, for each subject, under the emulator's switches; and each argument once. */
 export function contract(subjects: readonly Subject[]): void {
   for (const subject of subjects) {
     describe(_.compact([subject.type, subject.variant]).join(", "), () => {
@@ -53,6 +61,9 @@ export function contract(subjects: readonly Subject[]): void {
         test(promise.name, async () => {
           for (const run of cases) await underSwitches(subject, service, run);
         });
+      }
+      for (const play of playsOf(subject)) {
+        test(`${play.field} can be changed and dropped`, () => onItsCloud(subject, service, play));
       }
     });
   }

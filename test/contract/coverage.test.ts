@@ -1,12 +1,12 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import _ from "lodash";
-import { resourceTypes } from "../../src/providers/registry.js";
-import { fieldsOf } from "../../src/resources/core/index.js";
+import { TYPE_NAMES } from "../../src/providers/registry.js";
+import { gapsOf } from "./gaps.js";
 import { allSubjects } from "./subjects.js";
 
 test("every resource is a subject of the contract", async () => {
-  expect(_.difference(_.map([...resourceTypes()], "type"), _.map(await allSubjects(), "type"))).toEqual([]);
+  expect(_.difference(TYPE_NAMES, _.map(await allSubjects(), "type"))).toEqual([]);
 });
 
 test("every file of subjects is run", () => {
@@ -14,6 +14,22 @@ test("every file of subjects is run", () => {
   expect(_.difference(files, readdirSync(__dirname))).toEqual([]);
 });
 
-test.each([...resourceTypes()])("every argument of $type has a rule", ({ definition: { schema, rules } }) => {
-  expect(_.difference(Object.keys(fieldsOf(schema) ?? {}), Object.keys(rules))).toEqual([]);
+test.each(TYPE_NAMES)(
+  "every argument of %s is changed, and every promise tried, or a reason is given",
+  async (type) => {
+    expect(gapsOf(type, _.filter(await allSubjects(), { type }))).toEqual([]);
+  },
+);
+
+describe("a gap is reported with what to write", () => {
+  test.each([
+    ["Add  fields: { maxClustersPerUser: { to:", (subject) => _.omit(subject, "fields.maxClustersPerUser")],
+    ["Add  zeros: { args, sent }  or  lacks: { zeros:", (subject) => _.omit(subject, "zeros")],
+    ["Remove lacks.zeros", (subject) => ({ ...subject, lacks: { zeros: "It has none" } })],
+    ["name is changed. Remove", (subject) => ({ ...subject, fields: { ...subject.fields, name: "It is fixed" } })],
+    ["title is no argument", (subject) => ({ ...subject, fields: { ...subject.fields, title: { to: "a" } } })],
+  ])("%s", async (advice, spoil) => {
+    const subject = _.find(await allSubjects(), { type: "ClusterPolicy" });
+    expect(gapsOf("ClusterPolicy", [spoil(subject)])).toEqual([expect.stringContaining(advice)]);
+  });
 });

@@ -15,7 +15,7 @@ export interface Pledge {
   faultCases?(subject: Terms): ((begin: Begin) => Promise<void>)[];
 }
 
-const DISRUPTIVE = /restarts if|needs a restart|rolls its|be replaced/;
+export const DISRUPTIVE = /restarts if|needs a restart|rolls its|be replaced/;
 const isDisruptive = ({ effect }: Change) => effect === "restart" || effect === "roll";
 const keeping = ({ changes }: Terms) => changes.filter(({ effect }) => effect !== "replace");
 const holds = (trial: BaseTrial, live: object) => trial.inspect((objects) => expect(objects).toMatchObject([live]));
@@ -132,18 +132,29 @@ const zeroIsAValue: Pledge = {
     }),
 };
 
+/**
+ * Stored code outlives the deploy that wrote it, so a host or a token in it would tie the resource to one connection. The
+ * line is a stored format, and is spelt out here so that the library's own copy is not what it is compared with.
+ */
+function expectFixedProviders({ stack: { state } }: BaseTrial): void {
+  const lineFor = (type: string) =>
+    `exports.handler=()=>require("module").createRequire(process.cwd()+"/")("pulumi-plumbline/providers").provider("${type}")`;
+  expect(state.map(({ inputs }) => inputs.__provider)).toEqual(state.map(({ type }) => lineFor(type)));
+}
+
 const noCycles: Pledge = {
   name: "no cycles",
   cases: () => [
     async (begin) => {
       const trial = await deployed(begin);
       const { stack } = trial;
-      expect(stack.state.filter(({ inputs }) => !String(inputs.__provider).includes("pulumi-plumbline"))).toEqual([]);
+      expectFixedProviders(trial);
       for (const [key, connection] of Object.entries(_.pick(stack.resource(SUBJECT).inputs, "workspace", "account"))) {
         const unknown = await stack.preview(trial.program({ [key]: UNKNOWN }));
         expect(unknown.changes).toEqual({ [SUBJECT]: "update" });
         const other = trial.program({ [key]: _.merge({ auth: { audience: "another" } }, connection) });
         expect(await stack.up(other)).toMatchObject({ changes: { [SUBJECT]: "update" }, requests: [] });
+        expectFixedProviders(trial);
         await stack.up(trial.program());
       }
       await stack.destroy();

@@ -19,6 +19,37 @@ export interface Change {
   readonly isNoDrift?: boolean;
 }
 
+/** A value that only a deploy can give, such as the id of another resource, which it declares. */
+export type Needed = (declare: Declare, service: Emulator) => unknown;
+
+/**
+ * A new value for one top-level argument. It is deployed once, and then dropped if it is optional. `to`, and each value
+ * of `from` and `with`, may be a {@link Needed}.
+ */
+export interface FieldChange {
+  /** Choose one that is not the default, so that its removal shows. */
+  readonly to: unknown;
+  /** Laid over the subject's arguments, both before the change and after it. */
+  readonly from?: Patch;
+  /** Other arguments that must change along with it. */
+  readonly with?: Patch;
+  /** `refused` fails the deploy with no write. Default: `inPlace`. */
+  readonly effect?: Change["effect"] | "refused";
+  /** What the object then holds. Default: the argument with its value, as the API spells them. */
+  readonly live?: object;
+  /** Preview's own words for a value that may stay when it is dropped, where only a write can tell. */
+  readonly stays?: RegExp;
+  /** The argument sets something off, such as a restart, and is not stored. A drop has nothing to take back and must send no write. */
+  readonly isEvent?: boolean;
+  /** In place of the subject's. */
+  readonly cloud?: Cloud;
+  /** In place of the subject's. */
+  readonly objects?: Subject["objects"];
+}
+
+/** The parts of a subject without which a promise has less to try, or nothing. */
+export type Part = "changes" | "foreign" | "removable" | "zeros";
+
 /** What the contract needs to know of a resource. It is declared under the name `SUBJECT`. */
 export interface Subject {
   readonly type: string;
@@ -37,7 +68,12 @@ export interface Subject {
   objects(service: Emulator): readonly object[];
   /** How many restarts or rolls the service has seen. */
   disruptions?(service: Emulator): number;
+  /** Each is played under every switch and fault, and in the model test. One for each kind of write is enough. */
   readonly changes: readonly Change[];
+  /** For each argument that neither `changes` nor `removable` sets: a change, or the reason why none can be played. */
+  readonly fields?: Readonly<Record<string, FieldChange | string>>;
+  /** For each part that no subject of the type has: why not. */
+  readonly lacks?: Readonly<Partial<Record<Part, string>>>;
   /** Someone else adds to the object, which then holds `live`. */
   readonly foreign?: { add(service: Emulator): void; readonly live: object };
   /** Arguments that can be declared and then no longer, with what the object holds in between. */

@@ -1,6 +1,7 @@
+import _ from "lodash";
 import type { IdentityHandle } from "../../../src/emulator/index.js";
 import { ADA, APPLICATION, LEVELS } from "../../providers/access/levels.js";
-import { type Change, SUBJECT, type Subject } from "../subject.js";
+import { type Change, type FieldChange, SUBJECT, type Subject } from "../subject.js";
 
 export const patching = (collection: string, args: object, live: object): Change => ({
   args: { ...args },
@@ -10,6 +11,19 @@ export const patching = (collection: string, args: object, live: object): Change
 
 /** A deactivated principal is what removing the resource leaves in the account. */
 const inUse = (handles: IdentityHandle[]) => handles.filter(({ active }) => active).map((handle) => ({ ...handle }));
+
+const OTHER_APPLICATION = "9f8e7d6c-1111-4222-8333-444455556666";
+const NO_FALSE = "An entitlement that is false is sent as a removal, which the change of Entitlements makes";
+
+const granting = (name: string): FieldChange => ({ to: true, live: { entitlements: expect.arrayContaining([name]) } });
+
+const entitlementFields = {
+  workspaceAccess: granting("workspace-access"),
+  databricksSqlAccess: granting("databricks-sql-access"),
+  workspaceConsume: granting("workspace-consume"),
+  allowClusterCreate: granting("allow-cluster-create"),
+  allowInstancePoolCreate: granting("allow-instance-pool-create"),
+};
 
 const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] => {
   const place = {
@@ -26,6 +40,17 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
   const removable = isWorkspace
     ? { args: { workspaceAccess: true }, live: { entitlements: ["workspace-access"] } }
     : { args: { externalId: "e-1" }, live: { externalId: "e-1" } };
+  const fields = isWorkspace ? { ...entitlementFields, externalId: { to: "e-1" } } : {};
+  const activityFields = (all: "users" | "servicePrincipals"): Subject["fields"] => ({
+    active: {
+      to: false,
+      objects: (service) =>
+        identities(service)
+          [all]()
+          .map((handle) => ({ ...handle })),
+    },
+    disableAsUserDeletion: { to: isWorkspace, effect: "none" },
+  });
 
   return [
     {
@@ -46,6 +71,7 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
             .edit({ roles: ["auditor"] }),
         live: { roles: ["auditor"] },
       },
+      fields: { ...fields, ...activityFields("users"), ...(isWorkspace && { displayName: { to: "Ada" } }) },
       removable,
       zeros: isWorkspace ? { args: { active: false }, sent: { active: false } } : undefined,
     },
@@ -63,7 +89,13 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
             .edit({ roles: ["auditor"] }),
         live: { roles: ["auditor"] },
       },
+      fields: {
+        ...fields,
+        ...activityFields("servicePrincipals"),
+        applicationId: { to: OTHER_APPLICATION, effect: "replace", live: { name: OTHER_APPLICATION } },
+      },
       removable,
+      zeros: isWorkspace ? { args: { active: false }, sent: { active: false } } : undefined,
     },
     {
       type: "Group",
@@ -75,9 +107,23 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
         add: (service) => identities(service).group(SUBJECT).addMembers(identities(service).addUser(ADA)),
         live: { members: [ADA] },
       },
+      fields,
+      lacks: { zeros: NO_FALSE },
       removable,
     },
   ];
+});
+
+/** Moves the entitlement from the subject's group to a new principal. */
+const entitling = (type: string, all: "users" | "groups" | "servicePrincipals", name: string): FieldChange => ({
+  to: async (declare) => (await declare(type, name)).id.split("/")[0],
+  with: type === "Group" ? {} : { groupId: undefined },
+  effect: "replace",
+  objects: (service) =>
+    service[all]()
+      .filter(({ displayName }) => displayName !== "team")
+      .map((handle) => ({ ...handle })),
+  live: { entitlements: ["workspace-access"] },
 });
 
 const entitlements: Subject = {
@@ -93,6 +139,17 @@ const entitlements: Subject = {
       { entitlements: expect.not.arrayContaining(["workspace-access"]) },
     ),
   ],
+  fields: {
+    ..._.mapValues(entitlementFields, (change): FieldChange => ({
+      ...change,
+      from: { workspaceAccess: undefined },
+      objects: (service) => [{ ...service.group("team") }],
+    })),
+    userId: entitling("User", "users", ADA),
+    groupId: entitling("Group", "groups", "other"),
+    servicePrincipalId: entitling("ServicePrincipal", "servicePrincipals", "robot"),
+  },
+  lacks: { zeros: NO_FALSE },
   foreign: {
     add(service) {
       const team = service.group("team");
@@ -130,6 +187,14 @@ const groupMembers = LEVELS.map(({ level, env, at, identities }): Subject => {
       patching("Groups", moved, { members: expect.arrayContaining(["b", "c"]) }),
       { args: { exclusive: false }, effect: "none" },
     ],
+    fields: {
+      groupId: {
+        to: async (declare, service) => (await declare("Group", "other", at(service))).id,
+        effect: "replace",
+        live: { name: "other" },
+      },
+    },
+    lacks: { removable: "Every argument is required. One of the changes drops a member", zeros: "A member is an id" },
     foreign: {
       add: (service) => identities(service).group("team").addMembers(identities(service).addUser(ADA)),
       live: { members: expect.arrayContaining([ADA]) },

@@ -1,5 +1,14 @@
-import { computeWith, NIGHTLY, officeHours, onCpu, scaleTo, START_ROLL, UPDATE } from "../../providers/spot/groups.js";
-import { SUBJECT, type Subject } from "../subject.js";
+import {
+  computeWith,
+  DAY,
+  NIGHTLY,
+  officeHours,
+  onCpu,
+  scaleTo,
+  START_ROLL,
+  UPDATE,
+} from "../../providers/spot/groups.js";
+import { type Needed, SUBJECT, type Subject } from "../subject.js";
 
 const disk = (ebs: object) => [{ deviceName: "/dev/xvda", ebs: { volumeType: "gp3", ...ebs } }];
 const TAGS = [
@@ -13,6 +22,15 @@ const objects: Subject["objects"] = (service) => service.elastigroups().map(({ f
 
 const THEIR_TAG = { tagKey: "owner", tagValue: "finance" };
 const THEIR_TASK = { taskType: "roll", cronExpression: "0 3 29 2 *", batchSizePercentage: 10, isEnabled: false };
+
+/** Two more accounts for each start of the service, whose clock is new too. */
+const accounts = new WeakMap<object, string[]>();
+const inAccount =
+  (index: number): Needed =>
+  (_declare, service) => {
+    if (!accounts.has(service.clock)) accounts.set(service.clock, [service.addSpotAccount(), service.addSpotAccount()]);
+    return accounts.get(service.clock)?.[index];
+  };
 
 export const subjects: Subject[] = [
   {
@@ -49,6 +67,23 @@ export const subjects: Subject[] = [
         live: { compute: { product: "Windows" } },
       },
     ],
+    fields: {
+      accountId: {
+        from: { accountId: inAccount(0) },
+        to: inAccount(1),
+        effect: "replace",
+        objects: (service) =>
+          service.elastigroups().map(({ accountId }) => ({ isMoved: accountId === accounts.get(service.clock)?.[1] })),
+        live: { isMoved: true },
+      },
+      name: { to: "renamed" },
+      region: { to: "eu-west-1", effect: "replace" },
+      strategy: { to: { risk: 50, availabilityVsCost: "cheapest" }, from: { roll: undefined } },
+      thirdPartiesIntegration: { to: { ecs: { clusterName: "apps" } } },
+      extra: { to: { description: "batch" } },
+      autoApplyTags: { to: false, effect: "none" },
+      statefulDeallocation: { to: { shouldDeleteVolumes: true }, effect: "none" },
+    },
     foreign: {
       add: (service) => service.elastigroup(SUBJECT).edit(launched({ tags: [...TAGS, THEIR_TAG] })),
       live: launched({ tags: expect.arrayContaining([THEIR_TAG]) }),
@@ -104,6 +139,14 @@ export const subjects: Subject[] = [
         live: { scaling: { up: [{ threshold: 60.5 }] } },
       },
     ],
+    fields: {
+      capacity: { to: { unit: "weight" }, effect: "replace" },
+      capacitySchedule: {
+        from: { capacity: DAY, capacitySchedule: undefined },
+        to: officeHours(),
+        live: { scheduling: { tasks: expect.arrayContaining([expect.objectContaining({ taskType: "scale" })]) } },
+      },
+    },
     foreign: {
       add(service) {
         const group = service.elastigroup(SUBJECT);
