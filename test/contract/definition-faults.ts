@@ -15,9 +15,6 @@ type Step = { readonly kind: "field"; readonly name: string } | { readonly kind:
 /** The way from the top of a schema to one of its parts. */
 type Route = readonly Step[];
 
-/** Types that a reference may name though no handler is registered for them. */
-const UNREGISTERED = ["ExternalConnection"];
-
 /** The route to every part of a schema, through each branch of each union. */
 function routesIn(schema: Schema, above: readonly Schema[] = []): Route[] {
   if (above.filter((each) => each === schema).length > 1) return [];
@@ -71,7 +68,7 @@ export function misspeltIn(schema: Schema): string[] {
 
 /** What a reference asks of the types that it names. */
 function targetFaults(path: string, to: Readonly<Record<string, string>>): string[] {
-  return Object.entries(_.omit(to, UNREGISTERED)).flatMap(([type, gives]) => {
+  return Object.entries(to).flatMap(([type, gives]) => {
     if (!TYPE_NAMES.includes(type)) return `references["${path}"] names ${type}, which is not in the registry.`;
     const { schema, computed = {}, outputs = [] } = handlerOf(type).definition;
     const given = ["id", ...Object.keys((schema as z.ZodObject).shape), ...Object.keys(computed), ...outputs];

@@ -49,9 +49,10 @@ function standingFor(
   return derived !== undefined && rules.field(text).rule.isOption ? [derived] : path;
 }
 
-function wordingOf({ effect, effectOf, reason, refusal, isOption }: Rule): string {
+function wordingOf({ effect, effectOf, reason, refusal, isOption, staysIfRemoved }: Rule): string {
   if (isOption && reason && !effectOf) return reason;
   const sure = refusal === undefined ? SURE[effect] : "refused";
   const what = effectOf ? POSSIBLE[effect] : sure;
-  return reason ? `${what} (${reason})` : what;
+  const remarks = [reason, staysIfRemoved && "stays if removed"].filter(Boolean).join("; ");
+  return remarks ? `${what} (${remarks})` : what;
 }

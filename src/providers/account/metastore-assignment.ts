@@ -4,7 +4,6 @@ import { ServiceError } from "../../api/errors";
 import {
   type MetastoreAssignmentDeclaration,
   metastoreAssignmentDefinition,
-  USUAL_CATALOG,
 } from "../../resources/account/metastore-assignment";
 import type { Handler, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
@@ -53,7 +52,7 @@ export const metastoreAssignment: Handler<
     // The old metastore's default catalog means nothing in the new one.
     if (isMoving) await attach(step, { metastore_id, default_catalog_name: step.args.defaultCatalogName });
     else if (edits.length > 0) {
-      const default_catalog_name = (target.defaultCatalogName as string | undefined) ?? USUAL_CATALOG;
+      const default_catalog_name = target.defaultCatalogName as string | undefined;
       await api.metastoreAssignments.send("PUT", id, { metastore_id, default_catalog_name });
     }
     step.tasks.delete(ATTACH);

@@ -7,7 +7,7 @@ import { INSTEAD_OF_ACCOUNT_ID } from "./configuration";
 import type { Metastore } from "./metastore";
 
 /** The default catalog of a workspace for which none was chosen. */
-export const USUAL_CATALOG = "hive_metastore";
+const USUAL_CATALOG = "hive_metastore";
 
 const schema = z.strictObject({
   ...assignmentFields,
@@ -26,7 +26,7 @@ export const metastoreAssignmentDefinition: Definition<MetastoreAssignmentDeclar
   rules: {
     ...assignmentRules,
     metastoreId: inPlace({ as: ignoringCase, reason: "the workspace loses the catalogs of the old metastore" }),
-    defaultCatalogName: inPlace({ as: ignoringCase, absent: USUAL_CATALOG }),
+    defaultCatalogName: inPlace({ as: ignoringCase, clearWith: USUAL_CATALOG }),
   },
   references: {
     // The first resource that is given brings the account, and an Azure workspace has none to bring.

@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, ownedByKey, replace } from "../../diff";
 import { atMostOneOf, oneOf, type Outputs, presenceIn, Resource, text, textMap } from "../core";
-import { containerFields, containerRules } from "./container";
+import { containerFields, containerRules, keepsLastProperties } from "./container";
 import type { ExternalConnection } from "./external-connection";
 import { bindsEachOnce, boundWorkspaces, type IsolatedArgs, isolationRules, workspaceBinding } from "./isolation";
 import {
@@ -80,6 +80,7 @@ export const catalogDefinition = securable<CatalogDeclaration>({
     managedEncryptionSettings: inPlace({ staysIfRemoved: true }),
   },
   references: { connectionName: { as: "connection", to: { ExternalConnection: "name" } }, ...boundWorkspaces },
+  advice: [keepsLastProperties],
   holds: { contents: "its grants, and under forceDestroy its schemas and their data,", staysWhileNamed: true },
   checks: [
     bindsEachOnce,

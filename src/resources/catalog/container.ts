@@ -1,6 +1,7 @@
+import isEmpty from "lodash/isEmpty";
 import { z } from "zod";
 import { inPlace, option, ownedByKey, replace } from "../../diff";
-import { count, forceDestroyField, oneOf, textMap } from "../core";
+import { type Advice, count, forceDestroyField, oneOf, textMap } from "../core";
 import { sameUrl, storageUrl } from "./securable";
 
 /** The fields that a catalog and a schema share. */
@@ -18,8 +19,14 @@ export const containerFields = {
 
 export const containerRules = {
   storageRoot: replace("its data cannot be moved", { as: sameUrl }),
-  properties: inPlace({ as: ownedByKey, clearWith: {} }),
+  properties: inPlace({ as: ownedByKey }),
   enablePredictiveOptimization: inPlace({ clearWith: "INHERIT" }),
   customMaxRetentionHours: inPlace({ clearWith: 0 }),
   forceDestroy: option(),
 };
+
+/** The service reads an empty map as no change, and refuses an update that holds nothing else. */
+export const keepsLastProperties: Advice<{ properties?: object }> = ({ args, applied }) =>
+  isEmpty(args.properties) && !isEmpty(applied?.properties)
+    ? "keeps its properties, unless it has others too: the service cannot remove the last property."
+    : undefined;

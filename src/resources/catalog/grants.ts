@@ -4,6 +4,7 @@ import { ignoringCase, inPlace, keyedBy, option, type Rule } from "../../diff";
 import type { Group } from "../access/group";
 import type { ServicePrincipal } from "../access/service-principal";
 import type { User } from "../access/user";
+import type { Metastore } from "../account/metastore";
 import { INSTEAD_OF_PROVIDER_CONFIG } from "../connections";
 import {
   type Advice,
@@ -20,12 +21,16 @@ import {
   text,
 } from "../core";
 import type { Catalog } from "./catalog";
+import type { ExternalConnection } from "./external-connection";
+import type { ExternalLocation } from "./external-location";
 import { DEPARTURES, OBJECT_FIELDS, type ObjectField, objectFieldOf, RESOURCE_TYPES } from "./grants-objects";
 import { claimOnPairs, entryKey, withOnePairEach } from "./grants-pairs";
 import { faultInPrivilege, isDoubtful, privilegeWord } from "./privileges";
 import type { RegisteredModel } from "./registered-model";
 import type { Schema } from "./schema";
 import { anyWorkspaceRule, heldByAncestors, idsInLineage, LINEAGE, securableFields } from "./securable";
+import type { ServiceCredential } from "./service-credential";
+import type { StorageCredential } from "./storage-credential";
 import type { Volume } from "./volume";
 
 /** A full name with as many parts as the example has. */
@@ -170,7 +175,7 @@ export interface GrantsArgs extends Inputs<Pick<GrantsDeclaration, "workspace" |
   /** Who gets which privileges. Only these pairs of a principal and a privilege are owned. */
   grants: pulumi.Input<readonly pulumi.Input<GrantArgs>[]>;
   /** The object is this `Metastore`, or the one of this id. The workspace must be attached to it. */
-  metastore?: pulumi.Input<string | pulumi.CustomResource>;
+  metastore?: pulumi.Input<string | Metastore>;
   /** The object is this catalog, or the one of this name. A resource brings its workspace. */
   catalog?: pulumi.Input<string | Catalog>;
   /** The object is this schema, or the one of this full name, such as `sales.raw`. A resource brings its workspace. */
@@ -180,13 +185,13 @@ export interface GrantsArgs extends Inputs<Pick<GrantsDeclaration, "workspace" |
   /** The object is this registered model, or the one of this full name. A resource brings its workspace. */
   model?: pulumi.Input<string | RegisteredModel>;
   /** The object is this `ExternalLocation`, or the one of this name. A resource brings its workspace. */
-  externalLocation?: pulumi.Input<string | pulumi.CustomResource>;
+  externalLocation?: pulumi.Input<string | ExternalLocation>;
   /** The object is this `StorageCredential`, or the one of this name. A resource brings its workspace. */
-  storageCredential?: pulumi.Input<string | pulumi.CustomResource>;
+  storageCredential?: pulumi.Input<string | StorageCredential>;
   /** The object is this `ServiceCredential`, or the one of this name. A resource brings its workspace. */
-  credential?: pulumi.Input<string | pulumi.CustomResource>;
+  credential?: pulumi.Input<string | ServiceCredential>;
   /** The object is this `ExternalConnection`, or the one of this name. A resource brings its workspace. */
-  foreignConnection?: pulumi.Input<string | pulumi.CustomResource>;
+  foreignConnection?: pulumi.Input<string | ExternalConnection>;
 }
 
 export interface Grants extends Outputs<GrantsDeclaration> {}

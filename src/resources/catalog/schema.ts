@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { type Inputs, type Optional, type Outputs, Resource } from "../core";
 import type { Catalog } from "./catalog";
-import { containerFields, containerRules } from "./container";
+import { containerFields, containerRules, keepsLastProperties } from "./container";
 import {
   followsRename,
   inCatalog,
@@ -27,6 +27,7 @@ export const schemaDefinition = securable<SchemaDeclaration>({
   schema,
   rules: { ...securableRules, ...containerRules, catalogName: followsRename },
   references: inCatalog,
+  advice: [keepsLastProperties],
   holds: { contents: "its grants, and under forceDestroy its tables and volumes,", staysWhileNamed: true },
 });
 

@@ -270,14 +270,16 @@ describe("an update", () => {
     expect(service.workspace(live().id).cluster("etl").state).toBe("RUNNING");
   });
 
-  test("that takes the last tag is warned of, and refused before any write", async () => {
+  test("that takes the last tag is warned of, and leaves it with no write", async () => {
     const stack = await deployed(prod({ customTags: { team: "data" } }));
 
-    const { warnings, errors, writes } = await stack.failing.up(prod());
+    const { warnings, writes } = await stack.up(prod());
 
-    expect({ warnings, errors, writes }).toEqual({
-      warnings: [expect.stringContaining("cannot remove a workspace's last tag")],
-      errors: [expect.stringContaining("Declare one tag")],
+    expect({ warnings, writes }).toEqual({
+      warnings: [
+        expect.stringContaining("cannot remove a workspace's last tag"),
+        expect.stringContaining("still has customTags.team"),
+      ],
       writes: [],
     });
     expect((await stack.up(prod({ customTags: { team: "data" } }))).writes).toEqual([]);

@@ -264,7 +264,8 @@ describe("no false notice comes with", () => {
   // prettier-ignore
   test.each([
     ["a move to a custom network", { parameters: { vnetAddressPrefix: "10.7", natGatewayName: "out" } }, { parameters: NETWORK }, ["PUT"], ["moves to another network"]],
-    ["a tier that is no longer declared", { sku: "standard" }, {}, [], []],
+    ["a tier that is no longer declared", { sku: "standard" }, {}, [], ["keeps sku"]],
+    ["the default tier that is no longer declared", { sku: "premium" }, {}, [], []],
     ["a setting that was off and is no longer declared", { enhancedSecurityCompliance: { automaticClusterUpdate: OFF } }, {}, [], []],
     ["a compliance profile that is declared as off", profile(OFF), { ...profile(OFF), requiredNsgRules: "NoAzureDatabricksRules" }, ["PUT"], []],
     ["the settings that a compliance profile needs", profile(ON), {}, [], ["would take a replacement", "for its compliance profile"]],
