@@ -19,6 +19,7 @@ import { chooseAmong, holdName, nameKey, noteGivenUp } from "./namesakes";
 import type { Operation } from "./operation";
 import { rememberPredecessors } from "./predecessors";
 import { CREATE_ATTEMPTS } from "./send-once";
+import { toCreate } from "./to-create";
 import { adopt, update } from "./update";
 
 /** Makes the object, or adopts one where the program says so. */
@@ -99,7 +100,7 @@ async function adoptById(op: Operation, given: string): Promise<Created> {
 function noteInState(op: Operation): void {
   const { deployment } = op;
   const replacement = op.registration?.replacement;
-  deployment.toCreate.delete(op.urn);
+  toCreate(deployment).delete(op.urn);
   if (!replacement) return;
   noteGivenUp(op, replacement);
   if (!op.ownership.share(replacement.state.args)?.at)

@@ -5,6 +5,7 @@ import type { Registration } from "./deployment";
 import { Refusal } from "./failure";
 import { storedAddresses } from "./holding";
 import type { Operation } from "./operation";
+import { toCreate } from "./to-create";
 
 /** Deletes the object, unless another resource declares it or may still do so. */
 export async function remove(op: Operation, id: string): Promise<void> {
@@ -47,7 +48,7 @@ function declaredNow({ deployment: { registrations }, urn }: Operation): JsonObj
 
 /** The resource that is replacing this object, has passed the guards, and waits for the delete to make the new one. */
 function waitingSuccessor({ deployment, urn }: Operation, id: string): Operation | undefined {
-  return [...deployment.toCreate.values()].find(({ registration }) => {
+  return [...toCreate(deployment).values()].find(({ registration }) => {
     const replacement = registration?.replacement;
     return replacement?.state.notes.urn === urn && (replacement.id ?? id) === id;
   });
@@ -76,7 +77,7 @@ function refuseBeforeHandover(op: Operation, id: string): void {
   const { deployment, handler, ownership } = op;
   const { definition } = handler;
   const name = handler.find && nameOf(definition, op.wanted);
-  for (const other of deployment.toCreate.values()) {
+  for (const other of toCreate(deployment).values()) {
     const mayMeet = definition.hasGlobalIds ?? (holdsUnknown(other.place) || isSamePlace(other.place, op.place));
     if (other.handler !== handler || !mayMeet) continue;
     // What has a global id is imported by the name that it declares.

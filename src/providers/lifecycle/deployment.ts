@@ -4,7 +4,6 @@ import type { Context } from "../../resources/core";
 import type { Message } from "../../sdk-internals/engine-log";
 import { Claims } from "./claims";
 import { type Holder, Holders } from "./holders";
-import type { Operation } from "./operation";
 import type { State } from "./state";
 
 export type { Message };
@@ -50,8 +49,6 @@ export class Deployment {
   readonly holders = new Holders();
   /** By URN. */
   readonly registrations = new Map<string, Registration>();
-  /** The resources for which the engine is to call `create`, by URN, until that has made or adopted the object. */
-  readonly toCreate = new Map<string, Operation>();
   /** Whether a refresh in this run found each object, by the URN in its outputs and then by id. */
   readonly refreshed = new Map<string, Map<string, boolean>>();
   /** The resources whose object this run has deleted, by the URN in their outputs. */

@@ -30,7 +30,7 @@ export function removalsToMakeLast({ ownership, registration }: Operation, { cha
 }
 
 /** Where the engine may skip the old resource's delete, the new one keeps those removals pending until a read shows them made. */
-export function removalsInDoubt({ ownership, registration, state }: Operation): Drift[] {
+export function unconfirmedRemovals({ ownership, registration, state }: Operation): Drift[] {
   const replaced = state || registration?.wasDeletable ? undefined : registration?.replacement;
   const [before, after] = [replaced && ownership.share(replaced.state.args), ownership.share()];
   if (!before?.at || !before.isIrreversible || before.parent !== after?.parent || replaced?.moves) return [];

@@ -15,6 +15,7 @@ import { newHolder, publish, standingStamp } from "./holding";
 import { nameKey } from "./namesakes";
 import type { Operation } from "./operation";
 import { sendOnce } from "./send-once";
+import { storeWritten } from "./store-written";
 import { complete } from "./update";
 
 /** The statuses with which a service says that it has looked at a call and turned it down. */
@@ -65,7 +66,7 @@ export async function make(
     const id = keptId ?? creation.id;
     made(id, outputs, wasThere);
     if (needsUpdate) return { id, outs: await complete(op, { ...step, outputs: outputs ?? {} }, id) };
-    return { id, outs: op.storeWritten({ outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
+    return { id, outs: storeWritten(op, { outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
   } catch (error) {
     throw withPartialState(op, progress, error);
   }
@@ -77,7 +78,7 @@ function withPartialState(op: Operation, progress: Progress | undefined, error: 
   op.id = progress.id;
   if (!progress.surelyExists) op.tasks.add(CREATE);
   op.tasks.add(FINISH);
-  return new PartialFailure(error, progress.id, op.storeWritten({ outputs: progress.outputs }));
+  return new PartialFailure(error, progress.id, storeWritten(op, { outputs: progress.outputs }));
 }
 
 /** Tells the other resources of the deploy that the object exists, and whose it is. */

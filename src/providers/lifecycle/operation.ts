@@ -21,8 +21,6 @@ import { documentOf, listed, rulesOf, subjectOf } from "../../resources/core";
 import type { AnyHandler, Step } from "../handler";
 import type { Deployment, Message, Registration } from "./deployment";
 import type { Holder } from "./holders";
-import { stampsOfHolders } from "./holding";
-import { removalsInDoubt } from "./last-removals";
 import { optionPaths, withUnknownExtra } from "./option-paths";
 import { Ownership } from "./ownership";
 import { Secrets } from "./secrets";
@@ -31,7 +29,7 @@ import { parseTimeout } from "./timeouts";
 
 const FIELDS_NAMED = 12;
 
-type Learnt = Partial<Pick<State, "args" | "outputs" | "drift" | "fixed" | "holders">>;
+export type Learnt = Partial<Pick<State, "args" | "outputs" | "drift" | "fixed" | "holders">>;
 
 /** One call from the engine, on one resource: what is wanted, what is stored, and the ways to speak of them. */
 export class Operation {
@@ -179,12 +177,6 @@ export class Operation {
     const names = [...new Set(paths.map((path) => this.secrets.name(path)))];
     const more = names.length - FIELDS_NAMED;
     return listed(more > 1 ? [...names.slice(0, FIELDS_NAMED), `${more} more`] : names);
-  }
-
-  /** The outputs to store for an object that was just brought to what is declared, and so is in its present holders. */
-  storeWritten(learnt: Learnt): JsonObject {
-    const drift = [...(learnt.drift ?? this.state?.drift ?? []), ...removalsInDoubt(this)];
-    return this.store({ ...learnt, drift, holders: stampsOfHolders(this) });
   }
 
   /** The outputs to store: what is declared now, with whatever was learnt. */

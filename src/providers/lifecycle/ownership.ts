@@ -2,13 +2,28 @@ import { plainAccountId } from "../../api/sign-in/address";
 import { type Edit, holdsUnknown, isWithin, type JsonObject, type Path, UNKNOWN, type Value } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
 import { type Claim, claimOf, type Context, type OtherClaim, subjectOf } from "../../resources/core";
+import type { AnyHandler } from "../handler";
 import { type Claimant, type Holding, programClaimant, storedClaimant } from "./claims";
+import type { Deployment, Registration } from "./deployment";
 import { Refusal } from "./failure";
-import type { Operation } from "./operation";
+import type { State } from "./state";
+
+/** What ownership needs to know of a resource's `Operation`. */
+interface Owner {
+  readonly deployment: Deployment;
+  readonly handler: AnyHandler;
+  readonly urn: string;
+  readonly subject: string;
+  readonly id?: string;
+  readonly place: Value;
+  readonly wanted: JsonObject;
+  readonly state?: State;
+  readonly registration: Registration | undefined;
+}
 
 /** One resource's side of the deploy's claims: what it keeps others from removing, and what they keep from it. */
 export class Ownership {
-  constructor(private readonly op: Operation) {}
+  constructor(private readonly op: Owner) {}
 
   /** What the resource declares in a shared parent, as far as that is known. */
   share(args: JsonObject = this.op.wanted): Claim | undefined {

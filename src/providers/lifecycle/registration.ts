@@ -13,6 +13,7 @@ import { advise } from "./notices";
 import { Operation } from "./operation";
 import { beginReplacement } from "./replacement";
 import { readInputs, readState } from "./state";
+import { toCreate } from "./to-create";
 
 /** Records a resource that has passed `check`, and applies the guards of a replacement that skips `diff`. */
 export function register(
@@ -37,7 +38,7 @@ export function register(
     return;
   }
 
-  deployment.toCreate.set(urn, op);
+  toCreate(deployment).set(urn, op);
   const before = registration.before ?? storedBefore(op, registration.context);
   if (before && !registration.replacement) {
     const replacing = new Operation(deployment, handler, op.declaration, before.state, before.id);

@@ -21,6 +21,7 @@ import { look } from "./read-live";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
 import { readBack } from "./read-back";
+import { storeWritten } from "./store-written";
 import { heldUp, permitted, type Triage, triage } from "./triage";
 
 const MAX_REPLANS = 8;
@@ -36,7 +37,7 @@ export async function update(op: Operation, id: string): Promise<JsonObject> {
   );
   if (areOptionsAlone && op.tasks.size === 0) {
     op.ownership.claimInStoredParent();
-    return op.storeWritten({});
+    return storeWritten(op, {});
   }
 
   const convergence = new Convergence(op, step, id, plan);
@@ -47,7 +48,7 @@ export async function update(op: Operation, id: string): Promise<JsonObject> {
     if (!convergence.hasWritten) throw error;
     op.tasks.add(FINISH);
     const learnt = await withOldName(op, await convergence.undone());
-    throw new PartialFailure(error, id, op.storeWritten({ ...learnt, outputs: convergence.remembered }));
+    throw new PartialFailure(error, id, storeWritten(op, { ...learnt, outputs: convergence.remembered }));
   }
 }
 
@@ -173,7 +174,7 @@ class Convergence {
       );
     }
 
-    return op.storeWritten({
+    return storeWritten(op, {
       outputs,
       drift: [
         ...held.keys(),

@@ -1,4 +1,10 @@
-import type { Field, Report } from "./definition";
+export type Field = string | readonly (string | number)[];
+
+/** Reports a fault in a field. The message reads on from the field's name, says what to do, and quotes no value. */
+export type Report = (field: Field, message: string) => void;
+
+/** Looks for faults across fields. It ends silently at the first unknown value that it reads, so keep each one small. */
+export type Check<Args> = (args: Args, report: Report) => void;
 
 export function listed(words: readonly string[], joint = "and"): string {
   return words.length < 3

@@ -3,19 +3,11 @@ import mapKeys from "lodash/mapKeys";
 import memoize from "lodash/memoize";
 import type { z } from "zod";
 import { type JsonObject, type Path, type PlannedChange, type Rule, Rules, type RuleTable } from "../../diff";
+import type { Check } from "./checks";
 import type { ClaimsByType } from "./claims";
 import { foldExtra } from "./extra";
-import type { ForeignProviders } from "./foreign-providers";
 import type { References } from "./references";
 import type { Spelling } from "./wire";
-
-export type Field = string | readonly (string | number)[];
-
-/** Reports a fault in a field. The message reads on from the field's name, says what to do, and quotes no value. */
-export type Report = (field: Field, message: string) => void;
-
-/** Looks for faults across fields. It ends silently at the first unknown value that it reads, so keep each one small. */
-export type Check<Args> = (args: Args, report: Report) => void;
 
 export interface Outlook<Args> {
   readonly args: Args;
@@ -33,6 +25,12 @@ export type Advice<Args> = (outlook: Outlook<Args>) => string | undefined;
 
 /** A rule for every argument, and for any field below one that differs from it. */
 export type RulesOf<Args> = { readonly [Key in keyof Args]-?: Rule } & RuleTable;
+
+/** The packages whose providers say where such an object goes, and the arguments that say it here. */
+export interface ForeignProviders {
+  readonly packages: readonly string[];
+  readonly fields: readonly string[];
+}
 
 /** All that is particular to a resource, short of its API calls. Nothing here does I/O. */
 export interface Definition<Args> {

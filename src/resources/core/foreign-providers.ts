@@ -1,17 +1,11 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { packageOf } from "../../sdk-internals/resource-options";
-import type { Shape } from "./definition";
+import type { ForeignProviders, Shape } from "./definition";
 import { refusal } from "./references";
 import { fieldsOf } from "./shapes";
 
 /** The package of dynamic providers. Any other's plugin would be sent the resource, and would not know it. */
 export const DYNAMIC_PACKAGE = "pulumi-nodejs";
-
-/** The packages whose providers say where such an object goes, and the arguments that say it here. */
-export interface ForeignProviders {
-  readonly packages: readonly string[];
-  readonly fields: readonly string[];
-}
 
 const DATABRICKS: ForeignProviders = { packages: ["databricks"], fields: ["workspace", "account"] };
 
