@@ -90,7 +90,7 @@ function alternativesOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
   const plain = members.filter((each) => !isLater(each) && !isAnyWord(each));
   if (plain.length > 0) return plain;
 
-  const get = members[0]?.getProperty("get");
+  const get = members.map((each) => each.getProperty("get")).find(Boolean);
   const [signature] = get ? checker.getTypeOfSymbol(get).getCallSignatures() : [];
   return signature ? alternativesOf(checker, signature.getReturnType()) : members;
 }
@@ -116,5 +116,5 @@ function plainShapeOf(
   // JSON holds itself, without end.
   if (value.aliasSymbol?.name === "Json") return { type: "Record<string, unknown>", fields: [] };
   const shape = shapeOf(checker, value, [...path, "*"], [...above, type]);
-  return { ...shape, type: `Record<string, ${shape.type}>` };
+  return { ...shape, type: shape.type === "never" ? "{}" : `Record<string, ${shape.type}>` };
 }

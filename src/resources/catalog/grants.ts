@@ -50,6 +50,7 @@ const grant = z.strictObject({
 });
 
 const schema = z.strictObject({
+  /** Any workspace that is attached to the metastore. Default: that of a resource given as the object, else the ambient one. */
   workspace: securableFields.workspace,
   /** Who gets which privileges. Only these pairs of a principal and a privilege are owned. */
   grants: z.array(grant),

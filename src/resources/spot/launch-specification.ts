@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { count, extraField, oneOf, softLimit, text } from "../core";
+import { openBlock } from "./open-block";
 
 export const healthCheckTypes = [
   "EC2",
@@ -45,9 +46,9 @@ const ebs = z.strictObject({
   /** Whether it goes with its instance. */
   deleteOnTermination: z.boolean().optional(),
   /** A size that grows with the instance, in place of `volumeSize`. */
-  dynamicVolumeSize: dynamicSize.optional(),
+  dynamicVolumeSize: openBlock(dynamicSize).optional(),
   /** Operations that grow with the instance, in place of `iops`. */
-  dynamicIops: dynamicSize.optional(),
+  dynamicIops: openBlock(dynamicSize).optional(),
   ...extraField,
 });
 

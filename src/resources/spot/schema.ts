@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { allowReplaceField, count, extraField, ifExistsOrAnotherField, oneOf, text } from "../core";
+import { deallocationSchema } from "./deallocation";
 import { integrationsSchema } from "./integrations";
 import { launchSpecificationSchema } from "./launch-specification";
+import { openBlock } from "./open-block";
 import { rollSchema } from "./roll";
 import { scalingSchema } from "./scaling";
 import { capacityScheduleSchema } from "./schedule/schedule";
-import { deallocationSchema } from "./deallocation";
 import { strategySchema } from "./strategy";
 import { type Task, taskSchema } from "./tasks";
 
@@ -42,7 +43,7 @@ const instanceTypes = z.strictObject({
   /** The types for spot instances. */
   spot: z.array(text).min(1).optional(),
   /** What a spot instance must have, in place of `spot`. */
-  resourceRequirements: resourceRequirements.optional(),
+  resourceRequirements: openBlock(resourceRequirements).optional(),
   /** Those of `spot` to try first. */
   preferredSpot: z.array(text).optional(),
   /** What each type counts for, where `capacity.unit` is `"weight"`. Default: its vCPUs. */

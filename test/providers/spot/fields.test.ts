@@ -18,6 +18,7 @@ test.each([
     throughput: 2000,
     dynamicVolumeSize: { baseSize: 50, resource: "CPU", sizePerResourceUnit: 20 },
   }),
+  disk({ dynamicIops: { baseSize: 3000, resource: "CPU", sizePerResourceUnit: 20, untyped: true } }),
   { compute: computeWith({}, { privateIps: ["10.0.0.5"], elasticIps: ["eipalloc-1"] }) },
   { compute: computeWith({}, { volumeAttachments: { volumes: [{ deviceName: "/dev/xvdf", volumeId: "vol-1" }] } }) },
   launching({ resourceTagSpecification: { volumes: { shouldTag: true } } }),
