@@ -38,6 +38,8 @@ test("the lakehouse deploys, is renamed with its data, and is destroyed only onc
 
   expect((await stack.failing.destroy()).output).toMatch(/holds table revenue[^]*forceDestroy/);
   service.tables.get("orders_prod.gold.revenue").delete();
+  // A dropped table keeps its location in use until it is purged.
+  service.clock.advance(10 * 24 * 3_600_000);
   await stack.destroy();
   expect(service.catalogs.list().map(({ name }) => name)).toEqual(["main"]);
   expect(service.lostData()).toEqual([]);
