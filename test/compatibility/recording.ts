@@ -31,6 +31,8 @@ export function stillOptions(cloud: Cloud): EmulatorOptions {
 export const RECORDED_AT = "2026-01-07T12:00:00Z";
 
 const ORIGIN = "http://emulator.invalid";
+const ARM = "https://management.azure.com/";
+const AZURE_DATABRICKS = "2ff814a6-3304-4ab8-85cb-cd0e6f879c1d";
 const KEPT_HEADERS = ["content-type", "x-databricks-workspace-id", "x-databricks-org-id"];
 const isForSpot = (path: string) => path.startsWith("/aws/");
 
@@ -54,15 +56,18 @@ export function noteCalls(service: Emulator): Call[] {
 }
 
 export async function replay(service: Emulator, calls: readonly Call[]): Promise<void> {
-  const token = await signIn(service);
+  const [forArm, forDatabricks] = [await signIn(service, ARM), await signIn(service, AZURE_DATABRICKS)];
   for (const { method, target, headers, body } of calls) {
+    const token = target.startsWith("/api/") ? forDatabricks : forArm;
     const authorization = `Bearer ${isForSpot(target) ? service.env.SPOTINST_TOKEN : token}`;
     const answer = await fetch(service.url + target, { method, headers: { ...headers, authorization }, body });
     await answer.arrayBuffer();
   }
 }
 
-async function signIn({ url, cloud, accountId, azureEnv, clientId, clientSecret }: Emulator): Promise<string> {
+/** `resource` is what a token on Azure is for. */
+async function signIn(service: Emulator, resource: string): Promise<string> {
+  const { url, cloud, accountId, azureEnv, clientId, clientSecret } = service;
   const [path, form] =
     cloud === "azure"
       ? [
@@ -70,7 +75,7 @@ async function signIn({ url, cloud, accountId, azureEnv, clientId, clientSecret 
           {
             client_id: azureEnv.ARM_CLIENT_ID,
             client_secret: azureEnv.ARM_CLIENT_SECRET,
-            resource: "https://management.azure.com/",
+            resource,
           },
         ]
       : [
