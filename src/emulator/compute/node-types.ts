@@ -1,5 +1,5 @@
 import _ from "lodash";
-import type { Kernel } from "../kernel/kernel";
+import type { KernelEnvironment } from "../kernel/environment";
 import { invalidParameter } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
 import type { Cloud, Workspace } from "../kernel/workspace";
@@ -96,7 +96,7 @@ export interface NodeTypeOptions {
 }
 
 /** Node types belong to a cloud, not to a workspace, so workspaces that are made later have the added ones too. */
-const added = new WeakMap<Kernel, Row[]>();
+const added = new WeakMap<KernelEnvironment, Row[]>();
 
 export function addNodeType({ kernel }: Workspace, id: string, options: NodeTypeOptions = {}): void {
   const { cores = 4, memoryGb = 16, localDiskGb = 150, category = GENERAL, gpu = false } = options;

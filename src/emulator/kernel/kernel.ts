@@ -1,9 +1,8 @@
-import { type Clock, type ClockMode, createClock } from "./clock";
-import { Ids } from "./ids";
+import { type EnvironmentSettings, KernelEnvironment } from "./environment";
 import { type Refusal, refusal } from "./reply";
 import { bearerToken, namedWorkspaceId, type Request } from "./request";
 import { type Handler, type RoutedRequest, type RouteOptions, Router } from "./router";
-import { type Grant, type Principal, Tokens } from "./tokens";
+import type { Grant, Principal } from "./tokens";
 import type { Cloud, Workspace } from "./workspace";
 
 export interface AccountCall extends RoutedRequest {
@@ -14,23 +13,15 @@ export interface WorkspaceCall extends AccountCall {
   workspace: Workspace;
 }
 
-export interface KernelSettings {
-  url: string;
+export interface KernelSettings extends EnvironmentSettings {
+  /** The cloud of the default workspace. */
   cloud: Cloud;
-  clock: ClockMode;
-  switches: Record<string, boolean>;
-  durations: Record<string, number>;
 }
 
 export const expiredToken = (): Refusal => refusal(401, "UNAUTHENTICATED", "Token is expired");
 
-/** What the services share: time, identities, workspaces and routes. */
-export class Kernel {
-  readonly url: string;
-  readonly clock: Clock;
-  readonly ids: Ids;
-  readonly tokens: Tokens;
-  readonly accountId: string;
+/** What the services share: the environment, the workspaces and the routes. */
+export class Kernel extends KernelEnvironment {
   readonly router = new Router();
   /** By id. A service removes a workspace by deleting it here. */
   readonly workspaces = new Map<string, Workspace>();
@@ -39,28 +30,10 @@ export class Kernel {
   readonly guards: ((call: WorkspaceCall) => void)[] = [];
   /** Run on a signed-in call to a workspace that is gone, and may refuse it in other words than the usual ones. */
   readonly goneGuards: (() => void)[] = [];
-  /** The owner of the personal token. */
-  readonly user: Principal = { name: "deployer@example.com", kind: "user", isAdmin: true };
-  /** On whose behalf the handles act. */
-  readonly someoneElse: Principal = { name: "colleague@example.com", kind: "user", isAdmin: true };
 
-  constructor(private readonly settings: KernelSettings) {
-    this.url = settings.url;
-    this.clock = createClock(settings.clock);
-    this.ids = new Ids(settings.url);
-    this.tokens = new Tokens(this.clock);
-    this.accountId = this.ids.uuid();
+  constructor(settings: KernelSettings) {
+    super(settings);
     this.defaultWorkspace = this.addWorkspace(settings.cloud);
-  }
-
-  /** The live settings of the switches, typed by a service's own table. */
-  switches<Name extends string>(_table: Record<Name, string>): Readonly<Record<Name, boolean>> {
-    return this.settings.switches as Record<Name, boolean>;
-  }
-
-  /** The live durations, typed by a service's own table. */
-  durations<Name extends string>(_table: Record<Name, number>): Readonly<Record<Name, number>> {
-    return this.settings.durations as Record<Name, number>;
   }
 
   addWorkspace(cloud: Cloud, id = this.ids.digits(16)): Workspace {

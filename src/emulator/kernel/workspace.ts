@@ -1,11 +1,11 @@
-import type { Kernel } from "./kernel";
+import type { KernelEnvironment } from "./environment";
 import type { Principal } from "./tokens";
 
 export const CLOUDS = ["aws", "azure", "gcp"] as const;
 export type Cloud = (typeof CLOUDS)[number];
 
 export interface Workspace {
-  readonly kernel: Kernel;
+  readonly kernel: KernelEnvironment;
   readonly id: string;
   readonly cloud: Cloud;
   /** Tags that every cluster and pool of the workspace gets. */

@@ -35,8 +35,8 @@ export function guardCallers(kernel: Kernel): void {
   });
 }
 
-export function callerHandles(workspace: Workspace): CallerHandles {
-  const { kernel, id: workspaceId } = workspace;
+export function callerHandles(kernel: Kernel, workspace: Workspace): CallerHandles {
+  const { id: workspaceId } = workspace;
   return {
     signInAs(nameOrId, options) {
       const roster = rosterOf(workspace);

@@ -1,4 +1,4 @@
-import type { Kernel } from "../../kernel/kernel";
+import type { KernelEnvironment } from "../../kernel/environment";
 import type { Principal } from "../../kernel/tokens";
 import type { Wire } from "../../kernel/wire";
 
@@ -33,7 +33,7 @@ export class Identities {
   readonly #byName = new Map<string, Set<Identity>>();
   readonly #groups = new Set<Identity>();
 
-  constructor(private readonly kernel: Kernel) {
+  constructor(private readonly kernel: KernelEnvironment) {
     for (const principal of this.founders()) this.of(principal);
   }
 
@@ -121,9 +121,9 @@ export class Identities {
   }
 }
 
-const stores = new WeakMap<Kernel, Identities>();
+const stores = new WeakMap<KernelEnvironment, Identities>();
 
-export function identitiesOf(kernel: Kernel): Identities {
+export function identitiesOf(kernel: KernelEnvironment): Identities {
   const store = stores.get(kernel) ?? new Identities(kernel);
   stores.set(kernel, store);
   return store;

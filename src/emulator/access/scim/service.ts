@@ -23,7 +23,7 @@ export const scim = {
       },
       workspaceHandles: (workspace: Workspace) => ({
         ...identityHandles(() => new Realm(kernel, workspace)),
-        ...callerHandles(workspace),
+        ...callerHandles(kernel, workspace),
       }),
     };
   },
