@@ -1,76 +1,19 @@
-import type { AccountCall, Kernel } from "../kernel/kernel";
-import { type Refusal, refusal, Reply } from "../kernel/reply";
-import type { Handler } from "../kernel/router";
-import type { Wire } from "../kernel/wire";
-import { Configurations } from "./configurations";
+import type { Kernel } from "../kernel/kernel";
 import { Metastores } from "./metastores";
-import { durations, switches } from "./settings";
+import { WorkspaceSources } from "./workspace-sources";
 import { Workspaces } from "./workspaces";
 
-/** A fault that validation finds in a network. */
-export interface NetworkFault {
-  error_type: "credentials" | "vpc" | "subnet" | "securityGroup" | "networkAcl";
-  error_message: string;
+/** Everything that the account service keeps. One account stands in for those of all three clouds. */
+export class Account extends WorkspaceSources {
+  readonly metastores = new Metastores(this);
+  readonly workspaces = new Workspaces(this, this.metastores);
 }
 
-/** Everything that the account service keeps. One account stands in for those of all three clouds. */
-export class Account {
-  readonly switches: Readonly<Record<keyof typeof switches, boolean>>;
-  readonly durations: Readonly<typeof durations>;
-  readonly configurations = new Configurations(this);
-  readonly workspaces = new Workspaces(this);
-  readonly metastores = new Metastores(this);
-  /** When a role starts to pass validation, by ARN. One that is not listed passes. */
-  readonly rolesReadyAt = new Map<string, number>();
-  /** By VPC. */
-  readonly networkFaults = new Map<string, NetworkFault>();
-  /** The states other than `available` in which endpoints end up, by their AWS id. */
-  readonly endpointFates = new Map<string, string>();
-  deploymentPrefix: string | undefined;
-  revertsUpdates = false;
+const accounts = new WeakMap<Kernel, Account>();
 
-  constructor(readonly kernel: Kernel) {
-    this.switches = kernel.switches(switches);
-    this.durations = kernel.durations(durations);
-  }
-
-  now(): number {
-    return this.kernel.clock.now();
-  }
-
-  /** Adds a route given as `GET workspaces/:id`. */
-  route(methodAndPath: string, handle: Handler<AccountCall>): void {
-    this.kernel.accountRoute(methodAndPath.replace(" ", " /api/2.0/accounts/:accountId/"), (call) => {
-      if (call.params.accountId === this.kernel.accountId && call.principal.isAdmin) return handle(call);
-      throw this.refusal(403, "PERMISSION_DENIED", "This API is disabled for users without account admin status.");
-    });
-  }
-
-  refusal(status: number, code: string, message: string): Refusal {
-    return refusal(status, code, message, this.switches.accountErrorsAreText ? "text" : "standard");
-  }
-
-  malformed(message: string): Refusal {
-    return this.refusal(400, "MALFORMED_REQUEST", message);
-  }
-
-  missing(what: string, id: string | undefined): Refusal {
-    return this.refusal(404, "RESOURCE_DOES_NOT_EXIST", `${what} ${String(id)} does not exist.`);
-  }
-
-  deleted(view: Wire): Wire | Reply {
-    return this.switches.accountDeleteAnswersNothing ? new Reply(200) : view;
-  }
-
-  requireFreeName(name: unknown, taken: unknown[]): void {
-    if (!this.switches.accountNamesAreUnique || !taken.includes(name)) return;
-    throw this.refusal(409, "RESOURCE_ALREADY_EXISTS", `The name ${String(name)} is in use.`);
-  }
-
-  /** The two calls that validate a role spell their refusal differently. */
-  requireRole(arn: unknown, noun: "credential" | "credentials"): void {
-    if (this.now() >= (this.rolesReadyAt.get(String(arn)) ?? 0)) return;
-    const message = `Failed ${noun} validation checks: please use a valid cross account IAM role with permissions setup correctly.`;
-    throw refusal(400, "MALFORMED_REQUEST", message, "text");
-  }
+/** The kernel's one account, which the account service and Unity Catalog share. */
+export function accountOf(kernel: Kernel): Account {
+  const account = accounts.get(kernel) ?? new Account(kernel);
+  accounts.set(kernel, account);
+  return account;
 }

@@ -2,33 +2,33 @@ import _ from "lodash";
 import { z } from "zod";
 import { flag } from "../kernel/fields";
 import type { Wire } from "../kernel/wire";
-import type { Account } from "./account";
-import type { Configuration } from "./configurations";
+import type { Collection, Configuration, ConfigurationLookup, ConfigurationUsage } from "./configuration";
+import type { AccountEnvironment } from "./environment";
 
 /** What sets one collection of configurations apart. */
-export interface Kind {
+export interface ConfigurationType {
   /** As errors call it. */
   noun: string;
   idField: string;
   nameField?: string;
   schema: z.ZodType<Wire>;
   /** Validates what was sent, and gives the fields that the service adds for good. */
-  admit?(account: Account, fields: Wire): Wire;
+  admit?(account: AccountEnvironment, fields: Wire, configurations: ConfigurationLookup): Wire;
   /** The fields that depend on time or on other objects. */
-  status?(account: Account, configuration: Configuration): Wire;
+  status?(account: AccountEnvironment, configuration: Configuration, workspaces: ConfigurationUsage): Wire;
 }
 
 const text = z.string().min(1);
 const longName = z.string().min(4).max(256);
 const ids = z.array(text);
 
-function requireOneCloud(account: Account, fields: Wire, aws: string[], gcp: string): void {
+function requireOneCloud(account: AccountEnvironment, fields: Wire, aws: string[], gcp: string): void {
   const given = aws.filter((name) => name in fields).length;
   if (given === (gcp in fields ? 0 : aws.length)) return;
   throw account.malformed(`Give either ${aws.join(", ")} or ${gcp}.`);
 }
 
-const credentials: Kind = {
+const credentials: ConfigurationType = {
   noun: "Credential",
   idField: "credentials_id",
   nameField: "credentials_name",
@@ -44,7 +44,7 @@ const credentials: Kind = {
 
 export const roleOf = (fields: Wire): unknown => _.get(fields, "aws_credentials.sts_role.role_arn");
 
-const storage: Kind = {
+const storage: ConfigurationType = {
   noun: "Storage configuration",
   idField: "storage_configuration_id",
   nameField: "storage_configuration_name",
@@ -61,7 +61,7 @@ export const overlap = (a: Wire, b: Wire): boolean =>
 
 export const endpointsOf = (network: Wire): string[] => Object.values(network.vpc_endpoints ?? {}).flat() as string[];
 
-const networks: Kind = {
+const networks: ConfigurationType = {
   noun: "Network",
   idField: "network_id",
   nameField: "network_name",
@@ -75,17 +75,16 @@ const networks: Kind = {
       .optional(),
     vpc_endpoints: z.object({ rest_api: ids, dataplane_relay: ids }).partial().optional(),
   }),
-  admit(account, fields) {
-    const { configurations, switches } = account;
+  admit(account, fields, configurations) {
     requireOneCloud(account, fields, ["vpc_id", "subnet_ids", "security_group_ids"], "gcp_network_info");
     for (const id of endpointsOf(fields)) configurations.referenced("vpc-endpoints", id);
     const rival = configurations.all("networks").find((other) => overlap(other.fields, fields));
-    if (rival && switches.sharedSubnetsRefusedEarly) {
+    if (rival && account.switches.sharedSubnetsRefusedEarly) {
       throw account.malformed(`A subnet or security group is already used by network ${rival.id}.`);
     }
     return {};
   },
-  status({ workspaces }, { id, fields, fault }) {
+  status(_account, { id, fields, fault }, workspaces) {
     const user = workspaces.using(id);
     // The lists are sets, and come back in no particular order.
     const lists = _.mapValues(_.pick(fields, "subnet_ids", "security_group_ids"), (list) =>
@@ -100,7 +99,7 @@ const networks: Kind = {
   },
 };
 
-const keys: Kind = {
+const keys: ConfigurationType = {
   noun: "Customer-managed key",
   idField: "customer_managed_key_id",
   schema: z.object({
@@ -128,7 +127,7 @@ const keys: Kind = {
   },
 };
 
-const privateAccess: Kind = {
+const privateAccess: ConfigurationType = {
   noun: "Private access settings",
   idField: "private_access_settings_id",
   nameField: "private_access_settings_name",
@@ -139,14 +138,14 @@ const privateAccess: Kind = {
     private_access_level: z.enum(["ACCOUNT", "ENDPOINT"]).default("ACCOUNT"),
     allowed_vpc_endpoint_ids: ids.optional(),
   }),
-  admit({ configurations, kernel }, fields) {
+  admit({ kernel }, fields, configurations) {
     const allowed = (fields.allowed_vpc_endpoint_ids ?? []) as string[];
     for (const id of allowed) configurations.referenced("vpc-endpoints", id);
     return { public_access_enabled: fields.public_access_enabled ?? kernel.defaultWorkspace.cloud === "gcp" };
   },
 };
 
-const endpoints: Kind = {
+const endpoints: ConfigurationType = {
   noun: "VPC endpoint",
   idField: "vpc_endpoint_id",
   nameField: "vpc_endpoint_name",
@@ -172,8 +171,7 @@ const endpoints: Kind = {
   },
 };
 
-/** By the collection's name in the API. */
-export const KINDS = {
+export const CONFIGURATION_TYPES: Readonly<Record<Collection, ConfigurationType>> = {
   credentials,
   "storage-configurations": storage,
   networks,
@@ -181,5 +179,3 @@ export const KINDS = {
   "private-access-settings": privateAccess,
   "vpc-endpoints": endpoints,
 };
-
-export type Collection = keyof typeof KINDS;

@@ -2,27 +2,17 @@ import _ from "lodash";
 import { readFields } from "../kernel/fields";
 import { refusal } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
-import type { Account, NetworkFault } from "./account";
-import { type Collection, endpointsOf, KINDS } from "./kinds";
+import type { Collection, Configuration, ConfigurationLookup, ConfigurationUsage } from "./configuration";
+import { CONFIGURATION_TYPES, endpointsOf } from "./configuration-types";
+import type { AccountEnvironment } from "./environment";
 
-/** Credentials, storage, a network, a key, private access settings or an endpoint. */
-export interface Configuration {
-  readonly collection: Collection;
-  readonly id: string;
-  readonly createdAt: number;
-  fields: Wire;
-  /** What the last workspace to try this network found. */
-  fault?: NetworkFault;
-  /** Set by a delete. */
-  goneAt?: number;
-}
+export const nameOf = ({ collection, fields }: Configuration): unknown => fields[CONFIGURATION_TYPES[collection].nameField ?? ""];
 
-export const nameOf = ({ collection, fields }: Configuration): unknown => fields[KINDS[collection].nameField ?? ""];
-
-export class Configurations {
+/** The configurations of the account, of every type. */
+export class Configurations implements ConfigurationLookup {
   readonly #all: Configuration[] = [];
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountEnvironment) {}
 
   all(collection: Collection): Configuration[] {
     return this.#all.filter((each) => each.collection === collection && each.goneAt === undefined);
@@ -32,13 +22,12 @@ export class Configurations {
   get(collection: Collection, id: string | undefined): Configuration {
     const found = this.#all.find((each) => each.collection === collection && each.id === id);
     if (found && this.account.now() < (found.goneAt ?? Infinity)) return found;
-    throw this.account.missing(KINDS[collection].noun, id);
+    throw this.account.missing(CONFIGURATION_TYPES[collection].noun, id);
   }
 
-  /** One that a request's body names, so that its absence is the request's fault. */
   referenced(collection: Collection, id: unknown): Configuration {
     const found = this.all(collection).find((each) => each.id === id);
-    if (!found) throw this.account.malformed(`${KINDS[collection].noun} ${String(id)} is not in this account.`);
+    if (!found) throw this.account.malformed(`${CONFIGURATION_TYPES[collection].noun} ${String(id)} is not in this account.`);
     return found;
   }
 
@@ -53,58 +42,37 @@ export class Configurations {
     configuration.fields = this.#read(configuration.collection, sent, configuration);
   }
 
-  delete(configuration: Configuration): void {
+  delete(configuration: Configuration, workspaces: ConfigurationUsage): void {
     const { account } = this;
     const { collection, id } = configuration;
     const networks = this.all("networks").filter(({ fields }) => endpointsOf(fields).includes(id));
-    const user = [configuration, ...networks].map((each) => account.workspaces.using(each.id)).find(Boolean);
+    const user = [configuration, ...networks].map((each) => workspaces.using(each.id)).find(Boolean);
     if (user && collection === "networks" && account.switches.usedNetworkDeleteIsBare409) {
       throw refusal(409, "INVALID_STATE", "The network is in use.", "empty");
     }
     if (user) {
-      const message = `Unable to delete, ${KINDS[collection].noun} is being used by active workspace ${user.id}`;
+      const message = `Unable to delete, ${CONFIGURATION_TYPES[collection].noun} is being used by active workspace ${user.id}`;
       throw refusal(400, "INVALID_STATE", message, "text");
     }
     configuration.goneAt ??= account.now() + (collection === "networks" ? account.durations.networkDelete : 0);
   }
 
-  view(configuration: Configuration): Wire {
-    const kind = KINDS[configuration.collection];
+  view(configuration: Configuration, workspaces: ConfigurationUsage): Wire {
+    const type = CONFIGURATION_TYPES[configuration.collection];
     return {
-      [kind.idField]: configuration.id,
+      [type.idField]: configuration.id,
       account_id: this.account.kernel.accountId,
       creation_time: configuration.createdAt,
       ..._.omitBy(configuration.fields, (value) => _.isEqual(value, [])),
-      ...kind.status?.(this.account, configuration),
+      ...type.status?.(this.account, configuration, workspaces),
     };
   }
 
   #read(collection: Collection, sent: unknown, itself?: Configuration): Wire {
-    const kind = KINDS[collection];
-    const fields = readFields(kind.schema, sent);
+    const type = CONFIGURATION_TYPES[collection];
+    const fields = readFields(type.schema, sent);
     const others = _.without(this.all(collection), itself) as Configuration[];
-    if (kind.nameField) this.account.requireFreeName(fields[kind.nameField], others.map(nameOf));
-    return _.merge(fields, kind.admit?.(this.account, fields));
+    if (type.nameField) this.account.requireFreeName(fields[type.nameField], others.map(nameOf));
+    return _.merge(fields, type.admit?.(this.account, fields, this));
   }
-}
-
-export function addConfigurationRoutes(account: Account): void {
-  const { configurations } = account;
-  for (const collection of Object.keys(KINDS) as Collection[]) {
-    account.route(`POST ${collection}`, ({ body }) => configurations.view(configurations.create(collection, body)));
-    account.route(`GET ${collection}`, () => configurations.all(collection).map((each) => configurations.view(each)));
-    account.route(`GET ${collection}/:id`, ({ params }) =>
-      configurations.view(configurations.get(collection, params.id)),
-    );
-    account.route(`DELETE ${collection}/:id`, ({ params }) => {
-      const configuration = configurations.get(collection, params.id);
-      configurations.delete(configuration);
-      return account.deleted(configurations.view(configuration));
-    });
-  }
-  account.route("PUT private-access-settings/:id", ({ params, body }) => {
-    const configuration = configurations.get("private-access-settings", params.id);
-    configurations.overwrite(configuration, body);
-    return configurations.view(configuration);
-  });
 }

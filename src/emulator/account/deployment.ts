@@ -3,8 +3,9 @@ import { computeOf } from "../compute/compute";
 import { readFields } from "../kernel/fields";
 import type { Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
-import type { Account } from "./account";
+import type { ConfigurationUsage } from "./configuration";
 import { checkReferences, type Fields, isNetworkSound, regionOf, Updatable } from "./workspace-fields";
+import type { WorkspaceSources } from "./workspace-sources";
 
 export type Status = "PROVISIONING" | "RUNNING" | "FAILED" | "CANCELLING";
 
@@ -24,7 +25,7 @@ export class Deployment {
   #update: { changes: Partial<Fields>; doneAt: number; holds: boolean } | undefined;
 
   constructor(
-    private readonly account: Account,
+    private readonly account: WorkspaceSources,
     readonly workspace: Workspace,
     readonly fields: Fields,
     /** When it is first `RUNNING`, or `FAILED`. */
@@ -63,7 +64,7 @@ export class Deployment {
     if (changes.custom_tags) this.workspace.defaultTags = changes.custom_tags;
   }
 
-  startUpdate(sent: unknown, mask: string | undefined): void {
+  startUpdate(sent: unknown, mask: string | undefined, workspaces: ConfigurationUsage): void {
     const { account, fields } = this;
     if (this.status === "FAILED") {
       throw account.malformed(
@@ -80,7 +81,7 @@ export class Deployment {
     if (changes.storage_customer_managed_key_id && fields.storage_customer_managed_key_id) {
       throw account.malformed("The storage key of a workspace cannot be changed.");
     }
-    checkReferences(account, changes, regionOf(fields), this.id);
+    checkReferences(account, workspaces, changes, regionOf(fields), this.id);
     const isExempt = !account.switches.tagsNeedStoppedCompute && _.isEmpty(_.omit(changes, "custom_tags"));
     const clusters = computeOf(this.workspace).clusters.all();
     if (!isExempt && clusters.some(({ state }) => state !== "TERMINATED")) {

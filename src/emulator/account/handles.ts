@@ -2,10 +2,10 @@ import { theOne } from "../kernel/lookup";
 import { asReceived, mergePatch, type Wire } from "../kernel/wire";
 import { identitiesOf } from "../access/scim/identities";
 import { rosterOf } from "../access/scim/roster";
-import type { Account, NetworkFault } from "./account";
-import { type Configuration, nameOf } from "./configurations";
+import type { Account } from "./account";
+import type { Collection, Configuration, NetworkFault } from "./configuration";
+import { nameOf } from "./configurations";
 import type { Deployment } from "./deployment";
-import type { Collection } from "./kinds";
 import type { Attachment, Metastore } from "./metastores";
 import { assignedIn, permissionOf } from "./permission-assignments";
 
@@ -57,17 +57,17 @@ export interface ProvisioningHandles {
   setDeploymentPrefix(prefix: string): void;
 }
 
-function configurationHandle({ configurations }: Account, configuration: Configuration): ConfigurationHandle {
+function configurationHandle({ configurations, workspaces }: Account, configuration: Configuration): ConfigurationHandle {
   return {
     id: configuration.id,
     get name() {
       return (nameOf(configuration) as string | undefined) ?? configuration.id;
     },
     get details() {
-      return asReceived(configurations.view(configuration));
+      return asReceived(configurations.view(configuration, workspaces));
     },
     edit: (patch) => void (configuration.fields = mergePatch(configuration.fields, patch)),
-    delete: () => configurations.delete(configuration),
+    delete: () => configurations.delete(configuration, workspaces),
   };
 }
 

@@ -1,12 +1,12 @@
 import type { Kernel } from "../kernel/kernel";
 import type { Service } from "../kernel/service";
-import { Account } from "./account";
-import { addConfigurationRoutes } from "./configurations";
+import { accountOf } from "./account";
+import { addConfigurationRoutes } from "./configuration-routes";
 import { provisioningHandles } from "./handles";
-import { addMetastoreRoutes } from "./metastores";
+import { addMetastoreRoutes } from "./metastore-routes";
 import { addPermissionAssignmentRoutes } from "./permission-assignments";
 import { durations, switches } from "./settings";
-import { addWorkspaceRoutes } from "./workspaces";
+import { addWorkspaceRoutes } from "./workspace-routes";
 
 export type { AccountWorkspaceHandle, ConfigurationHandle } from "./handles";
 
@@ -15,7 +15,7 @@ export const account = {
   switches,
   durations,
   start(kernel: Kernel) {
-    const state = new Account(kernel);
+    const state = accountOf(kernel);
     addConfigurationRoutes(state);
     addWorkspaceRoutes(state);
     addMetastoreRoutes(state);

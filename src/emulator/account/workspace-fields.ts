@@ -1,8 +1,10 @@
 import _ from "lodash";
 import { z } from "zod";
 import type { Wire } from "../kernel/wire";
-import type { Account } from "./account";
-import { overlap, roleOf } from "./kinds";
+import type { ConfigurationUsage } from "./configuration";
+import { overlap, roleOf } from "./configuration-types";
+import type { AccountEnvironment } from "./environment";
+import type { WorkspaceSources } from "./workspace-sources";
 
 const text = z.string().min(1);
 
@@ -36,7 +38,7 @@ export type Fields = z.infer<typeof Creatable>;
 export const regionOf = (fields: Partial<Fields>): string | undefined => fields.aws_region ?? fields.location;
 
 /** Refuses a new workspace whose fields do not go together. */
-export function checkShape(account: Account, fields: Fields): void {
+export function checkShape(account: AccountEnvironment, fields: Fields): void {
   const isGcp = fields.location !== undefined;
   const classic = isGcp ? ["cloud_resource_container"] : ["credentials_id", "storage_configuration_id"];
   const isServerless = fields.compute_mode === "SERVERLESS";
@@ -53,12 +55,13 @@ export function checkShape(account: Account, fields: Fields): void {
 
 /** Refuses configurations that do not exist, or that this workspace cannot use. */
 export function checkReferences(
-  account: Account,
+  account: WorkspaceSources,
+  workspaces: ConfigurationUsage,
   fields: Partial<Fields>,
   region?: string,
   workspaceId?: string,
 ): void {
-  const { configurations, workspaces } = account;
+  const { configurations } = account;
   if (fields.credentials_id) {
     account.requireRole(roleOf(configurations.referenced("credentials", fields.credentials_id).fields), "credentials");
   }
@@ -88,7 +91,7 @@ export function checkReferences(
 }
 
 /** Validates the network in its cloud, and leaves the verdict on it. */
-export function isNetworkSound(account: Account, networkId: string | undefined): boolean {
+export function isNetworkSound(account: WorkspaceSources, networkId: string | undefined): boolean {
   if (networkId === undefined) return true;
   const network = account.configurations.referenced("networks", networkId);
   const vpc = network.fields.vpc_id ?? _.get(network.fields, "gcp_network_info.vpc_id");

@@ -1,19 +1,20 @@
 import { requireWorkerEnvironment } from "../compute/worker-environment";
 import { readFields } from "../kernel/fields";
 import type { WorkspaceCall } from "../kernel/kernel";
-import { refusal } from "../kernel/reply";
 import type { Principal } from "../kernel/tokens";
 import type { Workspace } from "../kernel/workspace";
 import { rosterOf } from "../access/scim/roster";
-import type { Account } from "./account";
+import type { ConfigurationUsage } from "./configuration";
 import { Deployment } from "./deployment";
+import type { Metastores } from "./metastores";
 import { checkReferences, checkShape, Creatable, isNetworkSound, regionOf } from "./workspace-fields";
+import type { WorkspaceSources } from "./workspace-sources";
 
 /** Every workspace of the emulator, whether or not the account API made it. */
-export class Workspaces {
+export class Workspaces implements ConfigurationUsage {
   readonly #byId = new Map<string, Deployment>();
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: WorkspaceSources, private readonly metastores: Metastores) {}
 
   /** Those that are being deleted too. */
   all(): Deployment[] {
@@ -30,7 +31,6 @@ export class Workspaces {
     return found;
   }
 
-  /** The workspace that keeps a configuration from being deleted. */
   using(configurationId: string): Deployment | undefined {
     return this.all().find((deployment) => deployment.uses(configurationId));
   }
@@ -43,7 +43,7 @@ export class Workspaces {
       fields.workspace_name,
       this.all().map((other) => other.fields.workspace_name),
     );
-    checkReferences(account, fields, regionOf(fields));
+    checkReferences(account, this, fields, regionOf(fields));
     fields.deployment_name = this.#deploymentName(fields.deployment_name);
 
     const workspace = account.kernel.addWorkspace(fields.location === undefined ? "aws" : "gcp");
@@ -55,7 +55,7 @@ export class Workspaces {
     workspace.admits = ({ name, kind }) => deployment.hasStarted && roster.find(name, kind) !== undefined;
     workspace.defaultTags = fields.custom_tags ?? {};
     this.#byId.set(workspace.id, deployment);
-    account.metastores.greet(deployment);
+    this.metastores.greet(deployment);
     return deployment;
   }
 
@@ -87,25 +87,4 @@ export class Workspaces {
     }
     return name;
   }
-}
-
-export function addWorkspaceRoutes(account: Account): void {
-  const { workspaces } = account;
-  account.kernel.guards.push((call) => workspaces.guard(call));
-  account.kernel.goneGuards.push(() => {
-    if (account.switches.deletedWorkspaceSaysForbidden) throw refusal(403, "PERMISSION_DENIED", "Request refused.");
-  });
-  account.route("POST workspaces", ({ body, principal }) => workspaces.create(body, principal).view());
-  account.route("GET workspaces", () => workspaces.all().map((deployment) => deployment.view()));
-  account.route("GET workspaces/:id", ({ params }) => workspaces.get(params.id).view());
-  account.route("PATCH workspaces/:id", ({ params, query, body }) => {
-    const deployment = workspaces.get(params.id);
-    deployment.startUpdate(body, query.update_mask?.toString());
-    return deployment.view();
-  });
-  account.route("DELETE workspaces/:id", ({ params }) => {
-    const deployment = workspaces.get(params.id);
-    workspaces.delete(deployment);
-    return account.deleted(deployment.view());
-  });
 }

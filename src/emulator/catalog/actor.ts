@@ -3,11 +3,11 @@ import type { Principal } from "../kernel/tokens";
 import type { Workspace } from "../kernel/workspace";
 import { identitiesOf, type Identity } from "../access/scim/identities";
 import { type Grantee, membershipsOf } from "./principals";
-import type { UnityCatalog } from "./unity-catalog";
+import type { CatalogState } from "./state";
 
 /** Who is acting, and from where. */
 export interface Actor {
-  readonly unity: UnityCatalog;
+  readonly unity: CatalogState;
   readonly identity: Identity;
   readonly memberships: ReadonlySet<Grantee>;
   /** Absent on the account's routes and for handles, where isolation does not apply. */
@@ -19,12 +19,12 @@ export interface Actor {
   readonly hasAllRights: boolean;
 }
 
-export function handleActor(unity: UnityCatalog, principal: Principal = unity.kernel.someoneElse): Actor {
+export function handleActor(unity: CatalogState, principal: Principal = unity.kernel.someoneElse): Actor {
   const identity = identitiesOf(unity.kernel).of(principal);
   return { unity, identity, memberships: new Set([identity]), isHandle: true, hasAllRights: true };
 }
 
-export function callerOf(unity: UnityCatalog, call: AccountCall & { workspace?: Workspace }): Actor {
+export function callerOf(unity: CatalogState, call: AccountCall & { workspace?: Workspace }): Actor {
   const identities = identitiesOf(unity.kernel);
   const identity = identities.of(call.principal);
   return {

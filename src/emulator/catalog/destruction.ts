@@ -1,6 +1,6 @@
 import type { Actor } from "./actor";
 import type { Securable } from "./securable";
-import type { LostData } from "./unity-catalog";
+import type { LostData } from "./state";
 
 const isManaged = ({ fields }: Securable): boolean => (fields.table_type ?? fields.volume_type) === "MANAGED";
 

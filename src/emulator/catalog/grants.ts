@@ -3,7 +3,8 @@ import { z } from "zod";
 import { readFields } from "../kernel/fields";
 import { invalidParameter } from "../kernel/reply";
 import type { Actor } from "./actor";
-import { type Grantee, granteeNamed, isDeleted } from "./principals";
+import { granteeNamed, isDeleted } from "./principal-lookup";
+import type { Grantee } from "./principals";
 import { isCoveredByAll, storedPrivilege } from "./privileges";
 import type { Grants, Securable } from "./securable";
 

@@ -6,7 +6,7 @@ import { handleActor } from "./actor";
 import { type BindingType, changeBindings } from "./bindings";
 import { assignmentsOf, changeGrants } from "./grants";
 import { findParent } from "./lookup";
-import { granteeNamed } from "./principals";
+import { granteeNamed } from "./principal-lookup";
 import type { Securable } from "./securable";
 import { type TypeName, TYPES } from "./types";
 import type { UnityCatalog } from "./unity-catalog";

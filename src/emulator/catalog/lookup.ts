@@ -48,9 +48,3 @@ export function findParent(
   const parentType = levels.at(-1);
   return parentType ? find(actor, metastore, [parentType], names.join(".")) : metastore;
 }
-
-export function findMetastore(actor: Actor, id: string): Securable {
-  const metastore = actor.unity.metastores().find((each) => each.id === id);
-  if (!metastore) throw missing(actor, "metastore", id);
-  return metastore;
-}

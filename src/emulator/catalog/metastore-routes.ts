@@ -8,11 +8,11 @@ import { Refusal } from "../kernel/reply";
 import type { Handler } from "../kernel/router";
 import { isWire } from "../kernel/wire";
 import { type Actor, callerOf } from "./actor";
-import { denied } from "./errors";
+import { denied, missing } from "./errors";
 import { pageIn } from "./listing";
-import { findMetastore } from "./lookup";
 import { isMetastoreAdmin } from "./rights";
 import { catalogRoute } from "./routes";
+import type { Securable } from "./securable";
 import { BASE, type CatalogCall, commonStore, type Store, storeOf } from "./store";
 import type { UnityCatalog } from "./unity-catalog";
 import { viewOf } from "./view";
@@ -26,21 +26,27 @@ function requireAccountAdmin({ principal }: Call): void {
   if (!principal.isAdmin) throw denied("This API is disabled for users without account admin status.");
 }
 
-const metastoreStore: Store<Call> = {
+function findMetastore(unity: UnityCatalog, actor: Actor, id: string): Securable {
+  const metastore = unity.metastores().find((each) => each.id === id);
+  if (!metastore) throw missing(actor, "metastore", id);
+  return metastore;
+}
+
+const metastoreStoreOf = (unity: UnityCatalog): Store<Call> => ({
   ...commonStore,
   list(call) {
     requireAccountAdmin(call);
-    return call.actor.unity.metastores();
+    return unity.metastores();
   },
   page: (items, { actor, query }) => (actor.workspace ? pageIn(actor, items, query) : { items }),
   get(id, { actor }) {
-    const metastore = findMetastore(actor, id);
+    const metastore = findMetastore(unity, actor, id);
     if (!isMetastoreAdmin(actor, metastore)) throw denied(`User is not an owner of Metastore '${metastore.name}'.`);
     return metastore;
   },
   create(sent, call) {
     requireAccountAdmin(call);
-    const { unity, workspace } = call.actor;
+    const { workspace } = call.actor;
     const region = workspace
       ? (sent.region ?? regionOf(unity.account.workspaces.get(workspace.id).fields))
       : readFields(InRegion, sent).region;
@@ -49,10 +55,11 @@ const metastoreStore: Store<Call> = {
     return create(call.actor, "metastore", undefined, { ...sent, region });
   },
   view: (item, { actor }) => viewOf(actor, item),
-};
+});
 
 function addWorkspaceRoutes(unity: UnityCatalog): void {
   const { kernel, account } = unity;
+  const metastoreStore = metastoreStoreOf(unity);
   addCollectionRoutes(
     (pattern, handle: Handler<Call>) =>
       kernel.workspaceRoute(pattern, (call) => handle({ ...call, actor: callerOf(unity, call) })),
@@ -70,6 +77,7 @@ function addWorkspaceRoutes(unity: UnityCatalog): void {
 /** The account's routes cannot rename, and cannot force an update. */
 function addAccountRoutes(unity: UnityCatalog): void {
   const { account } = unity;
+  const metastoreStore = metastoreStoreOf(unity);
   const route = (pattern: string, handle: Handler<AccountCall>): void =>
     account.route(pattern, (call) => {
       try {
@@ -92,7 +100,7 @@ function addAccountRoutes(unity: UnityCatalog): void {
     }),
   );
   route("GET metastores/:id/workspaces", (call) => {
-    const { id } = findMetastore(callerOf(unity, call), call.params.id ?? "");
+    const { id } = findMetastore(unity, callerOf(unity, call), call.params.id ?? "");
     const attached = account.workspaces
       .all()
       .filter((each) => account.metastores.attachments.get(each)?.metastoreId === id);
@@ -104,7 +112,7 @@ function addAccountRoutes(unity: UnityCatalog): void {
     (pattern, handle: Handler<CatalogCall>) =>
       route(pattern, (call) => {
         const actor = callerOf(unity, call);
-        return handle({ ...call, actor, metastore: findMetastore(actor, call.params.id ?? "") });
+        return handle({ ...call, actor, metastore: findMetastore(unity, actor, call.params.id ?? "") });
       }),
     { path: "metastores/:id/storage-credentials", listField: "storage_credentials", ...wrappedIn("credential_info") },
     ({ body }): Store<CatalogCall> => {

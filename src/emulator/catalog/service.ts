@@ -7,10 +7,11 @@ import { catalogHandles } from "./handles";
 import { addMetastoreRoutes } from "./metastore-routes";
 import { addSecurableRoutes, catalogRoute } from "./routes";
 import { durations, switches } from "./settings";
-import { type LostData, unityCatalogOf } from "./unity-catalog";
+import type { LostData } from "./state";
+import { unityCatalogOf } from "./unity-catalog";
 
 export type { RegisteredModelHandle, SecurableHandle, VolumeHandle } from "./handles";
-export type { LostData } from "./unity-catalog";
+export type { LostData } from "./state";
 
 /** Unity Catalog: metastores, all that they hold, and its grants. It starts after the account. */
 export const catalog = {
