@@ -77,7 +77,7 @@ interface StartingMetastore {
 
 export type Emulator = Controls & Lifetime & ServiceHandles & WorkspaceHandle & StartingMetastore;
 
-function boot(url: string, options: EmulatorOptions): { dispatcher: Dispatcher; face: Omit<Emulator, keyof Lifetime> } {
+function boot(url: string, options: EmulatorOptions): { dispatcher: Dispatcher; api: Omit<Emulator, keyof Lifetime> } {
   const { cloud = "aws", clock = "real", latencyMs = 0 } = options;
   const switches = _.defaults(
     { ...options.switches },
@@ -112,7 +112,7 @@ function boot(url: string, options: EmulatorOptions): { dispatcher: Dispatcher; 
   };
   const handles = Object.assign({}, ...started.map((service) => service.handles)) as ServiceHandles;
   const metastoreId = setUpCatalog(kernel, [handles.clientId, handles.entra.clientId], options.metastore);
-  return { dispatcher, face: { ...workspace(kernel.defaultWorkspace.id), ...handles, ...controls, metastoreId } };
+  return { dispatcher, api: { ...workspace(kernel.defaultWorkspace.id), ...handles, ...controls, metastoreId } };
 }
 
 /** Starts stand-ins for the services, on 127.0.0.1 only, with one empty workspace. */
@@ -132,10 +132,10 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
   });
 
   const emulator: Emulator = {
-    ...running.face,
+    ...running.api,
     reset() {
       running = boot(url, options);
-      Object.assign(emulator, running.face);
+      Object.assign(emulator, running.api);
     },
     close: () =>
       new Promise((resolve) => {

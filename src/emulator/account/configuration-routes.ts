@@ -9,9 +9,7 @@ export function addConfigurationRoutes(account: Account): void {
   for (const collection of Object.keys(CONFIGURATION_TYPES) as Collection[]) {
     account.route(`POST ${collection}`, ({ body }) => view(configurations.create(collection, body)));
     account.route(`GET ${collection}`, () => configurations.all(collection).map(view));
-    account.route(`GET ${collection}/:id`, ({ params }) =>
-      view(configurations.get(collection, params.id)),
-    );
+    account.route(`GET ${collection}/:id`, ({ params }) => view(configurations.get(collection, params.id)));
     account.route(`DELETE ${collection}/:id`, ({ params }) => {
       const configuration = configurations.get(collection, params.id);
       configurations.delete(configuration, workspaces);

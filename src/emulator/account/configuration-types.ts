@@ -5,14 +5,14 @@ import type { Wire } from "../kernel/wire";
 import type { Collection, Configuration, ConfigurationLookup, ConfigurationUsage } from "./configuration";
 import type { AccountEnvironment } from "./environment";
 
-/** What sets one collection of configurations apart. */
+/** What is particular to one type of configuration. */
 export interface ConfigurationType {
   /** As errors call it. */
   noun: string;
   idField: string;
   nameField?: string;
   schema: z.ZodType<Wire>;
-  /** Validates what was sent, and gives the fields that the service adds for good. */
+  /** Validates what was sent, and gives the fields that the service adds and stores. */
   admit?(account: AccountEnvironment, fields: Wire, configurations: ConfigurationLookup): Wire;
   /** The fields that depend on time or on other objects. */
   status?(account: AccountEnvironment, configuration: Configuration, workspaces: ConfigurationUsage): Wire;
@@ -78,9 +78,9 @@ const networks: ConfigurationType = {
   admit(account, fields, configurations) {
     requireOneCloud(account, fields, ["vpc_id", "subnet_ids", "security_group_ids"], "gcp_network_info");
     for (const id of endpointsOf(fields)) configurations.referenced("vpc-endpoints", id);
-    const rival = configurations.all("networks").find((other) => overlap(other.fields, fields));
-    if (rival && account.switches.sharedSubnetsRefusedEarly) {
-      throw account.malformed(`A subnet or security group is already used by network ${rival.id}.`);
+    const conflicting = configurations.all("networks").find((other) => overlap(other.fields, fields));
+    if (conflicting && account.switches.sharedSubnetsRefusedEarly) {
+      throw account.malformed(`A subnet or security group is already used by network ${conflicting.id}.`);
     }
     return {};
   },
@@ -166,8 +166,8 @@ const endpoints: ConfigurationType = {
   status(account, { fields, createdAt }) {
     if (fields.gcp_vpc_endpoint_info) return {};
     const isPending = account.now() < createdAt + account.durations.endpointAcceptance;
-    const fate = account.endpointFates.get(String(fields.aws_vpc_endpoint_id)) ?? "available";
-    return { state: isPending ? "pendingAcceptance" : fate };
+    const finalState = account.endpointFinalStates.get(String(fields.aws_vpc_endpoint_id)) ?? "available";
+    return { state: isPending ? "pendingAcceptance" : finalState };
   },
 };
 

@@ -6,7 +6,10 @@ import type { Collection, Configuration, ConfigurationLookup, ConfigurationUsage
 import { CONFIGURATION_TYPES, endpointsOf } from "./configuration-types";
 import type { AccountEnvironment } from "./environment";
 
-export const nameOf = ({ collection, fields }: Configuration): unknown => fields[CONFIGURATION_TYPES[collection].nameField ?? ""];
+export const nameOf = ({ collection, fields }: Configuration): unknown =>
+  fields[CONFIGURATION_TYPES[collection].nameField ?? ""];
+
+const nounOf = (collection: Collection): string => CONFIGURATION_TYPES[collection].noun;
 
 /** The configurations of the account, of every type. */
 export class Configurations implements ConfigurationLookup {
@@ -18,16 +21,16 @@ export class Configurations implements ConfigurationLookup {
     return this.#all.filter((each) => each.collection === collection && each.goneAt === undefined);
   }
 
-  /** Also one that is deleted and still lingers. */
+  /** It also finds a deleted configuration, for as long as that can still be read. */
   get(collection: Collection, id: string | undefined): Configuration {
     const found = this.#all.find((each) => each.collection === collection && each.id === id);
     if (found && this.account.now() < (found.goneAt ?? Infinity)) return found;
-    throw this.account.missing(CONFIGURATION_TYPES[collection].noun, id);
+    throw this.account.missing(nounOf(collection), id);
   }
 
   referenced(collection: Collection, id: unknown): Configuration {
     const found = this.all(collection).find((each) => each.id === id);
-    if (!found) throw this.account.malformed(`${CONFIGURATION_TYPES[collection].noun} ${String(id)} is not in this account.`);
+    if (!found) throw this.account.malformed(`${nounOf(collection)} ${String(id)} is not in this account.`);
     return found;
   }
 
@@ -51,7 +54,7 @@ export class Configurations implements ConfigurationLookup {
       throw refusal(409, "INVALID_STATE", "The network is in use.", "empty");
     }
     if (user) {
-      const message = `Unable to delete, ${CONFIGURATION_TYPES[collection].noun} is being used by active workspace ${user.id}`;
+      const message = `Unable to delete, ${nounOf(collection)} is being used by active workspace ${user.id}`;
       throw refusal(400, "INVALID_STATE", message, "text");
     }
     configuration.goneAt ??= account.now() + (collection === "networks" ? account.durations.networkDelete : 0);

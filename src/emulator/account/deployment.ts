@@ -4,7 +4,7 @@ import { readFields } from "../kernel/fields";
 import type { Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
 import type { ConfigurationUsage } from "./configuration";
-import { checkReferences, type Fields, isNetworkSound, regionOf, Updatable } from "./workspace-fields";
+import { checkReferences, type Fields, passesNetworkValidation, regionOf, Updatable } from "./workspace-fields";
 import type { WorkspaceSources } from "./workspace-sources";
 
 export type Status = "PROVISIONING" | "RUNNING" | "FAILED" | "CANCELLING";
@@ -16,13 +16,13 @@ const MESSAGES: Record<Status, string> = {
   CANCELLING: "Workspace is being deleted.",
 };
 
-/** A workspace as its account sees it. `catchUp` plays the update that has fallen due since it was last looked at. */
+/** A workspace as its account sees it. `catchUp` applies an update that has finished since the last read. */
 export class Deployment {
   readonly id: string;
   readonly createdAt: number;
   /** Set by a delete. */
   goneAt: number | undefined;
-  #update: { changes: Partial<Fields>; doneAt: number; holds: boolean } | undefined;
+  #update: { changes: Partial<Fields>; doneAt: number; succeeds: boolean } | undefined;
 
   constructor(
     private readonly account: WorkspaceSources,
@@ -53,9 +53,9 @@ export class Deployment {
 
   catchUp(): this {
     if (!this.#update || this.account.now() < this.#update.doneAt) return this;
-    const { changes, holds } = this.#update;
+    const { changes, succeeds } = this.#update;
     this.#update = undefined;
-    if (holds) this.edit(changes);
+    if (succeeds) this.edit(changes);
     return this;
   }
 
@@ -87,14 +87,14 @@ export class Deployment {
     if (!isExempt && clusters.some(({ state }) => state !== "TERMINATED")) {
       throw account.refusal(400, "INVALID_STATE", "Terminate all running clusters before you update the workspace.");
     }
-    const holds = isNetworkSound(account, changes.network_id) && !account.revertsUpdates;
-    this.#update = { changes, holds, doneAt: account.now() + account.durations.workspaceUpdate };
+    const succeeds = passesNetworkValidation(account, changes.network_id) && !account.revertsUpdates;
+    this.#update = { changes, succeeds, doneAt: account.now() + account.durations.workspaceUpdate };
   }
 
   view(): Wire {
     const { kernel, switches } = this.account;
     const { status } = this;
-    // While the status says that an update is under way, its values show, whether or not they will hold.
+    // While the status says that an update is under way, its values show, even if it will be reverted.
     const fields = { ...this.fields, ...(!switches.updateStaysRunning && this.#update?.changes) };
     return {
       ..._.omitBy(fields, (value) => _.isEqual(value, {})),
@@ -112,7 +112,7 @@ export class Deployment {
     };
   }
 
-  /** GCP goes by the mask and AWS by the body. Both pass over an empty map of tags. */
+  /** GCP changes the fields in the mask, and AWS those in the body. Both ignore an empty map of tags. */
   #changesIn(sent: Partial<Fields>, mask: string | undefined): Partial<Fields> {
     const isGcp = this.workspace.cloud === "gcp";
     if (isGcp && !mask) throw this.account.malformed("update_mask is required.");

@@ -14,7 +14,7 @@ export class AccountEnvironment {
   /** By VPC. */
   readonly networkFaults = new Map<string, NetworkFault>();
   /** The states other than `available` in which endpoints end up, by their AWS id. */
-  readonly endpointFates = new Map<string, string>();
+  readonly endpointFinalStates = new Map<string, string>();
   deploymentPrefix: string | undefined;
   revertsUpdates = false;
 
@@ -56,7 +56,7 @@ export class AccountEnvironment {
     throw this.refusal(409, "RESOURCE_ALREADY_EXISTS", `The name ${String(name)} is in use.`);
   }
 
-  /** The two calls that validate a role spell their refusal differently. */
+  /** The two calls that validate a role word their errors differently. */
   requireRole(arn: unknown, noun: "credential" | "credentials"): void {
     if (this.now() >= (this.rolesReadyAt.get(String(arn)) ?? 0)) return;
     const message = `Failed ${noun} validation checks: please use a valid cross account IAM role with permissions setup correctly.`;

@@ -1,4 +1,4 @@
-import { theOne } from "../kernel/lookup";
+import { findOne } from "../kernel/lookup";
 import { asReceived, mergePatch, type Wire } from "../kernel/wire";
 import { identitiesOf } from "../access/scim/identities";
 import { rosterOf } from "../access/scim/roster";
@@ -11,11 +11,11 @@ import { assignedIn, permissionOf } from "./permission-assignments";
 
 export interface ConfigurationHandle {
   readonly id: string;
-  /** A key has no name, and goes by its id. */
+  /** A key has no name, so its id is used. */
   readonly name: string;
   /** What a read would answer. */
   readonly details: Wire;
-  /** Lays API fields over the stored ones, even where the API could not. */
+  /** Merges API fields into the stored ones, even those that the API cannot change. */
   edit(patch: Wire): void;
   delete(): void;
 }
@@ -45,19 +45,22 @@ export interface ProvisioningHandles {
   addMetastore(options?: Omit<Metastore, "id">): string;
   /** The role was made just now, so it fails validation for `roleDelay`. */
   addRole(arn: string): void;
-  /** The role fails validation from now on. Returns a function that mends it. */
+  /** The role fails validation from now on. Returns a function that undoes this. */
   failRole(arn: string): () => void;
-  /** A workspace on this VPC fails to launch, and an update onto it is reverted. Returns a function that mends it. */
+  /** Workspaces on this VPC fail to launch, and updates onto it are reverted. Returns a function that undoes this. */
   failVpc(vpcId: string, message: string, type?: NetworkFault["error_type"]): () => void;
-  /** The endpoint ends up in this state. Returns a function that mends it. */
+  /** The endpoint ends up in this state. Returns a function that undoes this. */
   failEndpoint(awsVpcEndpointId: string, state?: string): () => void;
-  /** Updates of workspaces are accepted, and then reverted with no word. Returns a function that ends that. */
+  /** Updates of workspaces are accepted, and then silently reverted. Returns a function that undoes this. */
   revertUpdates(): () => void;
   /** Allows `deployment_name`. */
   setDeploymentPrefix(prefix: string): void;
 }
 
-function configurationHandle({ configurations, workspaces }: Account, configuration: Configuration): ConfigurationHandle {
+function configurationHandle(
+  { configurations, workspaces }: Account,
+  configuration: Configuration,
+): ConfigurationHandle {
   return {
     id: configuration.id,
     get name() {
@@ -94,14 +97,14 @@ function workspaceHandle({ workspaces, metastores, kernel }: Account, deployment
       else metastores.attach(deployment, metastoreId, defaultCatalogName);
     },
     assign(nameOrId, permission) {
-      const identity = theOne("principal", identitiesOf(kernel).all(), nameOrId);
+      const identity = findOne("principal", identitiesOf(kernel).all(), nameOrId);
       if (permission === null) roster.unassign(identity);
       else roster.assign(identity, permission === "ADMIN");
     },
   };
 }
 
-function until<Value>(map: Map<string, Value>, key: string, value: Value): () => void {
+function setUntilUndone<Value>(map: Map<string, Value>, key: string, value: Value): () => void {
   map.set(key, value);
   return () => void map.delete(key);
 }
@@ -114,10 +117,10 @@ export function provisioningHandles(account: Account): ProvisioningHandles {
     account.configurations.all(collection).map((each) => configurationHandle(account, each));
   return {
     workspaces,
-    workspace: (nameOrId) => theOne("workspace", workspaces(), nameOrId),
+    workspace: (nameOrId) => findOne("workspace", workspaces(), nameOrId),
     addWorkspace: (fields) => workspaceHandle(account, account.workspaces.create(fields, kernel.someoneElse)),
     configurations,
-    configuration: (collection, nameOrId) => theOne(`entry in ${collection}`, configurations(collection), nameOrId),
+    configuration: (collection, nameOrId) => findOne(`entry in ${collection}`, configurations(collection), nameOrId),
     addConfiguration: (collection, fields) =>
       configurationHandle(account, account.configurations.create(collection, fields)),
     addMetastore(options) {
@@ -126,10 +129,10 @@ export function provisioningHandles(account: Account): ProvisioningHandles {
       return id;
     },
     addRole: (arn) => void account.rolesReadyAt.set(arn, account.now() + account.durations.roleDelay),
-    failRole: (arn) => until(account.rolesReadyAt, arn, Infinity),
+    failRole: (arn) => setUntilUndone(account.rolesReadyAt, arn, Infinity),
     failVpc: (vpcId, message, type = "subnet") =>
-      until(account.networkFaults, vpcId, { error_type: type, error_message: message }),
-    failEndpoint: (id, state = "rejected") => until(account.endpointFates, id, state),
+      setUntilUndone(account.networkFaults, vpcId, { error_type: type, error_message: message }),
+    failEndpoint: (id, state = "rejected") => setUntilUndone(account.endpointFinalStates, id, state),
     revertUpdates() {
       account.revertsUpdates = true;
       return () => void (account.revertsUpdates = false);

@@ -4,9 +4,9 @@ import { regionOf } from "./workspace-fields";
 
 export interface Metastore {
   readonly id: string;
-  /** Without one, it serves workspaces of any region. */
+  /** Without a region, it can be attached to workspaces of any region. */
   readonly region?: string;
-  /** New workspaces of its region are attached to it unasked. */
+  /** New workspaces of its region are attached to it automatically. */
   readonly isAutomatic?: boolean;
 }
 
@@ -15,7 +15,7 @@ export interface Attachment {
   defaultCatalogName: string;
 }
 
-const serves = ({ region }: Metastore, { fields }: Deployment): boolean =>
+const acceptsRegionOf = ({ region }: Metastore, { fields }: Deployment): boolean =>
   region === undefined || region === (regionOf(fields) ?? region);
 
 /** The account's metastores, and which workspace has which. Unity Catalog keeps their contents. */
@@ -32,15 +32,15 @@ export class Metastores {
   attach(deployment: Deployment, metastoreId: string | undefined, defaultCatalogName = "hive_metastore"): void {
     const metastore = this.all.find(({ id }) => id === metastoreId);
     if (!metastore) throw this.account.missing("Metastore", metastoreId);
-    if (!serves(metastore, deployment)) throw this.account.malformed("The metastore is in another region.");
+    if (!acceptsRegionOf(metastore, deployment)) throw this.account.malformed("The metastore is in another region.");
     this.attachments.set(deployment, { metastoreId: metastore.id, defaultCatalogName });
     if (!this.#federatedAt.has(deployment)) {
       this.#federatedAt.set(deployment, this.account.now() + this.account.durations.identityFederation);
     }
   }
 
-  greet(deployment: Deployment): void {
-    const metastore = this.all.find((each) => each.isAutomatic && serves(each, deployment));
+  attachAutomatically(deployment: Deployment): void {
+    const metastore = this.all.find((each) => each.isAutomatic && acceptsRegionOf(each, deployment));
     if (metastore) this.attach(deployment, metastore.id);
   }
 

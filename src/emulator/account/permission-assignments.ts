@@ -57,7 +57,7 @@ export function addPermissionAssignmentRoutes(account: Account): void {
         `Workspace group with name ${identity.name} already exists`,
       );
     }
-    // A list with no word that the service knows takes the assignment away.
+    // A list with no permission that the service knows removes the assignment.
     const { permissions: asked } = (call.body ?? {}) as { permissions?: string[] };
     const permissions = _.intersection(asked, ["USER", "ADMIN"]);
     if (permissions.length === 0) {

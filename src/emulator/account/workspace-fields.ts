@@ -43,14 +43,14 @@ export function checkShape(account: AccountEnvironment, fields: Fields): void {
   const classic = isGcp ? ["cloud_resource_container"] : ["credentials_id", "storage_configuration_id"];
   const isServerless = fields.compute_mode === "SERVERLESS";
   const needed = [isGcp ? "location" : "aws_region", ...(isServerless ? [] : classic)];
-  const barred = [
+  const forbidden = [
     ...(isGcp ? ["aws_region", "custom_tags", "storage_configuration_id"] : []),
     ...(isGcp || isServerless ? ["credentials_id"] : []),
   ];
-  const lacking = needed.find((name) => !(name in fields));
-  if (lacking) throw account.malformed(`Missing required field: ${lacking}`);
-  const stray = barred.find((name) => name in fields);
-  if (stray) throw account.malformed(`${stray} cannot be set on this kind of workspace.`);
+  const missing = needed.find((name) => !(name in fields));
+  if (missing) throw account.malformed(`Missing required field: ${missing}`);
+  const unexpected = forbidden.find((name) => name in fields);
+  if (unexpected) throw account.malformed(`${unexpected} cannot be set on this kind of workspace.`);
 }
 
 /** Refuses configurations that do not exist, or that this workspace cannot use. */
@@ -70,10 +70,10 @@ export function checkReferences(
   }
   if (fields.network_id) {
     const network = configurations.referenced("networks", fields.network_id);
-    const rivals = configurations
+    const overlapping = configurations
       .all("networks")
       .filter((each) => each === network || overlap(each.fields, network.fields));
-    const user = rivals.map(({ id }) => workspaces.using(id)).find((each) => each && each.id !== workspaceId);
+    const user = overlapping.map(({ id }) => workspaces.using(id)).find((each) => each && each.id !== workspaceId);
     if (user) throw account.malformed(`The network, or a part of it, is already used by workspace ${user.id}.`);
   }
   if (fields.private_access_settings_id) {
@@ -90,8 +90,8 @@ export function checkReferences(
   }
 }
 
-/** Validates the network in its cloud, and leaves the verdict on it. */
-export function isNetworkSound(account: WorkspaceSources, networkId: string | undefined): boolean {
+/** Validates the network in its cloud, and stores on it any fault that is found. */
+export function passesNetworkValidation(account: WorkspaceSources, networkId: string | undefined): boolean {
   if (networkId === undefined) return true;
   const network = account.configurations.referenced("networks", networkId);
   const vpc = network.fields.vpc_id ?? _.get(network.fields, "gcp_network_info.vpc_id");

@@ -4,7 +4,7 @@ import type { Account } from "./account";
 export function addWorkspaceRoutes(account: Account): void {
   const { workspaces } = account;
   account.kernel.guards.push((call) => workspaces.guard(call));
-  account.kernel.goneGuards.push(() => {
+  account.kernel.deletedWorkspaceGuards.push(() => {
     if (account.switches.deletedWorkspaceSaysForbidden) throw refusal(403, "PERMISSION_DENIED", "Request refused.");
   });
   account.route("POST workspaces", ({ body, principal }) => workspaces.create(body, principal).view());

@@ -7,19 +7,22 @@ import { rosterOf } from "../access/scim/roster";
 import type { ConfigurationUsage } from "./configuration";
 import { Deployment } from "./deployment";
 import type { Metastores } from "./metastores";
-import { checkReferences, checkShape, Creatable, isNetworkSound, regionOf } from "./workspace-fields";
+import { checkReferences, checkShape, Creatable, passesNetworkValidation, regionOf } from "./workspace-fields";
 import type { WorkspaceSources } from "./workspace-sources";
 
 /** Every workspace of the emulator, whether or not the account API made it. */
 export class Workspaces implements ConfigurationUsage {
   readonly #byId = new Map<string, Deployment>();
 
-  constructor(private readonly account: WorkspaceSources, private readonly metastores: Metastores) {}
+  constructor(
+    private readonly account: WorkspaceSources,
+    private readonly metastores: Metastores,
+  ) {}
 
   /** Those that are being deleted too. */
   all(): Deployment[] {
     const { workspaces } = this.account.kernel;
-    for (const workspace of workspaces.values()) if (!this.#byId.has(workspace.id)) this.#enlist(workspace);
+    for (const workspace of workspaces.values()) if (!this.#byId.has(workspace.id)) this.#register(workspace);
     return [...this.#byId.values()]
       .filter(({ id, goneAt = 0 }) => workspaces.has(id) || this.account.now() < goneAt)
       .map((deployment) => deployment.catchUp());
@@ -48,14 +51,14 @@ export class Workspaces implements ConfigurationUsage {
 
     const workspace = account.kernel.addWorkspace(fields.location === undefined ? "aws" : "gcp");
     const settlesAt = account.now() + account.durations.workspaceProvision;
-    const fails = !isNetworkSound(account, fields.network_id);
+    const fails = !passesNetworkValidation(account, fields.network_id);
     const deployment = new Deployment(account, workspace, fields, settlesAt, fails);
     const roster = rosterOf(workspace);
     roster.identityOf(creator);
     workspace.admits = ({ name, kind }) => deployment.hasStarted && roster.find(name, kind) !== undefined;
     workspace.defaultTags = fields.custom_tags ?? {};
     this.#byId.set(workspace.id, deployment);
-    this.metastores.greet(deployment);
+    this.metastores.attachAutomatically(deployment);
     return deployment;
   }
 
@@ -70,7 +73,7 @@ export class Workspaces implements ConfigurationUsage {
     requireWorkerEnvironment(call, settlesAt + this.account.durations.workerEnvironment);
   }
 
-  #enlist(workspace: Workspace): void {
+  #register(workspace: Workspace): void {
     const fields = Creatable.parse({ workspace_name: `workspace-${workspace.id}`, deployment_name: workspace.id });
     this.#byId.set(workspace.id, new Deployment(this.account, workspace, fields, -Infinity));
   }

@@ -23,8 +23,8 @@ export function armError(status: number, code: string, message: string): Refusal
   return new Refusal(message, Reply.json(status, { error: { code, message } }));
 }
 
-/** How ARM compares names, ids and regions. */
-export function plain(name: unknown): string | undefined {
+/** The form in which ARM compares names, ids and regions: in lower case and without spaces. */
+export function canonical(name: unknown): string | undefined {
   return typeof name === "string" ? name.toLowerCase().replaceAll(" ", "") : undefined;
 }
 
@@ -32,7 +32,7 @@ export function plain(name: unknown): string | undefined {
 export class Arm {
   readonly switches: Readonly<Record<keyof typeof switches, boolean>>;
   readonly durations: Readonly<typeof durations>;
-  /** By plain name. Programs make their groups with other providers, so any group that is not listed takes resources. */
+  /** By canonical name. Programs make their groups with other providers, so an unlisted group counts as existing. */
   readonly groups = new Map<string | undefined, "made" | "managed" | "kept" | "deleted">();
   /** What an Azure policy sets at every write. */
   policyTags: Tags = {};
@@ -64,10 +64,10 @@ export class Arm {
       if (!API_VERSIONS.includes(version)) {
         throw armError(400, "InvalidApiVersionParameter", `The api-version '${version}' is invalid.`);
       }
-      if (plain(subscription) !== azureIdentity(this.kernel).subscriptionId) {
+      if (canonical(subscription) !== azureIdentity(this.kernel).subscriptionId) {
         throw armError(404, "SubscriptionNotFound", `The subscription '${String(subscription)}' could not be found.`);
       }
-      if (this.groups.get(plain(group)) === "deleted") {
+      if (this.groups.get(canonical(group)) === "deleted") {
         throw armError(404, "ResourceGroupNotFound", `Resource group '${String(group)}' could not be found.`);
       }
       return handle({ ...request, principal });
@@ -80,15 +80,15 @@ export class Arm {
     const entries = Object.entries({ ...this.policyTags, ...sent, ...this.policyTags });
     const tags = _.uniqBy(entries, ([name]) => name.toLowerCase());
     if (tags.length > 50) throw armError(400, "TooManyTags", "A resource may have at most 50 tags.");
-    const [unfit] =
+    const [invalidTag] =
       tags.find(([name, value]) => /[<>%&\\?/]/.test(name) || name.length > 512 || value.length > 256) ?? [];
-    if (unfit !== undefined)
-      throw armError(400, "InvalidTag", `The tag '${unfit}' is too long or has reserved characters.`);
+    if (invalidTag !== undefined)
+      throw armError(400, "InvalidTag", `The tag '${invalidTag}' is too long or has reserved characters.`);
     return Object.fromEntries(tags);
   }
 
-  /** An answer as ARM spells it. */
-  spelt<View>(view: View): View {
+  /** An answer, with its ids and regions normalised as ARM may normalise them. */
+  normalised<View>(view: View): View {
     if (!this.switches.armRespells) return view;
     return _.cloneDeepWith(view, (value: unknown, key) => {
       if (typeof value !== "string") return undefined;

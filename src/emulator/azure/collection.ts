@@ -4,7 +4,7 @@ import type { Principal } from "../kernel/tokens";
 import type { Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
 import { azureIdentity } from "../sign-in/entra";
-import { type Arm, armError, type Failure, plain } from "./arm";
+import { type Arm, armError, type Failure, canonical } from "./arm";
 import { Operation } from "./operations";
 
 const Tagged = z.object({ tags: z.record(z.string(), z.string()).nullish() });
@@ -19,7 +19,7 @@ const Body = Tagged.extend({
 export type Body = z.infer<typeof Body>;
 
 export interface Entry {
-  /** As they were last spelt. */
+  /** The group and the name are in the case in which they were last sent. */
   group: string;
   name: string;
   body: Body;
@@ -30,8 +30,9 @@ export interface Entry {
 }
 
 /** What is particular to a type of resource. */
-export interface Kind {
-  readonly type: "workspaces" | "accessConnectors";
+export interface ResourceType {
+  /** As in ARM's paths. */
+  readonly name: "workspaces" | "accessConnectors";
   isImmediate(method: string): boolean;
   /** What a PUT would leave. Throws to refuse it. */
   accept(sent: Body, current: Entry | undefined): Body;
@@ -40,7 +41,7 @@ export interface Kind {
   /** Fills in what the service does once a write is carried out, or gives the reason why it fails. */
   complete(entry: Entry, writer: Principal): Failure | undefined;
   /** A delete begins. Throws to refuse it. */
-  release(entry: Entry, force: boolean): void;
+  beginDelete(entry: Entry, force: boolean): void;
   view(entry: Entry): Body;
 }
 
@@ -57,7 +58,7 @@ export class Collection {
 
   constructor(
     private readonly arm: Arm,
-    readonly kind: Kind,
+    readonly type: ResourceType,
   ) {}
 
   all(): Entry[] {
@@ -66,20 +67,22 @@ export class Collection {
   }
 
   find(group: unknown, name: unknown): Entry | undefined {
-    return this.all().find((entry) => plain(entry.group) === plain(group) && plain(entry.name) === plain(name));
+    return this.all().find(
+      (entry) => canonical(entry.group) === canonical(group) && canonical(entry.name) === canonical(name),
+    );
   }
 
   idOf({ group, name }: Entry): string {
     const { subscriptionId } = azureIdentity(this.arm.kernel);
-    return `/subscriptions/${subscriptionId}/resourceGroups/${group}/providers/Microsoft.Databricks/${this.kind.type}/${name}`;
+    return `/subscriptions/${subscriptionId}/resourceGroups/${group}/providers/Microsoft.Databricks/${this.type.name}/${name}`;
   }
 
   view(entry: Entry): Wire {
-    const { properties, tags, ...body } = this.kind.view(entry);
-    return this.arm.spelt({
+    const { properties, tags, ...body } = this.type.view(entry);
+    return this.arm.normalised({
       id: this.idOf(entry),
       name: entry.name,
-      type: `Microsoft.Databricks/${this.kind.type}`,
+      type: `Microsoft.Databricks/${this.type.name}`,
       ...body,
       tags: _.isEmpty(tags) ? null : tags,
       properties: { ...properties, provisioningState: entry.state },
@@ -87,44 +90,50 @@ export class Collection {
   }
 
   /** An upsert: nothing tells a create from an update. */
-  put(group: string, name: string, sent: unknown, writer: Principal, atOnce = this.kind.isImmediate("PUT")): Entry {
+  put(
+    group: string,
+    name: string,
+    sent: unknown,
+    writer: Principal,
+    immediately = this.type.isImmediate("PUT"),
+  ): Entry {
     const current = this.find(group, name);
     const given = readBody(Body, sent);
     if (!/^[\w-]{3,64}$/.test(name)) throw armError(400, "InvalidResourceName", `The name '${name}' is invalid.`);
     if (current) this.#requireIdle(current);
-    if (current && plain(current.body.location) !== plain(given.location)) {
+    if (current && canonical(current.body.location) !== canonical(given.location)) {
       const message = `The resource '${name}' already exists in location '${current.body.location}'.`;
       throw armError(409, "InvalidResourceLocation", message);
     }
-    const normal = { ...given, location: String(plain(given.location)), tags: this.arm.tagsFrom(given.tags) };
-    const body = this.kind.accept(normal, current);
+    const normal = { ...given, location: String(canonical(given.location)), tags: this.arm.tagsFrom(given.tags) };
+    const body = this.type.accept(normal, current);
     const entry = Object.assign(current ?? { body, state: "Accepted" as const }, { group, name });
     this.#entries.add(entry);
-    this.#write(entry, body, writer, current ? "Updating" : "Accepted", atOnce);
+    this.#write(entry, body, writer, current ? "Updating" : "Accepted", immediately);
     return entry;
   }
 
   patch(entry: Entry, sent: unknown, writer: Principal): void {
     this.#requireIdle(entry);
     const { tags = entry.body.tags } = readBody(Tagged, sent);
-    const body = this.kind.acceptPatch(sent, { ...entry.body, tags: this.arm.tagsFrom(tags) }, entry);
-    this.#write(entry, body, writer, "Updating", this.kind.isImmediate("PATCH"));
+    const body = this.type.acceptPatch(sent, { ...entry.body, tags: this.arm.tagsFrom(tags) }, entry);
+    this.#write(entry, body, writer, "Updating", this.type.isImmediate("PATCH"));
   }
 
-  delete(entry: Entry, force: boolean, atOnce = this.kind.isImmediate("DELETE")): void {
+  delete(entry: Entry, force: boolean, immediately = this.type.isImmediate("DELETE")): void {
     this.#requireIdle(entry);
-    this.kind.release(entry, force);
+    this.type.beginDelete(entry, force);
     entry.state = "Deleting";
-    this.#start(entry, atOnce ? 0 : this.arm.durations.armDelete, () => void this.#entries.delete(entry));
+    this.#start(entry, immediately ? 0 : this.arm.durations.armDelete, () => void this.#entries.delete(entry));
   }
 
-  #write(entry: Entry, body: Body, writer: Principal, state: "Accepted" | "Updating", atOnce: boolean): void {
+  #write(entry: Entry, body: Body, writer: Principal, state: "Accepted" | "Updating", immediately: boolean): void {
     const { arm } = this;
     const { failure: injected, durations } = arm;
     const before = entry.body;
     Object.assign(entry, { body, state });
-    this.#start(entry, atOnce ? 0 : state === "Accepted" ? durations.armCreate : durations.armUpdate, () => {
-      const failure = injected ?? this.kind.complete(entry, writer);
+    this.#start(entry, immediately ? 0 : state === "Accepted" ? durations.armCreate : durations.armUpdate, () => {
+      const failure = injected ?? this.type.complete(entry, writer);
       if (failure && !arm.switches.armFailedUpdateShowsValues) entry.body = before;
       entry.state = failure ? "Failed" : "Succeeded";
       return failure;

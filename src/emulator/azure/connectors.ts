@@ -1,8 +1,8 @@
 import _ from "lodash";
 import { z } from "zod";
 import { azureIdentity } from "../sign-in/entra";
-import { type Arm, armError, plain } from "./arm";
-import { type Body, type Collection, type Entry, type Kind, readBody } from "./collection";
+import { type Arm, armError, canonical } from "./arm";
+import { type Body, type Collection, type Entry, type ResourceType, readBody } from "./collection";
 
 const Identified = z.object({
   identity: z
@@ -13,8 +13,8 @@ const Identified = z.object({
     .optional(),
 });
 
-export class Connectors implements Kind {
-  readonly type = "accessConnectors";
+export class Connectors implements ResourceType {
+  readonly name = "accessConnectors";
 
   constructor(
     private readonly arm: Arm,
@@ -47,15 +47,15 @@ export class Connectors implements Kind {
     return undefined;
   }
 
-  release(): void {
+  beginDelete(): void {
     // Nothing else goes with a connector.
   }
 
   view({ body, group, name }: Entry): Body {
-    const ending = String(plain(`/${group}/providers/Microsoft.Databricks/accessConnectors/${name}`));
+    const ending = String(canonical(`/${group}/providers/Microsoft.Databricks/accessConnectors/${name}`));
     const referedBy = this.workspaces
       .all()
-      .filter((workspace) => plain(_.get(workspace.body.properties, "accessConnector.id"))?.endsWith(ending))
+      .filter((workspace) => canonical(_.get(workspace.body.properties, "accessConnector.id"))?.endsWith(ending))
       .map((workspace) => this.workspaces.idOf(workspace));
     const identity = body.identity && {
       ...body.identity,
@@ -63,7 +63,7 @@ export class Connectors implements Kind {
         type: body.identity.type.replace(/, ?/, ", "),
         userAssignedIdentities:
           body.identity.userAssignedIdentities &&
-          _.mapKeys(body.identity.userAssignedIdentities, (_value, id) => plain(id)),
+          _.mapKeys(body.identity.userAssignedIdentities, (_value, id) => canonical(id)),
       }),
     };
     return { ...body, identity, properties: { ...body.properties, referedBy } };

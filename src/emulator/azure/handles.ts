@@ -1,6 +1,6 @@
-import { theOne } from "../kernel/lookup";
+import { findOne } from "../kernel/lookup";
 import { asReceived, mergePatch, type Wire } from "../kernel/wire";
-import { type Arm, plain, type Tags } from "./arm";
+import { type Arm, canonical, type Tags } from "./arm";
 import type { Body, Collection, Entry } from "./collection";
 
 export interface ArmResourceHandle {
@@ -12,7 +12,7 @@ export interface ArmResourceHandle {
   readonly tags: Tags;
   /** For a workspace that has come up: what `emulator.workspace()` takes. */
   readonly workspaceId: string | undefined;
-  /** Lays a JSON merge patch over the resource's body, at once and with no checks. `null` removes. */
+  /** Applies a JSON merge patch to the resource's body, at once and with no checks. `null` removes. */
   edit(patch: Wire): void;
   delete(): void;
 }
@@ -63,19 +63,19 @@ export function azureHandles(arm: Arm, workspaces: Collection, connectors: Colle
     handleOf(collection, collection.put(group, name, body, arm.kernel.someoneElse, true));
   return {
     workspaces: () => all(workspaces),
-    workspace: (nameOrId) => theOne("Azure workspace", all(workspaces), nameOrId),
+    workspace: (nameOrId) => findOne("Azure workspace", all(workspaces), nameOrId),
     addWorkspace: adder(workspaces),
     connectors: () => all(connectors),
-    connector: (nameOrId) => theOne("access connector", all(connectors), nameOrId),
+    connector: (nameOrId) => findOne("access connector", all(connectors), nameOrId),
     addConnector: adder(connectors),
     resourceGroups: () => [...arm.groups].flatMap(([name, use]) => (name && use !== "deleted" ? [name] : [])),
-    addResourceGroup: (name) => void arm.groups.set(plain(name), "made"),
+    addResourceGroup: (name) => void arm.groups.set(canonical(name), "made"),
     deleteResourceGroup(name) {
       for (const collection of [workspaces, connectors]) {
-        const inside = collection.all().filter(({ group }) => plain(group) === plain(name));
+        const inside = collection.all().filter(({ group }) => canonical(group) === canonical(name));
         for (const entry of inside) collection.delete(entry, false, true);
       }
-      arm.groups.set(plain(name), "deleted");
+      arm.groups.set(canonical(name), "deleted");
     },
     setPolicyTags: (tags) => void (arm.policyTags = { ...tags }),
     failProvisioning(message) {

@@ -2,7 +2,7 @@ import { Reply } from "../kernel/reply";
 import { azureIdentity } from "../sign-in/entra";
 import { type Arm, armError, type Failure } from "./arm";
 
-/** Work that takes time. It is carried out when someone first looks after it is due. */
+/** A long-running operation. It is carried out at the first read or poll after it is due. */
 export class Operation {
   #outcome: Failure | "Succeeded" | undefined;
 

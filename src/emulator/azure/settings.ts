@@ -7,7 +7,7 @@ export const switches = {
   armResetsOmittedSettings: "A PUT resets the settings that it leaves out, instead of keeping them.",
   armFillsManagedNetwork: "A workspace on a managed network reports its NAT gateway, public address and prefix.",
   armFailedUpdateShowsValues: "After a failed update, a workspace shows the values that were sent.",
-  armKeptGroupIsReusable: "A managed resource group that a deleted workspace left behind can serve a new one.",
+  armKeptGroupIsReusable: "A managed resource group that a deleted workspace left behind can be used by a new one.",
   armDisabledProfileRefusesStandards: "A compliance profile that is disabled may list no standard, not even `NONE`.",
   armStorageNeedsStoppedCompute: "`enableNoPublicIp` and `storageAccountSkuName` cannot change while a cluster runs.",
 };

@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { z } from "zod";
 import type { Refusal } from "../kernel/reply";
-import { armError, plain } from "./arm";
+import { armError, canonical } from "./arm";
 import { type Body, readBody } from "./collection";
 
 const Shape = z.object({
@@ -58,7 +58,7 @@ const isOn = (body: Body, path: string): boolean => ![undefined, false, "Disable
 
 export function differs(one: Body, other: Body, path: string): boolean {
   const [a, b] = [at(one, path), at(other, path)];
-  return (plain(a) ?? a) !== (plain(b) ?? b);
+  return (canonical(a) ?? a) !== (canonical(b) ?? b);
 }
 
 /** What must hold of the body of any PUT. */
@@ -103,7 +103,7 @@ export function refuseStandardsWhileDisabled(body: Body): void {
 /** The storage key is a second step: it needs the identity that an earlier write made. */
 export function checkStorageKey(body: Body, before: Body | undefined): void {
   const key = at(body, parameter("encryption")) as Record<string, unknown> | undefined;
-  if (!key || plain(key.keySource) === "default") return;
+  if (!key || canonical(key.keySource) === "default") return;
   if (!key.KeyName || !key.keyvaulturi) throw invalid("The encryption parameter needs KeyName and keyvaulturi.");
   if (!before?.properties.storageAccountIdentity) throw invalid("The workspace is not prepared for encryption.");
 }
@@ -113,10 +113,10 @@ export function checkChange(before: Body, after: Body): void {
     throw armError(400, "ApplianceManagedResourceGroupMismatch", "The managed resource group cannot be changed.");
   }
   const movesNetwork = CUSTOM_NETWORK.some((path) => differs(before, after, path));
-  const fixed = _.difference(IMMUTABLE, movesNetwork ? MANAGED_NETWORK : []).find((path) =>
+  const immutable = _.difference(IMMUTABLE, movesNetwork ? MANAGED_NETWORK : []).find((path) =>
     differs(before, after, path),
   );
-  if (fixed) throw invalid(`${fixed} cannot be changed.`);
+  if (immutable) throw invalid(`${immutable} cannot be changed.`);
   if (after.sku?.name === "trial" && before.sku?.name !== "trial") throw invalid("The SKU cannot be changed to trial.");
   if (movesNetwork && (!isOn(after, parameter("customVirtualNetworkId")) || isOn(after, parameter("loadBalancerId")))) {
     throw armError(400, "VirtualNetworkIdChangeNotAllowed", "The virtual network of this workspace cannot be changed.");

@@ -6,8 +6,8 @@ import type { Principal } from "../kernel/tokens";
 import { isWire, type Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
 import { azureIdentity } from "../sign-in/entra";
-import { type Arm, armError, type Failure, plain } from "./arm";
-import { type Body, type Entry, type Kind, readBody } from "./collection";
+import { type Arm, armError, type Failure, canonical } from "./arm";
+import { type Body, type Entry, type ResourceType, readBody } from "./collection";
 import {
   checkChange,
   checkSent,
@@ -21,7 +21,7 @@ import {
   refuseStandardsWhileDisabled,
 } from "./workspace-rules";
 
-/** The service's own, whatever a PUT says. */
+/** These are server-managed, so their values in a PUT are ignored. */
 const READ_ONLY = [
   "workspaceId",
   "workspaceUrl",
@@ -36,10 +36,11 @@ const READ_ONLY = [
 const DISK_KEY = "encryption.entities.managedDisk";
 const TYPES: Record<string, string> = { string: "String", boolean: "Bool" };
 
-const groupIn = ({ properties }: Body): string | undefined => plain(properties.managedResourceGroupId)?.split("/")[4];
+const groupIn = ({ properties }: Body): string | undefined =>
+  canonical(properties.managedResourceGroupId)?.split("/")[4];
 
-export class Workspaces implements Kind {
-  readonly type = "workspaces";
+export class Workspaces implements ResourceType {
+  readonly name = "workspaces";
   readonly #readyAt = new WeakMap<Workspace, number>();
 
   constructor(private readonly arm: Arm) {
@@ -54,7 +55,7 @@ export class Workspaces implements Kind {
     checkSent(sent);
     const before = current?.workspace ? current.body : undefined;
     const given = _.omit(sent.properties, ...READ_ONLY, "provisioningState", "parameters.resourceTags");
-    const body = { ...sent, properties: before ? this.#over(before.properties, given) : given };
+    const body = { ...sent, properties: before ? this.#mergeProperties(before.properties, given) : given };
     checkSettings(body);
     if (this.arm.switches.armDisabledProfileRefusesStandards) refuseStandardsWhileDisabled(body);
     checkStorageKey(body, before);
@@ -97,7 +98,7 @@ export class Workspaces implements Kind {
     return undefined;
   }
 
-  release({ workspace, body }: Entry, force: boolean): void {
+  beginDelete({ workspace, body }: Entry, force: boolean): void {
     if (workspace) this.arm.kernel.workspaces.delete(workspace.id);
     // With Unity Catalog on, the storage in the managed group stays, and so the group does.
     if (force) this.arm.groups.delete(groupIn(body));
@@ -115,19 +116,19 @@ export class Workspaces implements Kind {
       : null;
     const hidden = state === "Updating" ? ["workspaceId", "workspaceUrl"] : [];
     const properties = { isUcEnabled: false, ..._.omit(rest, hidden), parameters };
-    const respell = (value: unknown, key: unknown): unknown =>
-      key === "keySource" && plain(value) === "microsoft.keyvault" ? "Microsoft.Keyvault" : undefined;
-    return { ...body, properties: _.cloneDeepWith(properties, respell) as Wire };
+    const normalise = (value: unknown, key: unknown): unknown =>
+      key === "keySource" && canonical(value) === "microsoft.keyvault" ? "Microsoft.Keyvault" : undefined;
+    return { ...body, properties: _.cloneDeepWith(properties, normalise) as Wire };
   }
 
   /** The properties that an update leaves. */
-  #over(before: Wire, given: Wire): Wire {
+  #mergeProperties(before: Wire, given: Wire): Wire {
     const isOnCustomNetwork = CUSTOM_NETWORK.some((path) => _.has(given, path));
-    const lasting = this.arm.switches.armResetsOmittedSettings ? _.pick(before, [...READ_ONLY, ...IMMUTABLE]) : before;
-    const kept = _.omit(lasting, isOnCustomNetwork ? MANAGED_NETWORK.map((path) => path.replace(".value", "")) : []);
-    const whole = (_old: unknown, value: unknown, key: string): unknown =>
+    const retained = this.arm.switches.armResetsOmittedSettings ? _.pick(before, [...READ_ONLY, ...IMMUTABLE]) : before;
+    const kept = _.omit(retained, isOnCustomNetwork ? MANAGED_NETWORK.map((path) => path.replace(".value", "")) : []);
+    const replaceWhole = (_old: unknown, value: unknown, key: string): unknown =>
       Array.isArray(value) || ["value", "accessConnector"].includes(key) ? value : undefined;
-    return _.mergeWith({}, kept, given, whole);
+    return _.mergeWith({}, kept, given, replaceWhole);
   }
 
   #requireStopped(workspace: Workspace, before: Body, after: Body): void {

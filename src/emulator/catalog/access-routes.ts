@@ -5,7 +5,7 @@ import { invalidParameter } from "../kernel/reply";
 import { unlessEmpty, type Wire } from "../kernel/wire";
 import { bindingViews, changeBindings } from "./bindings";
 import { missing } from "./errors";
-import { type Assignment, assignmentsOf, changeGrants, grantsSeen } from "./grants";
+import { type Assignment, assignmentsOf, changeGrants, visibleGrants } from "./grants";
 import { pageIn } from "./listing";
 import { find, locate, type Types } from "./lookup";
 import { granteeNamed } from "./principal-lookup";
@@ -17,9 +17,9 @@ import type { Securable } from "./securable";
 import { BASE, type CatalogCall } from "./store";
 import { TYPES } from "./types";
 
-const LEAST_PAGE = 150;
+const MIN_PAGE_SIZE = 150;
 
-/** What each `{type}` in a path stands for. A model goes as a function. */
+/** What each `{type}` in a path stands for. A model is addressed as a function. */
 const PATH_TYPES = new Map<string, Types>([
   ["metastore", ["metastore"]],
   ["catalog", ["catalog"]],
@@ -34,7 +34,7 @@ const PATH_TYPES = new Map<string, Types>([
 ]);
 
 const pageSize = integer(0)
-  .refine((size) => size === 0 || size >= LEAST_PAGE, `expected 0, or at least ${LEAST_PAGE}`)
+  .refine((size) => size === 0 || size >= MIN_PAGE_SIZE, `expected 0, or at least ${MIN_PAGE_SIZE}`)
   .optional();
 const Query = z.object({ principal: z.string().optional(), max_results: pageSize, page_size: pageSize });
 const Answer = z.object({ omit_permissions_in_response: flag.default(false) });
@@ -78,7 +78,7 @@ type Reader = (
   only?: Grantee,
 ) => (Omit<Assignment, "privileges"> & { privileges: unknown[] })[];
 
-const direct: Reader = ({ actor }, item, only) => assignmentsOf(actor, grantsSeen(actor, item), only);
+const direct: Reader = ({ actor }, item, only) => assignmentsOf(actor, visibleGrants(actor, item), only);
 
 const effective: Reader = ({ actor }, item, only) => {
   const held = item.lineage.flatMap((level) => {
@@ -86,7 +86,7 @@ const effective: Reader = ({ actor }, item, only) => {
       inherited_from_type: level.type.toUpperCase(),
       inherited_from_name: level.fullName,
     };
-    return assignmentsOf(actor, grantsSeen(actor, level), only).flatMap(({ principal = "", privileges }) =>
+    return assignmentsOf(actor, visibleGrants(actor, level), only).flatMap(({ principal = "", privileges }) =>
       privileges
         .filter((name) => isApplicable(item.type, name))
         .map((privilege) => ({ principal, privilege, ...from })),
@@ -105,7 +105,7 @@ function readGrants(call: CatalogCall, read: Reader, sizeField: "max_results" | 
   const { principal, [sizeField]: size } = readFields(Query, query);
   const only = principal ? granteeNamed(actor, principal) : undefined;
   if (only !== actor.identity) requireManage(actor, item);
-  const pages = inPages(read(call, item, only), size || LEAST_PAGE);
+  const pages = inPages(read(call, item, only), size || MIN_PAGE_SIZE);
   const { items, next } = pageIn(actor, pages, { max_results: size, page_token: query.page_token }, 1);
   return { privilege_assignments: unlessEmpty(items.flat()), next_page_token: next };
 }

@@ -19,7 +19,7 @@ export interface Assignment {
 }
 
 /** What a read shows, which may be the grants from before the last change. */
-export function grantsSeen({ unity }: Actor, { grants, staleGrants }: Securable): Grants {
+export function visibleGrants({ unity }: Actor, { grants, staleGrants }: Securable): Grants {
   const isStale = staleGrants && unity.now() < staleGrants.until && unity.switches.catalogGrantsLag;
   return isStale ? staleGrants.grants : grants;
 }
@@ -34,7 +34,7 @@ export function changeGrants(actor: Actor, item: Securable, sent: unknown): void
     if (_.intersection(add, remove).length > 0) {
       throw invalidParameter(`Duplicate privileges to add and delete for principal ${change.principal}.`);
     }
-    // Removing ALL_PRIVILEGES takes the specific privileges too, even from one who never held it.
+    // Removing ALL_PRIVILEGES takes the specific privileges too, even from a principal who never held it.
     const isRemoved = (name: string): boolean =>
       remove.includes(name) || (remove.includes("ALL_PRIVILEGES") && isCoveredByAll(name));
     const held = new Set([..._.reject([...(grants.get(grantee) ?? [])], isRemoved), ...add]);
@@ -43,7 +43,7 @@ export function changeGrants(actor: Actor, item: Securable, sent: unknown): void
   }
   const { unity, isHandle } = actor;
   const until = unity.now() + unity.durations.catalogLag;
-  item.staleGrants = isHandle ? undefined : { grants: grantsSeen(actor, item), until };
+  item.staleGrants = isHandle ? undefined : { grants: visibleGrants(actor, item), until };
   item.grants = grants;
 }
 

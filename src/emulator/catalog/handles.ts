@@ -167,10 +167,10 @@ export function catalogHandles(unity: UnityCatalog, workspace: Workspace): Catal
     if (!_.isEmpty(later)) edit(actor, item, later);
     return item;
   };
-  const of = <Kind extends Handle>(
+  const of = <TypedHandle extends Handle>(
     type: TypeName,
-    Class: new (unity: UnityCatalog, item: Securable) => Kind,
-  ): CollectionHandles<Kind> => {
+    Class: new (unity: UnityCatalog, item: Securable) => TypedHandle,
+  ): CollectionHandles<TypedHandle> => {
     const items = { list: () => list(type), add: (fields: Wire) => add(type, fields) };
     const handles = collectionHandles(TYPES[type].label.toLowerCase(), items, (item) => new Class(unity, item));
     return { ...handles, get: (nameOrId) => handles.get(nameOrId.toLowerCase()) };

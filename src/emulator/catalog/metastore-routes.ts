@@ -69,7 +69,7 @@ function addWorkspaceRoutes(unity: UnityCatalog): void {
   catalogRoute(unity)(`GET ${BASE}/metastore_summary`, ({ actor, metastore }) => viewOf(actor, metastore));
   kernel.workspaceRoute(`GET ${BASE}/current-metastore-assignment`, ({ workspace }) => ({
     workspace_id: BigInt(workspace.id),
-    metastore_id: unity.reachedFrom(workspace).id,
+    metastore_id: unity.requireAttachedTo(workspace).id,
     default_catalog_name: account.metastores.attachments.get(account.workspaces.get(workspace.id))?.defaultCatalogName,
   }));
 }

@@ -1,6 +1,6 @@
 import type { Identities, Identity } from "../access/scim/identities";
 
-/** One who can own or be granted something. Grants hang on this object, so they do not pass to a namesake. */
+/** A principal that can own or be granted something. Grants are keyed by this object, so a namesake gets none. */
 export type Grantee = Identity | { readonly name: string };
 
 export const ACCOUNT_USERS: Grantee = { name: "account users" };

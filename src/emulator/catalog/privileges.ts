@@ -35,10 +35,10 @@ const SUCCESSORS: Partial<Record<`${TypeName} ${string}`, string>> = {
   "storageCredential CREATE_TABLE": "CREATE_EXTERNAL_TABLE",
 };
 
-const BEYOND_ALL = words("MANAGE READ_METADATA EXTERNAL_USE_SCHEMA EXTERNAL_USE_LOCATION");
+const NOT_COVERED_BY_ALL = words("MANAGE READ_METADATA EXTERNAL_USE_SCHEMA EXTERNAL_USE_LOCATION");
 
-/** Whether `ALL_PRIVILEGES` implies the privilege, and takes it along when it is removed. */
-export const isCoveredByAll = (privilege: string): boolean => !BEYOND_ALL.includes(privilege);
+/** Whether `ALL_PRIVILEGES` implies the privilege, so that removing it removes the privilege too. */
+export const isCoveredByAll = (privilege: string): boolean => !NOT_COVERED_BY_ALL.includes(privilege);
 
 export const isApplicable = (type: TypeName, privilege: string): boolean => PRIVILEGES[type].includes(privilege);
 

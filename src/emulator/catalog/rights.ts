@@ -30,7 +30,7 @@ export function manages(actor: Actor, item: Securable): boolean {
   return isMetastoreAdmin(actor, item) || holds(actor, item, "MANAGE");
 }
 
-function lacking(item: Securable, privilege = "any privilege"): Error {
+function missingPrivilege(item: Securable, privilege = "any privilege"): Error {
   return denied(`User does not have ${privilege.replaceAll("_", " ")} on ${describe(item)}.`);
 }
 
@@ -44,12 +44,12 @@ export const mayRead = (actor: Actor, item: Securable): boolean => unreadableLev
 
 export function requireRead(actor: Actor, item: Securable): void {
   const level = unreadableLevel(actor, item);
-  if (level) throw lacking(level, level.traits.readPrivilege);
+  if (level) throw missingPrivilege(level, level.traits.readPrivilege);
 }
 
 /** For the use of data or storage, which a metastore admin must be granted as anyone else must. */
 export function requirePrivilege(actor: Actor, item: Securable, privilege: string): void {
-  if (!holds(actor, item, privilege)) throw lacking(item, privilege);
+  if (!holds(actor, item, privilege)) throw missingPrivilege(item, privilege);
 }
 
 export function requirePrivilegeOrAdmin(actor: Actor, item: Securable, privilege: string): void {
@@ -57,7 +57,7 @@ export function requirePrivilegeOrAdmin(actor: Actor, item: Securable, privilege
 }
 
 export function requireManage(actor: Actor, item: Securable): void {
-  if (!manages(actor, item)) throw lacking(item, "MANAGE");
+  if (!manages(actor, item)) throw missingPrivilege(item, "MANAGE");
 }
 
 /** An update is judged by the fields that it holds, whether or not their values differ. */

@@ -15,7 +15,7 @@ export function catalogRoute(unity: UnityCatalog): AddRoute {
   return (pattern, handle, options) =>
     unity.kernel.workspaceRoute(
       pattern,
-      (call) => handle({ ...call, metastore: unity.reachedFrom(call.workspace), actor: callerOf(unity, call) }),
+      (call) => handle({ ...call, metastore: unity.requireAttachedTo(call.workspace), actor: callerOf(unity, call) }),
       options,
     );
 }

@@ -5,7 +5,8 @@ export const switches = {
   defaultSchemaIsNotContent: "A catalog that holds only an empty `default` schema can be deleted without `force`.",
   catalogListsOmitFields: "Unity Catalog's lists leave out comments, properties, options and storage paths.",
   catalogPagesStartEmpty: "The first page of a Unity Catalog list is empty, and carries a token.",
-  catalogErrorsReworded: "Missing and not-empty objects give `NOT_FOUND` and `FAILED_PRECONDITION`, in other words.",
+  catalogErrorsReworded:
+    "Missing and not-empty objects give `NOT_FOUND` and `FAILED_PRECONDITION`, with other messages.",
   catalogGrantsLag: "Reads show the old grants for `catalogLag`, and a new principal is unknown for `identityLag`.",
   metastoreAssignmentLags: "For `catalogLag` after an assignment, the workspace answers as if it had no metastore.",
   credentialsValidated: "A credential is refused while its role fails validation, unless `skip_validation` is sent.",

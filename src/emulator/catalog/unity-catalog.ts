@@ -30,8 +30,8 @@ export class UnityCatalog extends CatalogState {
     return this.metastores().find(({ id }) => id === attachment?.metastoreId);
   }
 
-  /** The metastore that a workspace's routes reach. */
-  reachedFrom(workspace: Workspace): Securable {
+  /** The metastore that a workspace's routes use. It refuses the call if there is none, or while a new one lags. */
+  requireAttachedTo(workspace: Workspace): Securable {
     const metastore = this.attachedTo(workspace);
     const assignedAt = this.account.metastores.assignedAt.get(this.account.workspaces.get(workspace.id)) ?? -Infinity;
     const isNew = this.now() < assignedAt + this.durations.catalogLag;

@@ -39,7 +39,7 @@ export function listedViewOf(actor: Actor, item: Securable): Wire {
   return actor.unity.switches.catalogListsOmitFields ? _.omit(view, OMITTED_FROM_LISTS) : view;
 }
 
-/** What a list shows to one who holds `BROWSE` alone. */
+/** What a list shows to a caller who has `BROWSE` alone. */
 export function browsedViewOf(item: Securable): Wire {
   return { ...namesOf(item), comment: item.fields.comment, browse_only: true };
 }

@@ -33,7 +33,7 @@ export interface ClusterHandle {
   readonly details: Wire;
   install(library: LibraryLike, pace?: Pace): void;
   uninstall(library: LibraryLike): void;
-  /** Lays API fields over those last sent; `null` removes one. As any edit does, it restarts a running cluster. */
+  /** Merges API fields into those last sent; `null` removes one. As any edit does, it restarts a running cluster. */
   edit(patch: Wire, pace?: Pace): void;
   /** Takes `num_workers` or `autoscale`. */
   resize(size: Wire, pace?: Pace): void;
@@ -44,7 +44,7 @@ export interface ClusterHandle {
   autoscale(ms?: number): void;
   pin(): void;
   unpin(): void;
-  /** Removes it for good, pinned or not. */
+  /** Deletes it permanently, pinned or not. */
   delete(): void;
 }
 

@@ -89,14 +89,14 @@ export class ClusterLibraries {
   statuses(): LibraryStatus[] {
     const { sharedLibraries, switches } = this.compute;
     const [marked, wanted] = _.partition(this.#entries, "markedForRemoval");
-    const imposed = [...sharedLibraries, ...(switches.policyLibrariesListed ? this.#fromPolicy : [])]
+    const inherited = [...sharedLibraries, ...(switches.policyLibrariesListed ? this.#fromPolicy : [])]
       .filter((library) => !this.#find(library))
       .map((library): Entry => ({
         library,
         markedForRemoval: false,
         attempt: { endsAt: 0, outcome: this.#outcome(library, false) },
       }));
-    return [...wanted, ...imposed, ...marked].map((entry) => ({
+    return [...wanted, ...inherited, ...marked].map((entry) => ({
       library: entry.library,
       ...this.#status(entry),
       is_library_for_all_clusters: sharedLibraries.some((shared) => _.isEqual(shared, entry.library)),
@@ -128,9 +128,9 @@ export class ClusterLibraries {
     if (library.egg && majorOf(runtime) >= 14) return failed("Egg libraries are not supported from runtime 14.0.");
     const scala = /_(2\.\d+):/.exec(library.maven?.coordinates ?? "")?.[1];
     if (scala && scala !== scalaOf(runtime)) return { status: "SKIPPED", messages: [`Built for Scala ${scala}.`] };
-    const isLoadedRival = ({ library: other, attempt }: Entry): boolean =>
+    const isOtherLoadedVersion = ({ library: other, attempt }: Entry): boolean =>
       pypiName(other) === name && !_.isEqual(other, library) && (attempt?.outcome.status ?? "FAILED") !== "FAILED";
-    if (live && name && switches.secondVersionFails && this.#entries.some(isLoadedRival)) {
+    if (live && name && switches.secondVersionFails && this.#entries.some(isOtherLoadedVersion)) {
       return failed(`PyPI package ${name} has been installed already.`);
     }
     return { status: "INSTALLED" };

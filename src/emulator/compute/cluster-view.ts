@@ -45,7 +45,7 @@ export function clusterSummary(compute: Compute, cluster: Cluster): Wire {
   const { autoscale } = effective;
   const source = (instance_pool_id: string | undefined, node_type_id: string): Wire =>
     instance_pool_id === undefined ? { node_type_id } : { instance_pool_id };
-  return compute.withNovelFields({
+  return compute.withUnknownFields({
     cluster_id: cluster.id,
     cluster_name: "",
     autotermination_minutes: 0,

@@ -25,7 +25,7 @@ interface TerminationReason {
 const MINUTE = 60_000;
 const PURGE_AFTER = 30 * 24 * 60 * MINUTE;
 
-/** One cluster's state machine. `catchUp` plays the transitions that have fallen due since it was last looked at. */
+/** One cluster's state machine. `catchUp` applies the transitions that have finished since the last read. */
 export class Cluster {
   state: ClusterState = "PENDING";
   readonly libraries: ClusterLibraries;
@@ -87,7 +87,7 @@ export class Cluster {
     return Number(driver_instance_pool_id === poolId) + (instance_pool_id === poolId ? this.executors : 0);
   }
 
-  /** When the cluster next changes with nobody's doing. */
+  /** When the cluster next changes by itself. */
   get nextChangeAt(): number {
     return Math.min(this.#endsAt, this.#idleAt(), this.#purgeAt());
   }
@@ -97,7 +97,7 @@ export class Cluster {
     for (;;) {
       const idleMinutes = this.spec.effective.autotermination_minutes ?? 0;
       const idleAt = this.#idleAt();
-      if (this.#endsAt <= now) this.#arrive(this.#endsAt, this.compute.durations.libraryInstall);
+      if (this.#endsAt <= now) this.#finishTransition(this.#endsAt, this.compute.durations.libraryInstall);
       else if (idleAt > now) return this;
       else this.#stop(idleAt, "INACTIVITY", "SUCCESS", { inactivity_duration_min: String(idleMinutes) });
     }
@@ -106,7 +106,7 @@ export class Cluster {
   /** Ends the transition under way at once, library installs included. */
   skipAhead(): this {
     this.catchUp();
-    while (this.#endsAt !== Infinity) this.#arrive(this.compute.now(), 0);
+    while (this.#endsAt !== Infinity) this.#finishTransition(this.compute.now(), 0);
     return this;
   }
 
@@ -219,7 +219,7 @@ export class Cluster {
       .find((reason) => reason !== undefined);
   }
 
-  #arrive(time: number, librariesTake: number): void {
+  #finishTransition(time: number, librariesTake: number): void {
     this.#endsAt = Infinity;
     if (this.state === "TERMINATING") {
       this.state = "TERMINATED";

@@ -7,7 +7,7 @@ import type { SpecSources } from "./spec-sources";
 import { chooseSize, requireCompliance, type ResolvedSpec, resolveSpec } from "./spec";
 import { Size, withSize } from "./spec-fields";
 
-const MOST_PINNED = 100;
+const MAX_PINNED = 100;
 
 const CreateFields = z.object({
   idempotency_token: z.string().max(64).optional(),
@@ -15,7 +15,8 @@ const CreateFields = z.object({
 });
 
 const UpdateFields = z.object({ update_mask: z.string(), cluster: z.looseObject({}).default({}) });
-const NAMED_WHOLE = /^(spark_conf|spark_env_vars|custom_tags|ssh_public_keys|init_scripts)\./;
+/** A mask may name these maps and lists, but nothing inside them. */
+const INSIDE_MAP_OR_LIST = /^(spark_conf|spark_env_vars|custom_tags|ssh_public_keys|init_scripts)\./;
 
 /** The clusters of one workspace, and the writes that involve more than one cluster's state. */
 export class Clusters {
@@ -29,10 +30,10 @@ export class Clusters {
     return [...this.#byId.values()].filter((cluster) => !cluster.catchUp().isPurged);
   }
 
-  /** A filtered and sorted list is kept until any cluster changes, so that each further page costs only its own size. */
+  /** A filtered and sorted list is cached until any cluster changes, so each further page costs only its own size. */
   listing(key: string, select: (all: Cluster[]) => Cluster[]): Cluster[] {
-    const kept = this.#listings.get(key);
-    if (kept && this.compute.now() < kept.until) return kept.clusters;
+    const cached = this.#listings.get(key);
+    if (cached && this.compute.now() < cached.until) return cached.clusters;
     const all = this.all();
     const clusters = select(all);
     this.#listings.set(key, { clusters, until: _.min(all.map((cluster) => cluster.nextChangeAt)) ?? Infinity });
@@ -111,7 +112,7 @@ export class Clusters {
   update(cluster: Cluster, body: unknown, caller: string): void {
     const { update_mask: mask, cluster: given } = readFields(UpdateFields, body);
     const paths = mask === "*" ? [] : mask.split(",");
-    const bad = paths.find((path) => !/^\w+(\.\w+)*$/.test(path) || NAMED_WHOLE.test(path));
+    const bad = paths.find((path) => !/^\w+(\.\w+)*$/.test(path) || INSIDE_MAP_OR_LIST.test(path));
     if (bad !== undefined) throw invalidParameter(`Invalid path in update_mask: '${bad}'`);
     const { sent, requested } = cluster.spec;
     const { updateAppliesPolicyDefaults } = this.compute.switches;
@@ -153,8 +154,8 @@ export class Clusters {
   setPinned(cluster: Cluster, pinned: boolean, caller: string): void {
     this.refuseIfTerminating(cluster);
     const others = [...this.#byId.values()].filter((other) => other !== cluster && other.pinnedBy !== undefined);
-    if (pinned && others.length >= MOST_PINNED) {
-      throw invalidParameter(`Cannot pin more than ${MOST_PINNED} clusters in a workspace.`);
+    if (pinned && others.length >= MAX_PINNED) {
+      throw invalidParameter(`Cannot pin more than ${MAX_PINNED} clusters in a workspace.`);
     }
     cluster.setPinned(pinned, caller);
   }

@@ -39,8 +39,8 @@ export function enforceCompliance(call: ComputeCall): Wire {
   const { validate_only, enforce_mode } = readFields(EnforceFields, call.sent);
   const { requested, effective } = cluster.spec;
   if (requested.policy_id === undefined) throw invalidParameter(`Cluster ${cluster.id} has no policy.`);
-  const mended = withoutConflicts(compute.policies.rules(requested.policy_id), requested);
-  const spec = compute.clusters.resolve(mended, cluster.creator);
+  const compliant = withoutConflicts(compute.policies.rules(requested.policy_id), requested);
+  const spec = compute.clusters.resolve(compliant, cluster.creator);
   const changes = changesBetween(effective, spec.effective);
   if (changes.length === 0) return { has_changes: false, enforce_result: "NO_CHANGES" };
   if (validate_only) return { has_changes: true, changes };

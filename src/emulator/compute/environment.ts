@@ -22,7 +22,7 @@ export class ComputeEnvironment {
   /** Reasons for failing, by destination. */
   readonly failingInitScripts = new Map<string, string>();
   /** Fields that no client has heard of, which every cluster, policy and pool shows. */
-  readonly novelFields: Wire = {};
+  readonly unknownFields: Wire = {};
 
   constructor(readonly workspace: Workspace) {
     this.switches = workspace.kernel.switches(switches);
@@ -48,8 +48,8 @@ export class ComputeEnvironment {
     if (!this.runtimes.some((runtime) => runtime.key === key)) throw invalidParameter(`Invalid spark version ${key}.`);
   }
 
-  withNovelFields(view: Wire): Wire {
-    return _.isEmpty(this.novelFields) ? view : _.merge({}, this.novelFields, view);
+  withUnknownFields(view: Wire): Wire {
+    return _.isEmpty(this.unknownFields) ? view : _.merge({}, this.unknownFields, view);
   }
 
   withoutPasswords(spec: Wire): Wire {

@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { theOne } from "../kernel/lookup";
+import { findOne } from "../kernel/lookup";
 import { asReceived, isWire, mergePatch, toJson, type Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
 import { type ClusterHandle, clusterHandle, type LibraryLike, type Pace, readLibrary } from "./cluster-handle";
@@ -15,7 +15,7 @@ interface ObjectHandle {
   readonly name: string;
   /** What `get` would answer. */
   readonly details: Wire;
-  /** Lays API fields over the stored ones; `null` removes one. */
+  /** Merges API fields into the stored ones; `null` removes one. */
   edit(patch: Wire): void;
   delete(): void;
 }
@@ -40,9 +40,9 @@ export interface ComputeHandles {
   pools(): PoolHandle[];
   /** Takes the fields of `instance-pools/create`. */
   addPool(fields: Wire): PoolHandle;
-  /** From now on, installing this package, coordinates or path fails. Returns a function that mends it. */
+  /** From now on, installing this package, coordinates or path fails. Returns a function that undoes this. */
   failLibrary(name: string, message?: string): () => void;
-  /** From now on, a cluster with this init script fails to start. Returns a function that mends it. */
+  /** From now on, a cluster with this init script fails to start. Returns a function that undoes this. */
   failInitScript(destination: string, message?: string): () => void;
   installOnAllClusters(library: LibraryLike): void;
   /** Every cluster, policy and pool shows this field from now on. The path may have dots. */
@@ -93,7 +93,7 @@ export function computeHandles(workspace: Workspace): ComputeHandles {
   const clusters = (): ClusterHandle[] => compute.clusters.all().map((cluster) => clusterHandle(compute, cluster));
   const policies = (all: Policy[]): PolicyHandle[] => all.map((policy) => policyHandle(compute, policy));
   const pools = (): PoolHandle[] => compute.pools.all().map((pool) => poolHandle(compute, pool));
-  // Starts that fell due before the change must be played without it.
+  // Clusters catch up first, so that a start that has already finished is not affected by the change.
   const fail = (reasons: Map<string, string>, name: string, message: string): (() => void) => {
     compute.clusters.all();
     reasons.set(name, message);
@@ -104,7 +104,7 @@ export function computeHandles(workspace: Workspace): ComputeHandles {
   };
   return {
     clusters,
-    cluster: (nameOrId) => theOne("cluster", clusters(), nameOrId),
+    cluster: (nameOrId) => findOne("cluster", clusters(), nameOrId),
     addCluster(spec, { wait = true } = {}) {
       const source = _.isString(spec.cluster_source) ? spec.cluster_source : "UI";
       const cluster = compute.clusters.create(spec, someoneElse.name, source);
@@ -112,17 +112,17 @@ export function computeHandles(workspace: Workspace): ComputeHandles {
     },
     addJobClusters: (count, options) => addJobClusters(compute, count, options),
     policies: () => policies(compute.policies.all().filter((policy) => policy.creator)),
-    policy: (nameOrId) => theOne("policy", policies(compute.policies.all()), nameOrId),
+    policy: (nameOrId) => findOne("policy", policies(compute.policies.all()), nameOrId),
     addPolicy: (fields) => policyHandle(compute, compute.policies.create(withTextDefinitions(fields), someoneElse)),
     pools,
-    pool: (nameOrId) => theOne("pool", pools(), nameOrId),
+    pool: (nameOrId) => findOne("pool", pools(), nameOrId),
     addPool: (fields) => poolHandle(compute, compute.pools.create(fields, someoneElse)),
     failLibrary: (name, message = `Library installation failed: could not find a distribution for ${name}`) =>
       fail(compute.failingLibraries, name, message),
     failInitScript: (destination, message = `Cluster scoped init script ${destination} failed: exit status 1`) =>
       fail(compute.failingInitScripts, destination, message),
     installOnAllClusters: (library) => void compute.sharedLibraries.push(readLibrary(library)),
-    addAnswerField: (path, value) => void _.set(compute.novelFields, path, value),
+    addAnswerField: (path, value) => void _.set(compute.unknownFields, path, value),
     setDefaultTags(tags) {
       workspace.defaultTags = { ...tags };
     },

@@ -4,7 +4,7 @@ import type { Compute } from "./compute";
 import { resolveSpec } from "./spec";
 
 export interface JobClusterOptions {
-  /** Fields of `clusters/create`, laid over those of a small cluster. */
+  /** Fields of `clusters/create`, which override those of a small cluster. */
   spec?: Wire;
   /** Libraries for each cluster. Default: none. */
   libraries?: LibraryLike[];

@@ -9,7 +9,7 @@ import { Library } from "./library";
 import { clusterId, type ComputeCall, routesUnder } from "./route";
 
 /** The service has a limit, but does not say what it is. */
-const MOST_STATUSES = 5000;
+const MAX_STATUSES = 5000;
 
 const ChangeFields = z.object({ libraries: z.array(Library).default([]) });
 
@@ -47,7 +47,7 @@ export function addLibraryRoutes(kernel: Kernel): void {
       .all()
       .map(statusOf)
       .filter((status) => status.library_statuses);
-    if (_.sumBy(statuses, (status) => _.size(status.library_statuses as unknown[])) > MOST_STATUSES) {
+    if (_.sumBy(statuses, (status) => _.size(status.library_statuses as unknown[])) > MAX_STATUSES) {
       const message = "The workspace has too many library statuses for one response.";
       throw compute.switches.tooManyStatusesIs500 ? refusal(500, "INTERNAL_ERROR", message) : invalidParameter(message);
     }

@@ -28,7 +28,7 @@ export interface Policy {
   fields: PolicyFields;
 }
 
-/** A policy's own definition byte for byte, or its family's with the overrides laid over it. */
+/** A policy's own definition byte for byte, or its family's with the overrides applied. */
 function definitionOf({
   definition = "{}",
   policy_family_id,
@@ -87,7 +87,7 @@ export class Policies {
   }
 
   view({ id, createdAt, creator, fields }: Policy): Wire {
-    return this.compute.withNovelFields({
+    return this.compute.withUnknownFields({
       ...fields,
       policy_id: id,
       definition: definitionOf(fields),

@@ -67,17 +67,17 @@ export function inject(rules: Rules, sent: Wire, withDefaults: boolean): Wire {
 }
 
 /** Each attribute with the rule that governs it. A rule of its own beats one with `*`. */
-function governed(rules: Rules, spec: Wire): [string, Rule][] {
+function rulesByAttribute(rules: Rules, spec: Wire): [string, Rule][] {
   return Object.entries(rules).flatMap(([path, rule]) => {
     const paths = isWildcard(path) ? _.difference(expandWildcard(spec, path), Object.keys(rules)) : [path];
     return paths.map((each): [string, Rule] => [each, rule]);
   });
 }
 
-/** Puts right what differs from a fixed value, and takes out what is forbidden. */
+/** Corrects what differs from a fixed value, and removes what is forbidden. */
 export function withoutConflicts(rules: Rules, sent: Wire): Wire {
   const spec = _.cloneDeep(sent);
-  for (const [path, rule] of governed(rules, sent)) {
+  for (const [path, rule] of rulesByAttribute(rules, sent)) {
     const value = readAttribute(spec, path);
     if (value === undefined || violation(path, rule, value) === undefined) continue;
     if (rule.type === "fixed") writeAttribute(spec, path, rule.value);
@@ -86,8 +86,8 @@ export function withoutConflicts(rules: Rules, sent: Wire): Wire {
   return withoutHoles(spec);
 }
 
-/** What the rule demands, if the value falls short. Values compare as text. */
-function demand(rule: Rule, value: string | undefined): string | undefined {
+/** What the rule requires, if the value breaks it. Values compare as text. */
+function unmetRequirement(rule: Rule, value: string | undefined): string | undefined {
   if (rule.type === "forbidden") return value === undefined ? undefined : "must be absent";
   if (rule.type === "fixed") return value === String(rule.value) ? undefined : `must be ${String(rule.value)}`;
   if (value === undefined) return rule.isOptional ? undefined : "must be present";
@@ -113,7 +113,7 @@ function demand(rule: Rule, value: string | undefined): string | undefined {
 
 function violation(path: string, rule: Rule, value: unknown): string | undefined {
   const text = value === undefined || _.isString(value) ? value : toJson(value);
-  const unmet = demand(rule, text ?? (rule.type === "fixed" && rule.value === "NONE" ? "NONE" : undefined));
+  const unmet = unmetRequirement(rule, text ?? (rule.type === "fixed" && rule.value === "NONE" ? "NONE" : undefined));
   if (unmet === undefined) return undefined;
   const subject = isMapPath(path) ? path.replace(".", ", ") : `${path}, the value`;
   return `Validation failed for ${subject} ${unmet}${text === undefined ? "" : ` (is "${text}")`}`;
@@ -122,7 +122,7 @@ function violation(path: string, rule: Rule, value: unknown): string | undefined
 /** A message for each attribute that breaks its rule. Like the service's, it echoes the value. */
 export function violations(rules: Rules, spec: Wire, virtual: Virtual): Record<string, string> {
   const found: Record<string, string> = {};
-  for (const [path, rule] of governed(rules, spec)) {
+  for (const [path, rule] of rulesByAttribute(rules, spec)) {
     const message = violation(path, rule, isVirtual(path) ? virtual[path] : readAttribute(spec, path));
     if (message !== undefined) found[path] = message;
   }

@@ -121,7 +121,7 @@ export class Pools {
   view(pool: Pool, machinesInUse: ReadonlyMap<string, number>): Wire {
     const { id, fields } = pool;
     const used = machinesInUse.get(id) ?? 0;
-    return this.compute.withNovelFields({
+    return this.compute.withUnknownFields({
       ...fields,
       instance_pool_id: id,
       node_type_id: this.#shownType(fields),

@@ -47,7 +47,7 @@ const minorOf = (key: string): number => Number(/^\d+\.(\d+)/.exec(key)?.[1] ?? 
 
 export const scalaOf = (key: string): string | undefined => /scala([\d.]+)$/.exec(key)?.[1];
 
-/** Resolves a policy's `auto:latest-lts` and its kin. Anything else comes back as it is. */
+/** Resolves a policy's `auto:latest-lts` and similar values. Anything else comes back as it is. */
 export function resolveSymbolic(runtimes: readonly Runtime[], value: string): string {
   const [, which, ml] = /^auto:(latest|latest-lts|prev-major|prev-lts)(-ml)?$/.exec(value) ?? [];
   if (which === undefined) return value;

@@ -111,7 +111,7 @@ const ClusterSpec = block({
 });
 export type ClusterSpec = z.infer<typeof ClusterSpec>;
 
-/** Parts of a request or of an answer that are no part of a cluster's specification. */
+/** Parts of a request or of an answer that are not part of a cluster's specification. */
 const NOT_SPEC = `cluster_id clone_from idempotency_token libraries state state_message creator_user_name cluster_source
   default_tags driver executors spark_context_id jdbc_port cluster_cores cluster_memory_mb start_time terminated_time
   last_restarted_time last_state_loss_time termination_reason cluster_log_status spec disk_spec instance_source

@@ -26,7 +26,7 @@ export interface SpecContext {
 
 const DEFAULT_TAG_KEYS = ["Vendor", "Creator", "ClusterName", "ClusterId"];
 
-/** The one size that holds. A zero beside an `autoscale` of the caller's own is passed over. */
+/** Picks `num_workers` or `autoscale`. Zero workers are ignored beside an `autoscale` that the caller sent. */
 export function chooseSize({ switches }: SpecSources, { num_workers, autoscale }: Size, ownAutoscale: boolean): Size {
   const zeroIgnored = num_workers === 0 && ownAutoscale && !switches.bothSizesRefused;
   if ((num_workers === undefined) === (autoscale === undefined) && !zeroIgnored) {

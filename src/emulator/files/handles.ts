@@ -16,7 +16,7 @@ export interface PathHandle {
   edit(content: string | Buffer): void;
   /** Runs a notebook, which changes its results and its time of change. */
   run(): void;
-  /** Takes along what a directory holds. */
+  /** A directory is deleted with its contents. */
   delete(): void;
 }
 

@@ -85,14 +85,14 @@ async function bytesOf(content: Import["content"]): Promise<Buffer> {
 async function bodyOf(tree: Tree, { format, language, content }: Import): Promise<Body> {
   const isInline = typeof content === "string";
   const bytes = await bytesOf(content);
-  const most = isInline ? MAX_INLINE_BYTES : format === "RAW" ? MAX_FILE_BYTES : MAX_NOTEBOOK_BYTES;
-  if (bytes.length > most) throw tooLarge("MAX_NOTEBOOK_SIZE_EXCEEDED", bytes.length, most);
+  const maxBytes = isInline ? MAX_INLINE_BYTES : format === "RAW" ? MAX_FILE_BYTES : MAX_NOTEBOOK_BYTES;
+  if (bytes.length > maxBytes) throw tooLarge("MAX_NOTEBOOK_SIZE_EXCEEDED", bytes.length, maxBytes);
   if (format === "RAW") return { type: "FILE", bytes };
   if (format === "JUPYTER") return { type: "NOTEBOOK", notebook: fromJupyter(bytes.toString()) };
   if (!language) throw invalidParameter("The zip file may not be valid or may be an unsupported version.");
   return { type: "NOTEBOOK", notebook: fromSource(bytes.toString(), language, tree.switches.notebookSourceTidied) };
 }
 
-function tooLarge(code: string, size: number, most: number): Refusal {
-  return refusal(400, code, `File size imported is (${size} bytes), exceeded max size (${most} bytes)`);
+function tooLarge(code: string, size: number, maxBytes: number): Refusal {
+  return refusal(400, code, `File size imported is (${size} bytes), exceeded max size (${maxBytes} bytes)`);
 }

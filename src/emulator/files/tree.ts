@@ -25,14 +25,14 @@ export interface Node {
 const DIRECTORY = { type: "DIRECTORY" } as const;
 const HOMES = ["/Users", "/Repos"];
 
-function stepsOf(path: string): string[] {
+function segmentsOf(path: string): string[] {
   if (!path.startsWith("/")) throw invalidParameter(`Path (${path}) doesn't start with '/'`);
-  const steps = path.split("/").filter(Boolean);
-  return steps[0] === "Workspace" ? steps.slice(1) : steps;
+  const segments = path.split("/").filter(Boolean);
+  return segments[0] === "Workspace" ? segments.slice(1) : segments;
 }
 
 const taken = (path: string): Refusal => refusal(400, "RESOURCE_ALREADY_EXISTS", `Path (${path}) already exists.`);
-const guarded = ({ path }: Node): Refusal => refusal(400, "DIRECTORY_PROTECTED", `Folder ${path} is protected`);
+const protectedFolder = ({ path }: Node): Refusal => refusal(400, "DIRECTORY_PROTECTED", `Folder ${path} is protected`);
 
 /** The directories, notebooks and files of one workspace. */
 export class Tree {
@@ -55,7 +55,7 @@ export class Tree {
   }
 
   find(path: string): Node | undefined {
-    return stepsOf(path).reduce<Node | undefined>((node, name) => node && this.#child(node, name), this.root);
+    return segmentsOf(path).reduce<Node | undefined>((node, name) => node && this.#child(node, name), this.root);
   }
 
   get(path: string): Node {
@@ -65,7 +65,7 @@ export class Tree {
   }
 
   makeDirectories(path: string, caller: string): Node {
-    return stepsOf(path).reduce((parent, name) => {
+    return segmentsOf(path).reduce((parent, name) => {
       const node = this.#child(parent, name) ?? this.#make(parent, name, DIRECTORY, caller);
       if (node.body.type !== "DIRECTORY") throw taken(node.path);
       return node;
@@ -79,16 +79,16 @@ export class Tree {
       const modifiedAt = Math.max(this.workspace.kernel.clock.now(), existing.modifiedAt + 1);
       return Object.assign(existing, { body, modifiedAt });
     }
-    const steps = stepsOf(path);
-    const above = `/${steps.slice(0, -1).join("/")}`;
+    const segments = segmentsOf(path);
+    const above = `/${segments.slice(0, -1).join("/")}`;
     const parent = this.find(above);
     if (parent?.body.type !== "DIRECTORY")
       throw refusal(404, "RESOURCE_DOES_NOT_EXIST", `The parent folder (${above}) does not exist.`);
-    return this.#make(parent, steps.at(-1) ?? "", body, caller);
+    return this.#make(parent, segments.at(-1) ?? "", body, caller);
   }
 
   delete(node: Node, recursive: boolean): void {
-    if (this.isBuiltIn(node)) throw guarded(node);
+    if (this.isBuiltIn(node)) throw protectedFolder(node);
     if (node.children.size > 0 && !recursive)
       throw refusal(400, "DIRECTORY_NOT_EMPTY", `Folder (${node.path}) is not empty`);
     for (const child of node.children) this.delete(child, true);
@@ -117,17 +117,17 @@ export class Tree {
   }
 
   #child(parent: Node, name: string): Node | undefined {
-    const spelt = (path: string): string => (this.switches.pathsIgnoreCase ? path.toLowerCase() : path);
-    const wanted = spelt(pathUnder(parent, name));
-    const child = [...parent.children].find(({ path }) => spelt(path) === wanted);
+    const canonical = (path: string): string => (this.switches.pathsIgnoreCase ? path.toLowerCase() : path);
+    const wanted = canonical(pathUnder(parent, name));
+    const child = [...parent.children].find(({ path }) => canonical(path) === wanted);
     if (child || !HOMES.includes(parent.path)) return child;
-    // A home folder appears when it is first looked for, and outlasts its owner.
+    // A home folder appears when it is first read, and stays after its owner is removed.
     const owner = rosterOf(this.workspace).find(name);
     return owner?.name === name && owner.kind !== "group" ? this.#add(parent, name, DIRECTORY, name) : undefined;
   }
 
   #make(parent: Node, name: string, body: Body, caller: string): Node {
-    if (HOMES.includes(parent.path)) throw guarded(parent);
+    if (HOMES.includes(parent.path)) throw protectedFolder(parent);
     return this.#add(parent, name, body, caller);
   }
 

@@ -1,7 +1,7 @@
-import { theOne } from "../kernel/lookup";
+import { findOne } from "../kernel/lookup";
 import { asReceived, mergePatch, type Wire } from "../kernel/wire";
 import type { Workspace } from "../kernel/workspace";
-import { listsOf } from "../access/permissions/lists";
+import { aclsOf } from "../access/permissions/acls";
 import { rosterOf } from "../access/scim/roster";
 import { type ApiVersion, type Job, jobsOf } from "./jobs";
 import { identityOf, settingsOf } from "./view";
@@ -17,11 +17,11 @@ export interface JobHandle {
   readonly queues: boolean;
   /** The condition of its table trigger, which reads hide. */
   readonly tableCondition: string | undefined;
-  /** Lays API fields over the settings; `null` removes one, and a list replaces the whole list. */
+  /** Merges API fields into the settings; `null` removes one, and a list replaces the whole list. */
   edit(patch: Wire): void;
-  /** Lays API fields over one task, or adds it. */
+  /** Merges API fields into one task, or adds it. */
   editTask(taskKey: string, patch: Wire): void;
-  /** Lays API fields over the specification of one job cluster, or adds it. */
+  /** Merges API fields into the specification of one job cluster, or adds it. */
   editCluster(jobClusterKey: string, patch: Wire): void;
   /** Makes a user or a service principal its owner. The old owner can still manage it. */
   transferTo(owner: string): void;
@@ -65,11 +65,11 @@ export function jobHandles(workspace: Workspace): JobHandles {
       editTask: (key, patch) => editEntry("tasks", "task_key", key, patch),
       editCluster: (key, patch) => editEntry("job_clusters", "job_cluster_key", key, { new_cluster: patch }),
       transferTo(owner) {
-        const list = listsOf(workspace).get("jobs", job.id);
+        const list = aclsOf(workspace).get("jobs", job.id);
         const others = [...list.direct()].map(
           ([who, level]) => [who, level.replace("IS_OWNER", "CAN_MANAGE")] as const,
         );
-        list.put(new Map([...others, [theOne("principal", rosterOf(workspace).all(), owner), "IS_OWNER"]]), 0);
+        list.put(new Map([...others, [findOne("principal", rosterOf(workspace).all(), owner), "IS_OWNER"]]), 0);
       },
       delete: () => store.delete(job),
     };
@@ -77,7 +77,7 @@ export function jobHandles(workspace: Workspace): JobHandles {
   const jobs = (): JobHandle[] => store.all().map(handleOf);
   return {
     jobs,
-    job: (nameOrId) => theOne("job", jobs(), nameOrId),
+    job: (nameOrId) => findOne("job", jobs(), nameOrId),
     addJob: (settings, options) => handleOf(store.create(settings, caller, options?.apiVersion)),
   };
 }

@@ -62,8 +62,8 @@ function checkCron(expression: string): void {
 }
 
 function checkGitSource(git: NonNullable<Settings["git_source"]>): void {
-  const plain = (name = ""): string => name.replaceAll("_", "").toLowerCase();
-  if (!GIT_PROVIDERS.map(plain).includes(plain(git.git_provider))) {
+  const canonical = (name = ""): string => name.replaceAll("_", "").toLowerCase();
+  if (!GIT_PROVIDERS.map(canonical).includes(canonical(git.git_provider))) {
     throw invalidParameter(`git_source.git_provider must be one of: ${GIT_PROVIDERS.join(",")}`);
   }
   requireAtMostOne(git, ["git_branch", "git_tag", "git_commit"], "git_source");

@@ -3,7 +3,7 @@ import _ from "lodash";
 import { computeOf } from "../compute/compute";
 import { pageOf } from "../kernel/paging";
 import { toJson, unlessEmpty, type Wire } from "../kernel/wire";
-import { listsOf } from "../access/permissions/lists";
+import { aclsOf } from "../access/permissions/acls";
 import { everyTask, type Settings } from "./fields";
 import type { Job, Jobs } from "./jobs";
 
@@ -69,7 +69,7 @@ function headOf({ id, creator, createdAt }: Job): Wire {
 export function identityOf({ workspace }: Jobs, { id, settings, creator }: Job): string {
   const [named] = Object.values(settings.run_as ?? {});
   if (named !== undefined) return named;
-  const owner = [...listsOf(workspace).get("jobs", id).direct()].find(([, level]) => level === "IS_OWNER");
+  const owner = [...aclsOf(workspace).get("jobs", id).direct()].find(([, level]) => level === "IS_OWNER");
   return owner?.[0].name ?? creator;
 }
 
@@ -77,7 +77,7 @@ export function identityOf({ workspace }: Jobs, { id, settings, creator }: Job):
 export function details(jobs: Jobs, job: Job, token?: string): Wire {
   const settings = settingsOf(jobs, job);
   const { lists, next } = pageOfSettings(settings, token);
-  return computeOf(jobs.workspace).withNovelFields({
+  return computeOf(jobs.workspace).withUnknownFields({
     ...headOf(job),
     run_as_user_name: identityOf(jobs, job),
     settings: token ? lists : { ...settings, ...lists },

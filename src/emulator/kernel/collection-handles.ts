@@ -1,4 +1,4 @@
-import { theOne } from "./lookup";
+import { findOne } from "./lookup";
 import type { Wire } from "./wire";
 
 /** One object, as someone else sees and changes it. Nothing that a handle does enters the request log. */
@@ -27,5 +27,5 @@ export function collectionHandles<Item, Handle extends ObjectHandle>(
   handleOf: (item: Item) => Handle,
 ): CollectionHandles<Handle> {
   const list = (): Handle[] => items.list().map(handleOf);
-  return { list, get: (nameOrId) => theOne(noun, list(), nameOrId), add: (fields) => handleOf(items.add(fields)) };
+  return { list, get: (nameOrId) => findOne(noun, list(), nameOrId), add: (fields) => handleOf(items.add(fields)) };
 }

@@ -11,7 +11,7 @@ export interface LoggedRequest extends Omit<Request, "bytes"> {
   workspace: string | undefined;
   /** False for reads, also those that use POST, and for token requests. */
   write: boolean;
-  /** `undefined` until an answer is sent, and so for good if that is lost. */
+  /** `undefined` until an answer is sent, and stays so if the answer is lost. */
   status: number | undefined;
   /** When it arrived, by the emulator's clock. */
   time: number;

@@ -20,7 +20,7 @@ export interface RedirectFault {
   status?: number;
 }
 
-/** Stages a race: the request is served as usual, between the two callbacks. */
+/** Stages a race: the request is handled as usual, between the two callbacks. */
 export interface Hook {
   before?: (request: Request) => unknown;
   after?: (request: Request) => unknown;
@@ -52,7 +52,7 @@ export interface Injection {
   path: string | RegExp;
   /** Only writes, or only reads. Both by default. */
   write?: boolean;
-  /** How many requests it strikes: 1 by default, `Infinity` for all. */
+  /** How many requests it affects: 1 by default, `Infinity` for all. */
   times?: number;
   /** How many matching requests pass first. */
   skip?: number;
@@ -67,8 +67,8 @@ function matches({ method, path, write }: Injection, request: Candidate): boolea
   return typeof path === "string" ? path === request.path : request.path.search(path) >= 0;
 }
 
-/** A fault that can never strike would let a test pass without trying anything. */
-function refuseHarmless({ path, fault }: Injection): void {
+/** A fault that can never be triggered would let a test pass without trying anything. */
+function validateInjection({ path, fault }: Injection): void {
   if (typeof path === "string" && !/^\/[^?]*$/.test(path)) {
     throw new Error(`"${path}" matches no request. Give the whole path, from "/" and without its query, or a RegExp.`);
   }
@@ -82,7 +82,7 @@ export class Faults {
   #waiting: (Injection & { times: number; skip: number })[] = [];
 
   inject(injection: Injection): void {
-    refuseHarmless(injection);
+    validateInjection(injection);
     this.#waiting.push({ ...injection, times: injection.times ?? 1, skip: injection.skip ?? 0 });
   }
 
@@ -90,7 +90,7 @@ export class Faults {
     this.#waiting = [];
   }
 
-  /** The fault that strikes this request: the first injected of those that are due. */
+  /** The fault that applies to this request: the first injected of those that are due. */
   take(request: Candidate): Fault | undefined {
     for (const injection of this.#waiting) {
       if (injection.times <= 0 || !matches(injection, request) || injection.skip-- > 0) continue;

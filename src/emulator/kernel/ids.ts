@@ -23,7 +23,7 @@ export class Ids {
     return `${this.hex(8)}-${this.hex(4)}-4${this.hex(3)}-8${this.hex(3)}-${this.hex(12)}`;
   }
 
-  /** A credential that outlasts a reset, and that an emulator on another port does not accept. */
+  /** A credential that survives a reset, and that an emulator on another port does not accept. */
   secret(label: string): string {
     return digest(`${this.origin} ${label}`).slice(0, 32);
   }

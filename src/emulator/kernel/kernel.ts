@@ -28,8 +28,8 @@ export class Kernel extends KernelEnvironment {
   readonly defaultWorkspace: Workspace;
   /** Run before every signed-in workspace call, and may refuse it: rate limits, a workspace that is not ready. */
   readonly guards: ((call: WorkspaceCall) => void)[] = [];
-  /** Run on a signed-in call to a workspace that is gone, and may refuse it in other words than the usual ones. */
-  readonly goneGuards: (() => void)[] = [];
+  /** Run on a signed-in call to a workspace that is gone, and may refuse it with an unusual message. */
+  readonly deletedWorkspaceGuards: (() => void)[] = [];
 
   constructor(settings: KernelSettings) {
     super(settings);
@@ -74,7 +74,7 @@ export class Kernel extends KernelEnvironment {
     const id = this.workspaceIdOf(request);
     const { principal, workspaceId = id } = this.#grantOf(request, "workspace");
     const workspace = this.workspaces.get(id);
-    if (!workspace) for (const guard of this.goneGuards) guard();
+    if (!workspace) for (const guard of this.deletedWorkspaceGuards) guard();
     // A workspace that is gone looks just like one that the caller may not enter.
     if (!workspace?.admits(principal)) {
       throw refusal(403, "PERMISSION_DENIED", `Unauthorized access to Org: ${id}`, "numericCode");

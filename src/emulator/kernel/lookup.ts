@@ -4,7 +4,7 @@ export function refuseUnknown(what: string, names: string[], known: readonly str
 }
 
 /** The one handle with this name or id. None or several is the test's mistake, so the error lists what there is. */
-export function theOne<Handle extends { id: string; name: string }>(
+export function findOne<Handle extends { id: string; name: string }>(
   kind: string,
   handles: Handle[],
   nameOrId: string,

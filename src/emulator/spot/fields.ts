@@ -186,8 +186,8 @@ const NEVER_UPDATED = ["id", "createdAt", "updatedAt", "region", "capacity.unit"
 /** The changes that an update asks for. An empty list clears nothing. */
 export function readChanges(sent: unknown, ignoresEmptyLists: boolean): Wire {
   if (!isWire(sent)) throw invalid(["group"], "is required");
-  const fixed = NEVER_UPDATED.find((path) => _.has(sent, path));
-  if (fixed) throw invalid(["group", ...fixed.split(".")], "is not allowed");
+  const immutable = NEVER_UPDATED.find((path) => _.has(sent, path));
+  if (immutable) throw invalid(["group", ...immutable.split(".")], "is not allowed");
   const withoutEmptyLists = (object: Wire, path: string[]): Wire => {
     const empty = Object.keys(object).filter((key) => _.isEqual(object[key], []));
     if (empty[0] && !ignoresEmptyLists) throw invalid([...path, empty[0]], "must contain at least 1 items");

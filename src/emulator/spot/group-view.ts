@@ -50,19 +50,19 @@ export function viewOf(group: Group, { switches }: Settings): Wire {
   for (const policy of [scaling.up, scaling.down, scaling.target].flat()) _.defaults(policy, POLICY_DEFAULTS);
   if (compute.launchSpecification.iamRole) _.defaults(compute.launchSpecification.iamRole, { name: null });
 
-  const respell = (value: unknown, key?: string): unknown => {
+  const normalise = (value: unknown, key?: string): unknown => {
     if (Array.isArray(value)) {
-      const entries = value.map((entry) => respell(entry));
+      const entries = value.map((entry) => normalise(entry));
       return switches.spotListsShuffled ? entries.reverse() : entries;
     }
     if (key === "volumeType" && switches.spotVolumeTypeUpperCase) return String(value).toUpperCase();
     if (!isWire(value)) return value;
-    return _.mapValues(value, key === "action" ? (each) => operandOf(each, switches.spotOperandsAsNumbers) : respell);
+    return _.mapValues(value, key === "action" ? (each) => operandOf(each, switches.spotOperandsAsNumbers) : normalise);
   };
 
   return {
     id: group.id,
-    ...(respell(_.defaultsDeep(fields, UNSET)) as Wire),
+    ...(normalise(_.defaultsDeep(fields, UNSET)) as Wire),
     createdAt: new Date(group.createdAt).toISOString(),
     updatedAt: new Date(group.updatedAt).toISOString().replace("Z", "+0000"),
   };

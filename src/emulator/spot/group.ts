@@ -21,7 +21,7 @@ export interface LogEntry {
   readonly message: string;
 }
 
-/** One Elastigroup. `catchUp` plays out, in order, the tasks and batches that the clock has passed. */
+/** One Elastigroup. `catchUp` runs, in order, the tasks and batches that have become due since the last read. */
 export class Group {
   readonly id: string;
   readonly createdAt: number;

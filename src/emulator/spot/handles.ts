@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { theOne } from "../kernel/lookup";
+import { findOne } from "../kernel/lookup";
 import type { Wire } from "../kernel/wire";
 import type { Group } from "./group";
 import type { CREATE_REFUSALS, Organisation } from "./organisation";
@@ -103,7 +103,7 @@ export function spotHandles(organisation: Organisation): SpotHandles {
 
   return {
     elastigroups,
-    elastigroup: (nameOrId) => theOne("Elastigroup", elastigroups(), nameOrId),
+    elastigroup: (nameOrId) => findOne("Elastigroup", elastigroups(), nameOrId),
     addElastigroup: (fields, accountId = organisation.accounts[0] ?? "") =>
       handleOf(organisation.create(accountId, fields)),
     addSpotAccount: () => organisation.addAccount(),

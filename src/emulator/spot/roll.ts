@@ -16,7 +16,7 @@ export class Roll {
     readonly request: RollRequest,
     instanceIds: string[],
     readonly createdAt: number,
-    /** A roll of an ECS cluster has its own routes, ids and words. */
+    /** A roll of an ECS cluster has its own routes, ids and statuses. */
     readonly isOfCluster: boolean,
   ) {
     this.batches = _.chunk(instanceIds, Math.ceil((instanceIds.length * request.batchSizePercentage) / 100));
@@ -28,8 +28,8 @@ export class Roll {
   }
 
   get clusterView(): object {
-    const words: Partial<Record<RollStatus, string>> = { starting: "IN_PROGRESS", finished: "COMPLETED" };
-    return { ..._.omit(this.view, "gracePeriod"), status: words[this.status] ?? this.status.toUpperCase() };
+    const statuses: Partial<Record<RollStatus, string>> = { starting: "IN_PROGRESS", finished: "COMPLETED" };
+    return { ..._.omit(this.view, "gracePeriod"), status: statuses[this.status] ?? this.status.toUpperCase() };
   }
 
   get view(): object {

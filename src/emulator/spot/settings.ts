@@ -7,7 +7,7 @@ export const switches = {
   spotOperandsAsNumbers: "Reads of a group give the operands of scaling actions as numbers, instead of text.",
   spotTasksOffByDefault: "A scheduled task that does not say `isEnabled` never runs.",
   spotCronListsRefused: "A cron expression with a list or a step is refused.",
-  spotNewerFields: "A group may hold fields and words that the emulator does not know, as a newer Spot would allow.",
+  spotNewerFields: "A group may hold fields and values that the emulator does not know, as a newer Spot would allow.",
   spotFailedClusterRollBlocks:
     "A failed roll of an ECS cluster blocks others until it is stopped, as a group's roll does.",
   spotMissingGroup404: "A group that does not exist gives 404, instead of 400.",

@@ -12,7 +12,7 @@ export function isStateful(fields: GroupFields): boolean {
   return ["RootDevice", "BlockDevices", "PrivateIp"].some((what) => persists(fields, what));
 }
 
-/** What stays in AWS once a group is deleted. Only network interfaces go by default. */
+/** What stays in AWS once a group is deleted. By default, only network interfaces are deleted with it. */
 export function leftBehind(fields: GroupFields, asked: Deallocation = {}): StatefulResource[] {
   const hasDisks = persists(fields, "RootDevice") || persists(fields, "BlockDevices");
   return _.compact([

@@ -70,7 +70,7 @@ function parentPath({ parent_path: sent }: Wire, { workspace, principal }: Write
   return sent === withoutPrefix(sent) ? `/Workspace${path}` : path;
 }
 
-/** A name that is taken is altered without a word, unless the request says not to. */
+/** A name that is taken is silently changed, unless the request says not to. */
 function freeName(query: Wire, { body, others }: Write, spansFolders: () => boolean): string {
   const wanted = String(query.display_name);
   const isNear = (other: Wire): boolean => withoutPrefix(other.parent_path) === withoutPrefix(query.parent_path);

@@ -37,7 +37,7 @@ test("a personal token does not open the account", async () => {
   expect((await send(`/api/2.0/accounts/${emulator.accountId}/workspaces`)).status).toBe(403);
 });
 
-test("a new workspace is shut while it provisions, then has no workers, and then serves clusters", async () => {
+test("a new workspace refuses calls while it provisions, then has no workers, and then runs clusters", async () => {
   const durations = { workspaceProvision: MINUTE, workerEnvironment: MINUTE };
   const { emulator, send, call, settle, headers } = await account({ durations });
   expect((await call("POST", "workspaces", AWS)).body).toMatchObject({ workspace_status: "PROVISIONING" });
@@ -60,7 +60,7 @@ test("a new role is refused in plain text", async () => {
   });
 });
 
-test("a network serves one workspace, and cannot be deleted until that has gone", async () => {
+test("a network is used by one workspace, and cannot be deleted until that has gone", async () => {
   const { call, launch, settle } = await account();
   const { network_id } = (await call("POST", "networks", NETWORK)).body;
   const workspace = await launch({ ...GCP, network_id });

@@ -121,11 +121,11 @@ test("at most 100 clusters are pinned", async () => {
   expect(await post("clusters/pin", { cluster_id: await launch() })).toEqual(invalid("more than 100"));
 });
 
-test("a failing init script ends the start with a reason, until it is mended", async () => {
+test("a failing init script ends the start with a reason, until it is fixed", async () => {
   const { emulator, read, launch } = await emulated();
-  const mend = emulator.failInitScript("/Shared/init.sh", "exit 3");
+  const undo = emulator.failInitScript("/Shared/init.sh", "exit 3");
   const id = await launch({ init_scripts: [{ workspace: { destination: "/Shared/init.sh" } }] });
-  mend();
+  undo();
   expect(await read(id)).toMatchObject({
     state: "TERMINATED",
     state_message: "exit 3",

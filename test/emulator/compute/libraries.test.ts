@@ -106,9 +106,9 @@ test.each([
 
 test("a failed library stays failed until it is uninstalled and installed again", async () => {
   const { emulator, install, uninstall, listed, statuses, settle } = await running();
-  const mend = emulator.failLibrary("numpy", "no such version");
+  const undo = emulator.failLibrary("numpy", "no such version");
   await install(NUMPY);
-  mend();
+  undo();
   settle();
   await install(NUMPY);
   expect(await listed()).toMatchObject([{ status: "FAILED", messages: ["no such version"] }]);

@@ -50,7 +50,7 @@ describe("a read", () => {
     });
   });
 
-  test("may reorder lists and respell values", async () => {
+  test("may reorder lists and normalise values", async () => {
     const blockDeviceMappings = [{ deviceName: "/dev/xvda", ebs: { volumeType: "gp3" } }];
     const { read } = await spotApi(
       { compute: computeWith({ monitoring: false, blockDeviceMappings }), scaling: { up: [onCpu()] } },

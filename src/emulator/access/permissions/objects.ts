@@ -9,9 +9,9 @@ export interface Securable {
   /** Starts as its owner or manager. */
   readonly creator?: string;
   /** The ids of the directories that it inherits from, the nearest first. */
-  readonly above?: readonly string[];
+  readonly ancestorIds?: readonly string[];
   /** The admins have a grant of their own, which every `PUT` must repeat. */
-  readonly holdsAdmins?: boolean;
+  readonly hasAdminsGrant?: boolean;
   /** Its creator cannot lose it. */
   readonly isHome?: boolean;
   readonly isShared?: boolean;
@@ -20,7 +20,7 @@ export interface Securable {
 export const NODE_TYPES = { DIRECTORY: "directories", NOTEBOOK: "notebooks", FILE: "files" } as const;
 
 /** Objects of the services that are not emulated, such as pipelines, by `type/id`. */
-export const standInsOf = perWorkspace(() => new Map<string, Securable>());
+export const stubObjectsOf = perWorkspace(() => new Map<string, Securable>());
 
 export function findSecurable(workspace: Workspace, type: string, id: string): Securable | undefined {
   const { clusters, policies, pools } = computeOf(workspace);
@@ -38,12 +38,12 @@ export function findSecurable(workspace: Workspace, type: string, id: string): S
     case "files":
       return inTree(workspace, type, id);
     case "authorization":
-      if (id === "tokens") return personalTokensOf(workspace).hasHadToken ? { holdsAdmins: true } : undefined;
+      if (id === "tokens") return personalTokensOf(workspace).hasHadToken ? { hasAdminsGrant: true } : undefined;
       return id === "passwords" ? {} : undefined;
     default:
       return type === "registered-models" && id === "root"
-        ? { holdsAdmins: true }
-        : standInsOf(workspace).get(`${type}/${id}`);
+        ? { hasAdminsGrant: true }
+        : stubObjectsOf(workspace).get(`${type}/${id}`);
   }
 }
 
@@ -51,12 +51,12 @@ function inTree(workspace: Workspace, type: string, id: string): Securable | und
   const tree = treeOf(workspace);
   const node = tree.byId(id);
   if (!node || NODE_TYPES[node.body.type] !== type) return undefined;
-  const above = ({ parent }: Node): string[] => (parent ? [parent.id, ...above(parent)] : []);
+  const ancestorIdsOf = ({ parent }: Node): string[] => (parent ? [parent.id, ...ancestorIdsOf(parent)] : []);
   const isHome = tree.isHome(node);
   return {
     creator: isHome ? node.creator : undefined,
-    above: above(node),
-    holdsAdmins: node === tree.root,
+    ancestorIds: ancestorIdsOf(node),
+    hasAdminsGrant: node === tree.root,
     isHome,
     isShared: node.path === "/Shared",
   };

@@ -5,11 +5,11 @@ import { invalidParameter, refusal } from "../../kernel/reply";
 import { unlessEmpty, type Wire } from "../../kernel/wire";
 import type { Identity } from "../scim/identities";
 import { rosterOf } from "../scim/roster";
-import { forbidden, type Levels, type List, listsOf } from "./lists";
+import { type AccessControlList, aclsOf, forbidden, type Levels } from "./acls";
 
 const PATH = "/api/2.0/permissions/*type/:id";
 
-const KINDS = {
+const PRINCIPAL_FIELDS = {
   user: { field: "user_name", label: "UserName" },
   group: { field: "group_name", label: "GroupName" },
   servicePrincipal: { field: "service_principal_name", label: "ServicePrincipalName" },
@@ -30,48 +30,53 @@ const Body = z.object({
 
 export function addPermissionRoutes(kernel: Kernel): void {
   kernel.workspaceRoute(`GET ${PATH}/permissionLevels`, (call) => ({
-    permission_levels: listFor(call, "read").kind.levels.map((permission_level) => ({ permission_level })),
+    permission_levels: listFor(call, "read").objectType.levels.map((permission_level) => ({ permission_level })),
   }));
   kernel.workspaceRoute(`GET ${PATH}`, (call) => view(listFor(call, "read"), kernel.clock.now()));
   for (const method of ["put", "patch"] as const) {
     kernel.workspaceRoute(`${method.toUpperCase()} ${PATH}`, (call) => {
       const list = listFor(call, "get");
-      list[method](levelsIn(call, list), listsOf(call.workspace).lag);
+      list[method](levelsIn(call, list), aclsOf(call.workspace).lag);
       return view(list);
     });
   }
 }
 
-function listFor({ workspace, principal, params: { type = "", id = "" } }: WorkspaceCall, how: "get" | "read"): List {
-  const list = listsOf(workspace)[how](type, id);
+function listFor(
+  { workspace, principal, params: { type = "", id = "" } }: WorkspaceCall,
+  how: "get" | "read",
+): AccessControlList {
+  const list = aclsOf(workspace)[how](type, id);
   if (!list.mayBeManagedBy(rosterOf(workspace).identityOf(principal))) throw forbidden(type, id);
   return list;
 }
 
 /** Of two levels for one principal, the higher counts. One unknown principal fails the whole call. */
-function levelsIn({ workspace, body }: WorkspaceCall, { kind: { levels } }: List): Levels {
+function levelsIn({ workspace, body }: WorkspaceCall, { objectType: { levels } }: AccessControlList): Levels {
   const given = readFields(Body, body).access_control_list.map((entry): [Identity, string] => {
-    const [kind, ...more] = (Object.keys(KINDS) as Identity["kind"][]).filter((each) => KINDS[each].field in entry);
+    const [kind, ...more] = (Object.keys(PRINCIPAL_FIELDS) as Identity["kind"][]).filter(
+      (each) => PRINCIPAL_FIELDS[each].field in entry,
+    );
     if (!kind || more.length > 0) throw invalidParameter("Each entry must name exactly one principal.");
-    const name = entry[KINDS[kind].field] ?? "";
+    const name = entry[PRINCIPAL_FIELDS[kind].field] ?? "";
     const roster = rosterOf(workspace);
     // An application id is taken as a user name too, and reads back as a service principal.
     const identity = roster.find(name, kind) ?? (kind === "user" ? roster.find(name, "servicePrincipal") : undefined);
     if (identity && identity.settlesAt <= workspace.kernel.clock.now()) return [identity, entry.permission_level];
-    const message = `Principal: ${KINDS[kind].label}(${name}) does not exist`;
-    throw listsOf(workspace).switches.unknownPrincipalIs404
+    const message = `Principal: ${PRINCIPAL_FIELDS[kind].label}(${name}) does not exist`;
+    throw aclsOf(workspace).switches.unknownPrincipalIs404
       ? refusal(404, "RESOURCE_DOES_NOT_EXIST", message)
       : invalidParameter(message);
   });
   return new Map(given.sort(([, a], [, b]) => levels.indexOf(a) - levels.indexOf(b)));
 }
 
-function view(list: List, at?: number): Wire {
+function view(list: AccessControlList, at?: number): Wire {
   const direct = list.direct(at);
   const inherited = list.inherited();
   const identities = new Set([...direct.keys(), ...inherited.map(({ identity }) => identity)]);
   const entries = [...identities].reverse().map((identity) => ({
-    [KINDS[identity.kind].field]: identity.name,
+    [PRINCIPAL_FIELDS[identity.kind].field]: identity.name,
     display_name: identity.kind === "group" ? undefined : identity.displayName,
     all_permissions: [
       ...inherited
@@ -82,7 +87,7 @@ function view(list: List, at?: number): Wire {
   }));
   return {
     object_id: `/${list.type}/${list.id}`,
-    object_type: list.type === "authorization" ? list.id : list.kind.name,
+    object_type: list.type === "authorization" ? list.id : list.objectType.name,
     access_control_list: unlessEmpty(entries),
   };
 }

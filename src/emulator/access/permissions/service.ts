@@ -1,12 +1,12 @@
 import { treeOf } from "../../files/tree";
 import type { Kernel } from "../../kernel/kernel";
-import { theOne } from "../../kernel/lookup";
+import { findOne } from "../../kernel/lookup";
 import type { Service } from "../../kernel/service";
 import type { Workspace } from "../../kernel/workspace";
 import type { Identity } from "../scim/identities";
 import { rosterOf } from "../scim/roster";
-import { type List, listsOf } from "./lists";
-import { NODE_TYPES, standInsOf } from "./objects";
+import { type AccessControlList, aclsOf } from "./acls";
+import { NODE_TYPES, stubObjectsOf } from "./objects";
 import { addPermissionRoutes } from "./routes";
 import { durations, switches } from "./settings";
 
@@ -15,7 +15,7 @@ export interface GrantsHandle {
   readonly levels: Record<string, string>;
   grant(principal: string, level: string): void;
   revoke(principal: string): void;
-  /** So many of the next writes are answered as done, and dropped. */
+  /** This many of the next writes report success, but change nothing. */
   loseWrites(count: number): void;
 }
 
@@ -29,8 +29,8 @@ export interface PermissionHandles {
 }
 
 function permissionHandles(workspace: Workspace): PermissionHandles {
-  const handleOf = (list: List): GrantsHandle => {
-    const named = (name: string): Identity => theOne("principal", rosterOf(workspace).all(), name);
+  const handleOf = (list: AccessControlList): GrantsHandle => {
+    const named = (name: string): Identity => findOne("principal", rosterOf(workspace).all(), name);
     return {
       get levels() {
         return Object.fromEntries([...list.direct()].map(([{ name }, level]) => [name, level]));
@@ -41,14 +41,14 @@ function permissionHandles(workspace: Workspace): PermissionHandles {
     };
   };
   return {
-    grantsOn: (type, id) => handleOf(listsOf(workspace).get(type, id)),
+    grantsOn: (type, id) => handleOf(aclsOf(workspace).get(type, id)),
     grantsAt(path) {
       const { body, id } = treeOf(workspace).get(path);
-      return handleOf(listsOf(workspace).get(NODE_TYPES[body.type], id));
+      return handleOf(aclsOf(workspace).get(NODE_TYPES[body.type], id));
     },
     addSecurable(type, id) {
-      standInsOf(workspace).set(`${type}/${id}`, { creator: workspace.kernel.someoneElse.name });
-      return () => void standInsOf(workspace).delete(`${type}/${id}`);
+      stubObjectsOf(workspace).set(`${type}/${id}`, { creator: workspace.kernel.someoneElse.name });
+      return () => void stubObjectsOf(workspace).delete(`${type}/${id}`);
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Kernel } from "../../kernel/kernel";
-import { theOne } from "../../kernel/lookup";
+import { findOne } from "../../kernel/lookup";
 import { refusal } from "../../kernel/reply";
 import type { Principal } from "../../kernel/tokens";
 import type { Workspace } from "../../kernel/workspace";
@@ -41,7 +41,7 @@ export function callerHandles(kernel: Kernel, workspace: Workspace): CallerHandl
     signInAs(nameOrId, options) {
       const roster = rosterOf(workspace);
       const people = roster.all().filter(({ kind }) => kind !== "group");
-      const identity = theOne("user or service principal", people, nameOrId);
+      const identity = findOne("user or service principal", people, nameOrId);
       const principal: Principal = {
         name: identity.name,
         kind: identity.kind === "user" ? "user" : "servicePrincipal",

@@ -61,8 +61,8 @@ class Draft {
     const isRenamedGroup = identity.kind === "group" && displayName !== identity.name;
     if (isRenamedGroup) {
       if (!displayName) throw badScim("invalidValue", "A group must have a displayName.");
-      realm.requireOrdinary(identity, "renamed");
-      realm.requireFree("group", displayName, identity);
+      realm.refuseSystemGroup(identity, "renamed");
+      realm.requireFreeName("group", displayName, identity);
     }
     this.#checkEntitlements();
 
@@ -99,17 +99,17 @@ class Draft {
     const given = namedIn(operation);
     if (operation.op === "replace") values.clear();
     if (name === "members")
-      this.#refuseIfIdle(
+      this.#refuseIfNoOp(
         given.some((id) => values.has(id)),
         "The member is already in the group.",
       );
-    // A member that the service does not know is passed over in silence.
+    // The service silently ignores a member that it does not know.
     for (const value of given) if (name !== "members" || this.#mayJoin(value)) values.add(value);
   }
 
   #mayJoin(id: string): boolean {
     const member = this.realm.get(id);
-    if (member) this.realm.requireOrdinary(member, "nested");
+    if (member) this.realm.refuseSystemGroup(member, "nested");
     return member !== undefined;
   }
 
@@ -124,12 +124,12 @@ class Draft {
     } else if (operation.value !== undefined && !(name === "entitlements" && entitlementRemoveDropsAll)) {
       leaving = _.intersection(leaving, namedIn(operation));
     }
-    this.#refuseIfIdle(leaving.length === 0, `Nothing matches ${operation.path}.`);
+    this.#refuseIfNoOp(leaving.length === 0, `Nothing matches ${operation.path}.`);
     for (const value of leaving) values.delete(value);
   }
 
-  #refuseIfIdle(isIdle: boolean, detail: string): void {
-    if (isIdle && this.realm.switches.idlePatchRefused) throw badScim("noTarget", detail);
+  #refuseIfNoOp(isNoOp: boolean, detail: string): void {
+    if (isNoOp && this.realm.switches.idlePatchRefused) throw badScim("noTarget", detail);
   }
 
   #readActive(value: unknown): boolean {
@@ -142,7 +142,7 @@ class Draft {
   #checkEntitlements(): void {
     const entitlements = this.#lists.get("entitlements");
     if (!entitlements || _.isEqual(entitlements, this.#stored("entitlements"))) return;
-    this.realm.requireOrdinary(this.identity, "given other entitlements");
+    this.realm.refuseSystemGroup(this.identity, "given other entitlements");
     const [unknown] = _.difference([...entitlements], ENTITLEMENTS);
     if (unknown !== undefined) throw badScim("invalidValue", `Unknown entitlement: ${unknown}`);
     const hasFullAccess = entitlements.has("workspace-access") || entitlements.has("databricks-sql-access");

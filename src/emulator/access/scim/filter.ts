@@ -23,8 +23,8 @@ export function parseFilter(filter: string): Test {
   for (const [, attribute = "", operator = "", literal = "", joint] of terms) {
     const operand = _.attempt(() => String(JSON.parse(literal)).toLowerCase());
     if (operand instanceof Error) throw invalid;
-    const holds = OPERATORS[operator.toLowerCase()];
-    alternatives.at(-1)?.push((resource) => holds?.(_.toString(resource[attribute]).toLowerCase(), operand) ?? false);
+    const compare = OPERATORS[operator.toLowerCase()];
+    alternatives.at(-1)?.push((resource) => compare?.(_.toString(resource[attribute]).toLowerCase(), operand) ?? false);
     if (joint?.toLowerCase() === "or") alternatives.push([]);
   }
   return (resource) => alternatives.some((tests) => tests.every((test) => test(resource)));

@@ -1,4 +1,4 @@
-import { theOne } from "../../kernel/lookup";
+import { findOne } from "../../kernel/lookup";
 import { asReceived, type Wire } from "../../kernel/wire";
 import { applyOperations, type Operation } from "./draft";
 import type { Identity, IdentityKind } from "./identities";
@@ -52,11 +52,11 @@ export interface IdentityHandles {
 }
 
 function toWire(fields: object): Wire {
-  const spelt = Object.entries(fields).map(([key, value]: [string, unknown]) => [
+  const entries = Object.entries(fields).map(([key, value]: [string, unknown]) => [
     key,
     Array.isArray(value) ? [{}, ...value.map((entry: unknown) => ({ value: entry }))] : value,
   ]);
-  return Object.fromEntries(spelt) as Wire;
+  return Object.fromEntries(entries) as Wire;
 }
 
 function handleOf(realm: Realm, identity: Identity): IdentityHandle {
@@ -113,12 +113,12 @@ export function identityHandles(realmOf: () => Realm): IdentityHandles {
           : identity.name,
       identity,
     }));
-    return handleOf(realm, theOne(label, named, nameOrId).identity);
+    return handleOf(realm, findOne(label, named, nameOrId).identity);
   };
   const added = (kind: IdentityKind) => () => {
     const realm = realmOf();
-    const founders = realm.identities.founders().map(({ name }) => realm.identities.find(kind, name));
-    const builtIn = new Set([...founders, realm.roster?.admins, realm.roster?.users]);
+    const principals = realm.identities.builtInPrincipals().map(({ name }) => realm.identities.find(kind, name));
+    const builtIn = new Set([...principals, realm.roster?.admins, realm.roster?.users]);
     return realm.all(kind).flatMap((identity) => (builtIn.has(identity) ? [] : handleOf(realm, identity)));
   };
   const add =

@@ -34,11 +34,11 @@ export class Identities {
   readonly #groups = new Set<Identity>();
 
   constructor(private readonly kernel: KernelEnvironment) {
-    for (const principal of this.founders()) this.of(principal);
+    for (const principal of this.builtInPrincipals()) this.of(principal);
   }
 
-  /** Those whom the emulator knows from the start, in every workspace. */
-  founders(): Principal[] {
+  /** The principals that every workspace has from the start. */
+  builtInPrincipals(): Principal[] {
     const { user, someoneElse, tokens } = this.kernel;
     return [user, someoneElse, ...[...tokens.clients.values()].map(({ principal }) => principal)];
   }
@@ -74,7 +74,7 @@ export class Identities {
     return [...(this.#byName.get(name.toLowerCase()) ?? [])];
   }
 
-  /** The identity of one who signs in, which is made on first sight. */
+  /** The caller's identity, which is created on first use. */
   of({ kind, name }: Principal): Identity {
     return this.find(kind, name) ?? this.add(kind, name);
   }

@@ -12,7 +12,7 @@ export function noteCreated(realm: Realm, identity: Identity): void {
 }
 
 /** Whether this read sees the identity. While it is new, one read misses it, the next sees it, and so on. */
-export function isSeen({ kernel, switches }: Realm, identity: Identity): boolean {
+export function isVisible({ kernel, switches }: Realm, identity: Identity): boolean {
   if (!switches.identityReadsLag || kernel.clock.now() >= identity.settlesAt || missedLast.delete(identity))
     return true;
   missedLast.add(identity);
@@ -21,10 +21,10 @@ export function isSeen({ kernel, switches }: Realm, identity: Identity): boolean
 
 /** Call it before a request changes the group's members. */
 export function noteMembersChanging(realm: Realm, group: Identity): void {
-  staleMembers.set(group, { members: membersSeen(realm, group), until: settlingTime(realm) });
+  staleMembers.set(group, { members: visibleMembers(realm, group), until: settlingTime(realm) });
 }
 
-export function membersSeen({ kernel, switches }: Realm, group: Identity): string[] {
+export function visibleMembers({ kernel, switches }: Realm, group: Identity): string[] {
   const stale = staleMembers.get(group);
   return stale && switches.memberReadsLag && kernel.clock.now() < stale.until ? stale.members : [...group.members];
 }

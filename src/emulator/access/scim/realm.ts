@@ -7,13 +7,13 @@ import { type Identities, identitiesOf, type Identity, type IdentityKind } from 
 import { type Roster, rosterOf } from "./roster";
 import { switches } from "./settings";
 
-export const KINDS = {
+export const SCIM_TYPES = {
   user: { collection: "Users", type: "User", nameField: "userName" },
   servicePrincipal: { collection: "ServicePrincipals", type: "ServicePrincipal", nameField: "applicationId" },
   group: { collection: "Groups", type: "Group", nameField: "displayName" },
 } as const;
 
-/** The identities that one SCIM endpoint serves: those of a workspace, or else those of the account. */
+/** The identities behind one SCIM endpoint: those of a workspace, or else those of the account. */
 export class Realm {
   readonly identities: Identities;
   readonly roster: Roster | undefined;
@@ -39,7 +39,7 @@ export class Realm {
 
   /** A workspace takes in a user or service principal that the account already has, as it is. */
   add(kind: IdentityKind, name: string): { identity: Identity; isNew: boolean } {
-    this.requireFree(kind, name);
+    this.requireFreeName(kind, name);
     if (kind === "group" && this.roster) return { identity: this.roster.addLocalGroup(name), isNew: true };
     const known = this.identities.find(kind, name);
     const identity = known ?? this.identities.add(kind, name);
@@ -48,21 +48,21 @@ export class Realm {
   }
 
   remove(identity: Identity): void {
-    this.requireOrdinary(identity, "deleted");
+    this.refuseSystemGroup(identity, "deleted");
     if (this.roster) this.roster.unassign(identity);
     else this.identities.delete(identity);
   }
 
-  requireFree(kind: IdentityKind, name: string, holder?: Identity): void {
-    const isRival = (other: Identity): boolean =>
+  requireFreeName(kind: IdentityKind, name: string, holder?: Identity): void {
+    const conflicts = (other: Identity): boolean =>
       other !== holder && other.kind === kind && this.get(other.id) !== undefined;
-    if (this.identities.named(name).some(isRival)) throw this.#taken(kind, name);
+    if (this.identities.named(name).some(conflicts)) throw this.#taken(kind, name);
   }
 
   /** Refuses what cannot be done to `admins` and `users`. */
-  requireOrdinary(identity: Identity, deed: string): void {
+  refuseSystemGroup(identity: Identity, action: string): void {
     if (identity === this.roster?.admins || identity === this.roster?.users) {
-      throw badScim("invalidValue", `The system group ${identity.name} cannot be ${deed}.`);
+      throw badScim("invalidValue", `The system group ${identity.name} cannot be ${action}.`);
     }
   }
 

@@ -25,7 +25,7 @@ export class Roster {
     this.admins = this.addLocalGroup("admins");
     this.users = this.addLocalGroup("users");
     this.#entitlements.set(this.admins.id, new Set(ENTITLEMENTS.filter((name) => name !== "workspace-consume")));
-    for (const principal of this.#identities.founders()) this.identityOf(principal);
+    for (const principal of this.#identities.builtInPrincipals()) this.identityOf(principal);
   }
 
   addLocalGroup(name: string): Identity {
@@ -73,7 +73,7 @@ export class Roster {
       .find((identity) => (kind ?? identity.kind) === identity.kind && this.get(identity.id));
   }
 
-  /** The identity of one who signs in. It is assigned on first sight, and not again once it has been removed. */
+  /** The caller's identity. It is assigned at its first call, and not again once it has been removed. */
   identityOf(principal: Principal): Identity {
     const known = this.find(principal.name, principal.kind) ?? this.#callers.get(principal.name);
     const identity = known ?? this.#identities.of(principal);

@@ -8,8 +8,8 @@ import { mayReadSelf } from "./callers";
 import { adminsOnly } from "./errors";
 import { parseFilter } from "./filter";
 import type { Identity, IdentityKind } from "./identities";
-import { isSeen, noteCreated } from "./lag";
-import { KINDS, notFound, Realm } from "./realm";
+import { isVisible, noteCreated } from "./lag";
+import { SCIM_TYPES, notFound, Realm } from "./realm";
 import { rosterOf } from "./roster";
 import { type CallClass, Throttle } from "./throttle";
 import { plainView, shownList, viewer } from "./view";
@@ -18,7 +18,7 @@ import { create, patch, replace } from "./writes";
 const IN_WORKSPACE = "/api/2.0/preview/scim/v2";
 const IN_ACCOUNT = "/api/2.0/accounts/:accountId/scim/v2";
 
-/** All that a list shows to a caller who is no admin. */
+/** All that a list shows to a caller who is not an admin. */
 const PUBLIC_ATTRIBUTES = ["id", "displayName", "userName", "applicationId"];
 
 /** Listing members times out in large workspaces. Where that begins is not published. */
@@ -57,7 +57,7 @@ function list(call: ScimCall, kind: IdentityKind): Wire {
   const matches = filter === undefined ? undefined : parseFilter(filter);
   const found = realm
     .all(kind)
-    .filter((identity) => (matches?.(plainView(identity)) ?? true) && isSeen(realm, identity));
+    .filter((identity) => (matches?.(plainView(identity)) ?? true) && isVisible(realm, identity));
   const size = Math.min(count, realm.switches.scimPagesCapped ? 100 : 10_000);
   const omitted = [
     ...(realm.roster ? [] : ["members"]),
@@ -78,9 +78,9 @@ function list(call: ScimCall, kind: IdentityKind): Wire {
   };
 }
 
-function addressed({ realm, params: { id = "" }, method }: ScimCall, kind: IdentityKind): Identity {
+function identityInPath({ realm, params: { id = "" }, method }: ScimCall, kind: IdentityKind): Identity {
   const identity = realm.get(id);
-  if (identity?.kind !== kind || (method === "GET" && !isSeen(realm, identity))) throw notFound(kind, id);
+  if (identity?.kind !== kind || (method === "GET" && !isVisible(realm, identity))) throw notFound(kind, id);
   return identity;
 }
 
@@ -102,23 +102,23 @@ export function addScimRoutes(kernel: Kernel): void {
     });
   };
 
-  for (const kind of Object.keys(KINDS) as IdentityKind[]) {
-    const { collection } = KINDS[kind];
+  for (const kind of Object.keys(SCIM_TYPES) as IdentityKind[]) {
+    const { collection } = SCIM_TYPES[kind];
     route(`GET ${collection}`, "list", (call) => list(call, kind));
-    route(`GET ${collection}/:id`, "get", (call) => projector(call)(addressed(call, kind)));
+    route(`GET ${collection}/:id`, "get", (call) => projector(call)(identityInPath(call, kind)));
     route(`POST ${collection}`, "write", ({ realm, body }) => {
       const identity = create(realm, kind, body);
       noteCreated(realm, identity);
       return Reply.json(201, viewer(realm)(identity));
     });
     route(`PATCH ${collection}/:id`, "patch", (call) => {
-      const identity = addressed(call, kind);
+      const identity = identityInPath(call, kind);
       patch(call.realm, identity, call.body);
       return call.realm.switches.scimPatchAnswersEmpty ? new Reply(204) : viewer(call.realm)(identity);
     });
-    route(`PUT ${collection}/:id`, "write", (call) => replace(call.realm, addressed(call, kind), call.body));
+    route(`PUT ${collection}/:id`, "write", (call) => replace(call.realm, identityInPath(call, kind), call.body));
     route(`DELETE ${collection}/:id`, "write", (call) => {
-      call.realm.remove(addressed(call, kind));
+      call.realm.remove(identityInPath(call, kind));
       return new Reply(204);
     });
   }

@@ -9,7 +9,7 @@ export const switches = {
   scimEmptyListsShown: "Empty `members`, `entitlements` and `Resources` are sent, not left out.",
   scimPagesCapped: "A SCIM list gives at most 100 items a page, whatever `count` says.",
   scimListsOmitFields: "A SCIM list leaves out `entitlements` and `externalId`, which a read by id shows.",
-  servicePrincipalListNeedsAdmin: "A caller who is no admin gets 403 for the list of service principals.",
+  servicePrincipalListNeedsAdmin: "A caller who is not an admin gets 403 for the list of service principals.",
   userRenameNeedsAccount: "A workspace cannot change a user's `displayName`, as with identity federation.",
   workspaceRenameRefused:
     "A `PATCH` of a `displayName` that a workspace cannot change gives 400. Otherwise it is ignored.",

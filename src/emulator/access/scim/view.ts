@@ -1,15 +1,21 @@
 import { unlessEmpty, type Wire } from "../../kernel/wire";
 import type { Identity } from "./identities";
-import { membersSeen } from "./lag";
-import { KINDS, type Realm } from "./realm";
+import { visibleMembers } from "./lag";
+import { SCIM_TYPES, type Realm } from "./realm";
 
 function reference({ id, kind, name, displayName }: Identity): Wire {
-  return { value: id, display: displayName ?? name, $ref: `${KINDS[kind].collection}/${id}` };
+  return { value: id, display: displayName ?? name, $ref: `${SCIM_TYPES[kind].collection}/${id}` };
 }
 
 /** The attributes that filters see. */
 export function plainView({ id, kind, name, displayName, externalId, active }: Identity): Wire {
-  return { id, displayName, [KINDS[kind].nameField]: name, externalId, active: kind === "group" ? undefined : active };
+  return {
+    id,
+    displayName,
+    [SCIM_TYPES[kind].nameField]: name,
+    externalId,
+    active: kind === "group" ? undefined : active,
+  };
 }
 
 export function shownList<T>(realm: Realm, items: T[]): T[] | undefined {
@@ -27,7 +33,7 @@ export function viewer(realm: Realm): (identity: Identity) => Wire {
 
   return (identity) => ({
     ...identity.others,
-    schemas: [`urn:ietf:params:scim:schemas:core:2.0:${KINDS[identity.kind].type}`],
+    schemas: [`urn:ietf:params:scim:schemas:core:2.0:${SCIM_TYPES[identity.kind].type}`],
     ...plainView(identity),
     roles: values(identity.roles),
     ...(identity.kind === "user" && { emails: [{ value: identity.name, type: "work", primary: true }] }),
@@ -35,7 +41,7 @@ export function viewer(realm: Realm): (identity: Identity) => Wire {
       meta: { resourceType: identity.localTo === undefined ? "Group" : "WorkspaceGroup" },
       members: shownList(
         realm,
-        membersSeen(realm, identity)
+        visibleMembers(realm, identity)
           .flatMap((id) => identities.get(id) ?? [])
           .map(reference),
       ),

@@ -4,7 +4,7 @@ import { readFields } from "../../kernel/fields";
 import { applyOperations, Operation } from "./draft";
 import { badScim } from "./errors";
 import type { Identity, IdentityKind } from "./identities";
-import { KINDS, type Realm } from "./realm";
+import { SCIM_TYPES, type Realm } from "./realm";
 
 const entries = z.array(z.looseObject({})).optional();
 
@@ -36,7 +36,7 @@ function settings(entity: Entity): Operation[] {
 
 export function create(realm: Realm, kind: IdentityKind, body: unknown): Identity {
   const entity = readFields(Entity, body);
-  const { nameField } = KINDS[kind];
+  const { nameField } = SCIM_TYPES[kind];
   const isGenerated = kind === "servicePrincipal" && entity.displayName !== undefined;
   const name = entity[nameField] ?? (isGenerated ? realm.kernel.ids.uuid() : undefined);
   if (name === undefined) throw badScim("invalidValue", `A ${_.lowerCase(kind)} needs its ${nameField}.`);
@@ -56,8 +56,9 @@ export function create(realm: Realm, kind: IdentityKind, body: unknown): Identit
 
 /** The operations less those on a display name that only the account can change. */
 function permitted({ roster, switches }: Realm, { kind }: Identity, operations: Operation[]): Operation[] {
-  const isFixed = roster && (kind === "servicePrincipal" || (kind === "user" && switches.userRenameNeedsAccount));
-  return isFixed ? operations.filter(({ path }) => path !== "displayName") : operations;
+  const isAccountManaged =
+    roster && (kind === "servicePrincipal" || (kind === "user" && switches.userRenameNeedsAccount));
+  return isAccountManaged ? operations.filter(({ path }) => path !== "displayName") : operations;
 }
 
 export function patch(realm: Realm, identity: Identity, body: unknown): void {

@@ -47,7 +47,7 @@ function putSecret(scope: SecretScope, sent: unknown): void {
 
 export function addSecretRoutes(kernel: Kernel): void {
   const settings = kernel.switches(switches);
-  const spelt = (text: string): string => (settings.secretNamesLowerCased ? text.toLowerCase() : text);
+  const normalised = (text: string): string => (settings.secretNamesLowerCased ? text.toLowerCase() : text);
   const onScope = (
     pattern: string,
     needed: SecretPermission,
@@ -63,7 +63,7 @@ export function addSecretRoutes(kernel: Kernel): void {
   kernel.workspaceRoute(`POST ${BASE}/scopes/create`, createScope);
   kernel.workspaceRoute(`GET ${BASE}/scopes/list`, ({ workspace }) => ({
     scopes: unlessEmpty(secretScopesOf(workspace).all())?.map((scope) => ({
-      name: spelt(scope.name),
+      name: normalised(scope.name),
       backend_type: scope.keyVault ? "AZURE_KEYVAULT" : "DATABRICKS",
       keyvault_metadata: scope.keyVault,
     })),
@@ -74,7 +74,7 @@ export function addSecretRoutes(kernel: Kernel): void {
   onScope("POST delete", "WRITE", (scope, sent) => scope.deleteSecret(readFields(Key, sent).key));
   onScope("GET list", "READ", (scope) => ({
     secrets: unlessEmpty([...scope.secrets.values()])?.map(({ key, updatedAt }) => ({
-      key: spelt(key),
+      key: normalised(key),
       last_updated_timestamp: settings.secretTimestampIsText ? String(updatedAt) : updatedAt,
     })),
   }));

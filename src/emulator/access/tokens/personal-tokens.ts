@@ -30,7 +30,7 @@ export interface PersonalToken {
 export class PersonalTokens {
   /** Until then, the workspace has no permissions on token use. */
   hasHadToken = false;
-  /** Whether one who is no admin has been granted token use. */
+  /** Whether a principal who is not an admin has been granted token use. */
   isGranted: (owner: Identity) => boolean = () => false;
   readonly #byId = new Map<string, PersonalToken>();
 
@@ -82,7 +82,7 @@ export class PersonalTokens {
     this.workspace.kernel.tokens.revoke(value);
   }
 
-  /** Call it when token use has been taken from anyone: their tokens go for good. */
+  /** Call it when anyone loses the permission to use tokens, which permanently revokes their tokens. */
   revokeUngranted(): void {
     for (const token of this.#byId.values()) if (!this.mayUse(token.owner)) this.revoke(token);
   }

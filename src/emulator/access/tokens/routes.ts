@@ -40,19 +40,19 @@ function managedView(token: PersonalToken): Wire {
 
 const callerOf = ({ workspace, principal }: WorkspaceCall): Identity => rosterOf(workspace).identityOf(principal);
 
-function own(call: WorkspaceCall): PersonalToken[] {
+function ownTokens(call: WorkspaceCall): PersonalToken[] {
   const caller = callerOf(call);
   return personalTokensOf(call.workspace)
     .all()
     .filter(({ owner }) => owner === caller);
 }
 
-function everyones({ workspace, principal }: WorkspaceCall): PersonalToken[] {
+function allTokens({ workspace, principal }: WorkspaceCall): PersonalToken[] {
   if (!principal.isAdmin) throw adminsOnly();
   return personalTokensOf(workspace).all();
 }
 
-function among(tokens: PersonalToken[], id = "", code = "RESOURCE_DOES_NOT_EXIST"): PersonalToken {
+function findToken(tokens: PersonalToken[], id = "", code = "RESOURCE_DOES_NOT_EXIST"): PersonalToken {
   const found = tokens.find((token) => token.id === id);
   if (!found) throw refusal(404, code, `Token with ID ${id} does not exist.`);
   return found;
@@ -85,21 +85,21 @@ export function addTokenRoutes(kernel: Kernel): void {
     kernel.workspaceRoute(pattern.replace(" ", " /api/2.0/"), handle);
 
   route("POST token/create", (call) => create(call, callerOf(call), ownView));
-  route("GET token/list", (call) => ({ token_infos: unlessEmpty(own(call).map(ownView)) }));
+  route("GET token/list", (call) => ({ token_infos: unlessEmpty(ownTokens(call).map(ownView)) }));
   route("PATCH token/:id", (call) => {
     const { token, update_mask } = readFields(Update, call.body);
-    Object.assign(among(own(call), call.params.id, "NOT_FOUND"), _.pick(token, update_mask));
+    Object.assign(findToken(ownTokens(call), call.params.id, "NOT_FOUND"), _.pick(token, update_mask));
   });
   route("POST token/delete", (call) =>
-    personalTokensOf(call.workspace).revoke(among(own(call), readFields(Delete, call.body).token_id)),
+    personalTokensOf(call.workspace).revoke(findToken(ownTokens(call), readFields(Delete, call.body).token_id)),
   );
 
   route("POST token-management/on-behalf-of/tokens", createOnBehalf);
-  route("GET token-management/tokens", (call) => ({ token_infos: unlessEmpty(everyones(call).map(managedView)) }));
+  route("GET token-management/tokens", (call) => ({ token_infos: unlessEmpty(allTokens(call).map(managedView)) }));
   route("GET token-management/tokens/:id", (call) => ({
-    token_info: managedView(among(everyones(call), call.params.id)),
+    token_info: managedView(findToken(allTokens(call), call.params.id)),
   }));
   route("DELETE token-management/tokens/:id", (call) =>
-    personalTokensOf(call.workspace).revoke(among(everyones(call), call.params.id)),
+    personalTokensOf(call.workspace).revoke(findToken(allTokens(call), call.params.id)),
   );
 }

@@ -1,5 +1,5 @@
 import type { Kernel } from "../../kernel/kernel";
-import { theOne } from "../../kernel/lookup";
+import { findOne } from "../../kernel/lookup";
 import { refusal } from "../../kernel/reply";
 import { bearerToken } from "../../kernel/request";
 import type { Service } from "../../kernel/service";
@@ -46,10 +46,10 @@ function tokenHandles(workspace: Workspace): TokenHandles {
     delete: () => tokens.revoke(token),
   });
   return {
-    personalToken: (commentOrId) => theOne("token", tokens.all().map(handleOf), commentOrId),
+    personalToken: (commentOrId) => findOne("token", tokens.all().map(handleOf), commentOrId),
     personalTokens: () => tokens.all().map(handleOf),
     addPersonalToken(comment, name = workspace.kernel.someoneElse.name) {
-      const owner = theOne("principal", rosterOf(workspace).all(), name);
+      const owner = findOne("principal", rosterOf(workspace).all(), name);
       return handleOf(tokens.create(owner, owner, comment));
     },
   };

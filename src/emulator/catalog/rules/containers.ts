@@ -68,7 +68,7 @@ export const catalog = rules({
       return { catalog_type: "DELTASHARING_CATALOG" };
     }
     if (item.referenced) requirePrivilegeOrAdmin(actor, item.referenced, "CREATE_FOREIGN_CATALOG");
-    // A metastore is born with `main`, even if it has no root.
+    // A new metastore gets the catalog `main`, even if it has no root.
     const needsRoot = !item.referenced && !(actor.isHandle && item.name === "main");
     if (needsRoot && !sent.storage_root && !item.metastore.fields.storage_root) {
       throw invalidState(

@@ -113,10 +113,10 @@ test("with scimPagesCapped, a page is shorter than asked for", async () => {
 test("with identityReadsLag, a new group is seen and then missed again, until it settles", async () => {
   const { emulator, workspace } = await scim({ identityReadsLag: true });
   const { id } = (await workspace.call("POST", "Groups", { displayName: "data" })).body;
-  const look = async () => (await workspace.call("GET", `Groups/${id}`)).status;
-  expect([await look(), await look(), await look()]).toEqual([404, 200, 404]);
+  const read = async () => (await workspace.call("GET", `Groups/${id}`)).status;
+  expect([await read(), await read(), await read()]).toEqual([404, 200, 404]);
   emulator.clock.advance(emulator.durations.identityLag);
-  expect([await look(), await look()]).toEqual([200, 200]);
+  expect([await read(), await read()]).toEqual([200, 200]);
 });
 
 test.each([
@@ -132,7 +132,7 @@ test.each([
   expect(await rename()).toBe(200);
 });
 
-test("a caller who is no admin gets reduced lists and /Me, and no more until it joins admins", async () => {
+test("a caller who is not an admin gets reduced lists and /Me, and no more until it joins admins", async () => {
   const { emulator, as } = await scim();
   const [ada, group] = [emulator.addUser(ADA), emulator.addGroup("data", { entitlements: ["workspace-access"] })];
   const { call, list } = as(emulator.signInAs(ADA).DATABRICKS_TOKEN);
