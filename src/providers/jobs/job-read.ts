@@ -7,8 +7,13 @@ import { clusterHoldersOf } from "./parts";
 
 const APPLICATION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-/** A job as arguments would spell it. */
-export function valueOf(details: JobDetails, declared: JobSettings, applied: JobSettings = {}): JsonObject {
+/** A job as arguments would spell it. `isRunAsPending` says that a failed deploy left a change of identity undone. */
+export function valueOf(
+  details: JobDetails,
+  declared: JobSettings,
+  applied: JobSettings = {},
+  { isRunAsPending = false } = {},
+): JsonObject {
   const job = fromWire(jobSettings, details.settings);
   const [now, before] = [clusterHoldersOf(declared), clusterHoldersOf(applied)];
   for (const [name, holder] of clusterHoldersOf(job)) {
@@ -18,7 +23,8 @@ export function valueOf(details: JobDetails, declared: JobSettings, applied: Job
   }
   // A job from API 2.1 has no `queue` and does not queue, whereas a write that leaves it out turns queueing on.
   const queue = { enabled: false, ...(job.queue as JsonObject | undefined) };
-  return compact({ ...job, queue, runAs: job.runAs ?? impliedIdentity(details, declared.runAs ?? applied.runAs) });
+  const ours = declared.runAs ?? applied.runAs ?? (isRunAsPending ? {} : undefined);
+  return compact({ ...job, queue, runAs: job.runAs ?? impliedIdentity(details, ours) });
 }
 
 /** Settings may hide `run_as`. The name beside them always shows it, though not its kind. */

@@ -25,9 +25,10 @@ export const job: Handler<JobDeclaration, JobsApi, JobDetails> = {
     permissions: permissionsOf(http),
   })),
 
-  async read({ api, args, applied }, id) {
-    const details = await api.jobs.get(id);
-    return details && { value: valueOf(details, args, applied), raw: details };
+  async read(step, id) {
+    const details = await step.api.jobs.get(id);
+    const isRunAsPending = step.pendingIn("runAs").length > 0;
+    return details && { value: valueOf(details, step.args, step.applied, { isRunAsPending }), raw: details };
   },
 
   find: ({ api, args }) => api.jobs.named(args.name ?? ""),

@@ -81,6 +81,17 @@ describe("once runAs is removed", () => {
     await stack.expectQuiet(etl());
   });
 
+  test.each([false, true])("a failed write is made up for, though reads hide runAs (refresh: %s)", async (refresh) => {
+    service.switches.runAsHidden = true;
+    const stack = await deployed({ runAs });
+    service.inject({ path: /jobs\/reset/, fault: { status: 400 } });
+    await stack.failing.up(etl());
+
+    await stack.up(etl(), { refresh });
+    expect(job().runAs).toBe("deployer@example.com");
+    await stack.expectQuiet(etl());
+  });
+
   test("a job that already runs as its owner gives no warning", async () => {
     const stack = await deployed({ runAs: { userName: "deployer@example.com" } });
     expect((await stack.up(etl())).warnings).toEqual([]);
