@@ -1,5 +1,5 @@
 import type { JobDetails } from "../../api/jobs/jobs";
-import { compact, type JsonObject, member } from "../../diff";
+import { compact, type JsonObject, member, type Value } from "../../diff";
 import { fromWire } from "../../resources/core";
 import { type JobSettings, jobSettings } from "../../resources/jobs/settings";
 import { asSent } from "../compute/spec-read";
@@ -24,7 +24,14 @@ export function valueOf(
   // A job from API 2.1 has no `queue` and does not queue, whereas a write that leaves it out turns queueing on.
   const queue = { enabled: false, ...(job.queue as JsonObject | undefined) };
   const ours = declared.runAs ?? applied.runAs ?? (isRunAsPending ? {} : undefined);
-  return compact({ ...job, queue, runAs: job.runAs ?? impliedIdentity(details, ours) });
+  return compact({ ...job, queue, runAs: asDeclared(job.runAs ?? impliedIdentity(details, ours), ours) });
+}
+
+/** An application id that is given as `userName` reads back as the service principal that it names. */
+function asDeclared(identity: Value, declared: JobSettings["runAs"]): Value {
+  const name = member(identity, "servicePrincipalName");
+  const isSame = typeof name === "string" && name.toLowerCase() === declared?.userName?.toLowerCase();
+  return isSame ? { userName: name } : identity;
 }
 
 /** Settings may hide `run_as`. The name beside them always shows it, though not its kind. */

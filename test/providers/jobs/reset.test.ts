@@ -115,6 +115,18 @@ describe("once runAs is removed", () => {
   });
 });
 
+test.each([false, true])("an application id as runAs.userName is one identity (hidden: %s)", async (runAsHidden) => {
+  const id = "0a1b2c3d-0000-4000-8000-0123456789ab";
+  service.switches.runAsHidden = runAsHidden;
+  const stack = await deployed({ runAs: { userName: id } });
+  job().edit({ run_as: { user_name: undefined, service_principal_name: id } });
+  await stack.expectQuiet(etl({ runAs: { userName: id } }));
+
+  await stack.up(etl({ runAs: { servicePrincipalName: id } }));
+  await stack.expectQuiet(etl({ runAs: { servicePrincipalName: id } }));
+  expect(job().runAs).toBe(id);
+});
+
 test("dropping a value that the service fills in again is no failed removal", async () => {
   const tasks = [{ taskKey: "load", notebookTask: { notebookPath: "/etl/load", source: "WORKSPACE" } }];
   const stack = await deployed({ tasks, schedule: { ...SCHEDULE, pauseStatus: "UNPAUSED" } });
