@@ -7,6 +7,9 @@ import { clusterHoldersOf } from "./parts";
 
 const APPLICATION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
+/** A job does not show the tags that the service adds to its clusters. These are on every cluster. */
+const DEFAULT_TAGS = { Vendor: "", Creator: "", ClusterName: "", ClusterId: "" };
+
 /** A job as arguments would spell it. `isRunAsPending` says that a failed deploy left a change of identity undone. */
 export function valueOf(
   details: JobDetails,
@@ -18,7 +21,7 @@ export function valueOf(
   const [now, before] = [clusterHoldersOf(declared), clusterHoldersOf(applied)];
   for (const [name, holder] of clusterHoldersOf(job)) {
     const specs = [before.get(name)?.newCluster, now.get(name)?.newCluster];
-    const tags = Object.assign({}, ...specs.map((spec) => member(spec, "customTags"))) as JsonObject;
+    const tags = Object.assign({}, DEFAULT_TAGS, ...specs.map((spec) => member(spec, "customTags"))) as JsonObject;
     holder.newCluster &&= asSent(holder.newCluster, now.get(name)?.newCluster, tags);
   }
   // A job from API 2.1 has no `queue` and does not queue, whereas a write that leaves it out turns queueing on.

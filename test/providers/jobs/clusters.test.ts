@@ -86,6 +86,15 @@ describe.each(Object.entries(PLACES))("%s", (_name, { args, path }) => {
     await stack.expectQuiet(single);
   });
 
+  test("loses a tag that the service renames, also after a failed deploy", async () => {
+    const stack = new DirectStack(service);
+    await stack.up(program({ ...SPEC, customTags: { Creator: "us" } }));
+    service.inject({ path: /jobs\/reset/, fault: { status: 400 } });
+    await stack.failing.up(program(SPEC));
+    await stack.up(program(SPEC));
+    expect(live()).not.toHaveProperty("custom_tags.x_Creator");
+  });
+
   test("is quiet as a single node with a tag that the service renames, and sheds both", async () => {
     const single = { ...SPEC, numWorkers: undefined, isSingleNode: true, customTags: { Creator: "us" } };
     const stack = new DirectStack(service);
