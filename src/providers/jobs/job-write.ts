@@ -1,7 +1,8 @@
 import difference from "lodash/difference";
 import omit from "lodash/omit";
 import type { JobDetails, Jobs } from "../../api/jobs/jobs";
-import { type Edit, type JsonObject, member, type Value } from "../../diff";
+import { type JsonObject, member, type Value } from "../../diff";
+import type { UpdateStep } from "../handler";
 
 const TRIGGERS = ["trigger", "triggers"];
 
@@ -13,24 +14,29 @@ const NEVER_REMOVED = ["format", "run_as"];
 
 /**
  * Writes a job's settings, usually with a reset. A trigger on several tables has a condition that reads hide, so if the
- * program does not declare it, a reset cannot send it back. A partial update then writes all but the trigger.
+ * program does not declare it, or ignores changes to it, a reset cannot send it back. A partial update then writes all but
+ * the trigger.
  */
 export function writeSettings(
   jobs: Jobs,
   live: JobDetails,
   settings: JsonObject,
-  edits: readonly Edit[],
+  step: Pick<UpdateStep<unknown, unknown, unknown>, "edits" | "ignores">,
 ): Promise<void> {
-  const editsTrigger = edits.some(({ path: [field = ""] }) => TRIGGERS.includes(field));
-  if (editsTrigger || !TRIGGERS.flatMap((field) => settings[field] ?? []).some(lacksCondition))
-    return jobs.reset(live.job_id, settings);
+  const editsTrigger = step.edits.some(({ path: [field = ""] }) => TRIGGERS.includes(field));
+  const hidesCondition = (field: string): boolean =>
+    [settings[field] ?? []].flat().some(step.ignores(field) ? needsCondition : lacksCondition);
+  if (editsTrigger || !TRIGGERS.some(hidesCondition)) return jobs.reset(live.job_id, settings);
   return jobs.update(live.job_id, omit(settings, TRIGGERS), removalsOf(live.settings as JsonObject, settings));
 }
 
+function needsCondition(trigger: Value): boolean {
+  const tables = member(member(trigger, "table_update"), "table_names");
+  return Array.isArray(tables) && tables.length > 1;
+}
+
 function lacksCondition(trigger: Value): boolean {
-  const onTables = member(trigger, "table_update");
-  const tables = member(onTables, "table_names");
-  return Array.isArray(tables) && tables.length > 1 && member(onTables, "condition") === undefined;
+  return needsCondition(trigger) && member(member(trigger, "table_update"), "condition") === undefined;
 }
 
 function removalsOf(before: JsonObject, after: JsonObject): string[] {

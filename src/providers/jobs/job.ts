@@ -56,7 +56,7 @@ export const job: Handler<JobDeclaration, JobsApi, JobDetails> = {
     const runAs = await identityToSend(step);
     const target: object = { ...step.target, runAs };
     const settings = await settingsToSend(api.policies, { target, live: live.value, declared });
-    await writeSettings(api.jobs, live.raw, settings, edits);
+    await writeSettings(api.jobs, live.raw, settings, step);
     step.landed(edits);
     return { settled: removalsOfDefaults(step, runAs) };
   },

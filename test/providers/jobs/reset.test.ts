@@ -29,6 +29,16 @@ describe("the condition of a table trigger, which reads hide", () => {
     expect(job().tableCondition).toBe("ANY_UPDATED");
   });
 
+  test("keeps a change by hand through an edit, if the trigger is ignored", async () => {
+    const program = (description) => etl({ ...on("ALL_UPDATED"), description }, { ignoreChanges: ["trigger"] });
+    const stack = new DirectStack(service);
+    await stack.up(program("Old"));
+    job().edit({ trigger: { table_update: { table_names: TABLES, condition: "ANY_UPDATED" } } });
+
+    await stack.up(program("New"));
+    expect(job()).toMatchObject({ tableCondition: "ANY_UPDATED", settings: { description: "New" } });
+  });
+
   test("stays through an edit if someone else set it", async () => {
     const jobClusters = [{ jobClusterKey: "main", newCluster: SPEC }];
     const stack = await deployed({ tasks: [task("load"), task("sum")], jobClusters, tags: { stage: "prod" } });
