@@ -45,7 +45,9 @@ function leftToPolicy({ target, declared, limits, asked, owner }: SpecSides): Pa
     if (owner === undefined && SIZE.includes(path[0] ?? ""))
       return takesDefault(target, limit) && value === defaultValue;
     if (asked === undefined) return takesDefault(target, limit);
-    return get(asked, path) === undefined && (isOptional || takesDefault(target, limit));
+    if (get(asked, path) !== undefined) return false;
+    // A default that only the last edit asked for would not come back.
+    return takesDefault(target, limit) || (isOptional && !takesDefault(asked, limit));
   };
   const paths = limits.filter(isUnchosen).map(({ path }) => partAround(path));
 

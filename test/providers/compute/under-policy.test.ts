@@ -1,5 +1,5 @@
 import { DirectStack, emulated } from "../../direct/index.js";
-import { etl } from "./setting.js";
+import { ETL, etl } from "./setting.js";
 
 const service = emulated();
 let stack: DirectStack;
@@ -62,4 +62,12 @@ test("leaving to the policy a block that it fixes restarts nothing", async () =>
   await stack.up(etl({ policyId, numWorkers: undefined, ...blocks }));
   expect((await stack.up(etl({ policyId, numWorkers: undefined }))).writes).toEqual([]);
   await stack.expectQuiet(etl({ policyId, numWorkers: undefined }));
+});
+
+test("an adopted cluster keeps the defaults that it took, though the program does not ask for defaults", async () => {
+  const definition = { "custom_tags.budget": { type: "unlimited", defaultValue: "42", isOptional: true } };
+  const { id: policyId } = service.addPolicy({ name: "team", definition });
+  service.addCluster({ ...ETL, policy_id: policyId, apply_policy_default_values: true });
+  for (const a of ["1", "2"]) await stack.up(etl({ policyId, ifExists: "adopt", sparkConf: { a } }));
+  expect(cluster().details).toMatchObject({ custom_tags: { budget: "42" }, spark_conf: { a: "2" } });
 });
