@@ -14,7 +14,15 @@ export function defaultedPaths(sides: SpecSides): Path[] {
   return [...serviceDefaults(sides), ...leftToPolicy(sides)];
 }
 
-function serviceDefaults({ target, live, limits }: SpecSides): Path[] {
+/** Whether a value that an edit leaves out would be refused as missing, or would give way to the policy's default. */
+export function isNeededByPolicy({ target, limits }: SpecSides, path: Path): boolean {
+  return limits.some(
+    (limit) => isEqual(limit.path.slice(0, path.length), path) && (!limit.isOptional || takesDefault(target, limit)),
+  );
+}
+
+function serviceDefaults(sides: SpecSides): Path[] {
+  const { target, live } = sides;
   const defaults: Record<string, Value> = {
     ...SERVICE_DEFAULTS,
     clusterName: "",
@@ -26,10 +34,7 @@ function serviceDefaults({ target, live, limits }: SpecSides): Path[] {
     .map(([path]) => path.split("."));
   const clients = Object.values(member(target.workloadType, "clients") ?? {});
   if (clients.every((isAllowed) => isAllowed === true)) paths.push(["workloadType"]);
-
-  // Left out, such a value would be refused as missing, or would give way to the policy's default.
-  const needed = limits.filter((limit) => !limit.isOptional || takesDefault(target, limit));
-  return paths.filter((path) => !needed.some((limit) => isEqual(limit.path.slice(0, path.length), path)));
+  return paths.filter((path) => !isNeededByPolicy(sides, path));
 }
 
 /**

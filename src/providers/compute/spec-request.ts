@@ -17,7 +17,7 @@ import { accessMode } from "../../resources/compute/cluster-spec-rules";
 import { initScriptKey } from "../../resources/compute/locations";
 import { Refusal } from "../lifecycle/failure";
 import { isFixedAt } from "./policy-paths";
-import { defaultedPaths } from "./spec-defaults";
+import { defaultedPaths, isNeededByPolicy } from "./spec-defaults";
 import type { SpecSides } from "./spec-sides";
 
 const CLOUDS = ["awsAttributes", "azureAttributes", "gcpAttributes"];
@@ -104,16 +104,17 @@ function fromPool({ target, live }: SpecSides): Path[] {
 }
 
 /** Values that the service copies from another field, and that must follow it. */
-function followers({ target, live }: SpecSides): Path[] {
+function followers(sides: SpecSides): Path[] {
+  const { target, live } = sides;
+  const copies = [...LEADERS].filter(([field, leader]) => live[field] === live[leader]).map(([field]) => [field]);
   const modeOf = ({ dataSecurityMode: mode }: JsonObject): Value =>
     typeof mode === "string" ? accessMode(mode) : mode;
   const staysDedicated =
     modeOf(target) === modeOf(live) || (modeOf(target) === "DATA_SECURITY_MODE_AUTO" && modeOf(live) === "SINGLE_USER");
   return [
-    ...(live.driverNodeTypeId === live.nodeTypeId ? [["driverNodeTypeId"]] : []),
-    ...(live.driverInstancePoolId === live.instancePoolId || target.instancePoolId === undefined
-      ? [["driverInstancePoolId"]]
-      : []),
+    // Where a policy makes people choose the driver's machine, one like the workers' is a choice as well.
+    ...copies.filter((path) => !isNeededByPolicy(sides, path)),
+    ...(target.instancePoolId === undefined ? [["driverInstancePoolId"]] : []),
     ...(live.isSingleNode === true ? SINGLE_NODE : []),
     ...(staysDedicated ? [] : [["singleUserName"]]),
   ];

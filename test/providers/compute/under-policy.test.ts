@@ -1,4 +1,5 @@
 import { DirectStack, emulated } from "../../direct/index.js";
+import * as jobs from "../jobs/setting.js";
 import { ETL, etl } from "./setting.js";
 
 const service = emulated();
@@ -70,4 +71,31 @@ test("an adopted cluster keeps the defaults that it took, though the program doe
   service.addCluster({ ...ETL, policy_id: policyId, apply_policy_default_values: true });
   for (const a of ["1", "2"]) await stack.up(etl({ policyId, ifExists: "adopt", sparkConf: { a } }));
   expect(cluster().details).toMatchObject({ custom_tags: { budget: "42" }, spark_conf: { a: "2" } });
+});
+
+describe.each([
+  ["node_type_id", () => ETL.node_type_id],
+  ["instance_pool_id", () => service.addPool({ instance_pool_name: "warm", node_type_id: "i3.xlarge" }).id],
+])("a driver's %s that the policy requires, and that is the workers' too, is sent back", (field, machine) => {
+  function theirs() {
+    const value = machine();
+    const definition = { [`driver_${field}`]: { type: "allowlist", values: [value] } };
+    const { id: policy_id } = service.addPolicy({ name: "team", definition });
+    return { spark_version: ETL.spark_version, num_workers: 1, policy_id, [field]: value, [`driver_${field}`]: value };
+  }
+
+  test("for an adopted cluster", async () => {
+    const spec = theirs();
+    service.addCluster({ ...spec, cluster_name: "etl" });
+    await stack.up(etl({ nodeTypeId: undefined, policyId: spec.policy_id, ifExists: "adopt", sparkConf: { a: "1" } }));
+    expect(cluster().details).toMatchObject({ [`driver_${field}`]: spec[field], spark_conf: { a: "1" } });
+  });
+
+  test("for a job cluster that someone added", async () => {
+    const new_cluster = theirs();
+    await stack.up(jobs.etl());
+    service.job("etl").editCluster("theirs", new_cluster);
+    await stack.up(jobs.etl({ description: "New" }));
+    expect(service.job("etl").settings).toMatchObject({ description: "New", job_clusters: [{ new_cluster }] });
+  });
 });
