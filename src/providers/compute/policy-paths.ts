@@ -65,22 +65,26 @@ async function rulesOf(policies: Policies, id: Value): Promise<JsonObject> {
 
 function limitsIn(rules: JsonObject, logKind: string): Limit[] {
   return toPairs(rules)
-    .filter(([, rule]) => member(rule, "type") !== "fixed" && member(rule, "type") !== "forbidden")
+    .filter(([path, rule]) => !decides(path, rule))
     .map(([path, rule]) => ({
       path: specPath(path, logKind),
       defaultValue: member(rule, "defaultValue"),
-      isOptional: member(rule, "isOptional") === true,
+      isOptional: member(rule, "isOptional") === true || member(rule, "type") === "forbidden",
     }));
+}
+
+/** The service fills in no forbidden key of a map, so one that is there may be someone's choice, and counts as limited. */
+function decides(path: string, rule: Value): boolean {
+  const type = member(rule, "type");
+  return type === "fixed" || (type === "forbidden" && !MAP.test(path));
 }
 
 function settingsIn(rules: JsonObject, logKind: string): Setting[] {
   return toPairs(rules).flatMap(([path, rule]) => {
-    const type = member(rule, "type");
-    const isDecided = type === "fixed" || (type === "forbidden" && !MAP.test(path));
     const value = member(rule, "value");
     // Logs that already go to the fixed kind of storage keep their path.
     const isMet = path === "cluster_log_conf.type" && typeof value === "string" && value.toLowerCase() === logKind;
-    return isDecided && !isMet ? [{ path: specPath(path, logKind), value }] : [];
+    return decides(path, rule) && !isMet ? [{ path: specPath(path, logKind), value }] : [];
   });
 }
 

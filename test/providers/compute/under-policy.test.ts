@@ -99,3 +99,16 @@ describe.each([
     expect(service.job("etl").settings).toMatchObject({ description: "New", job_clusters: [{ new_cluster }] });
   });
 });
+
+test("a setting that a policy fixed and now forbids is left out, and one that someone chose is not", async () => {
+  const policy = service.addPolicy({ name: "team", definition: { "spark_conf.old": fixed("1") } });
+  const program = (a: string) => etl({ policyId: policy.id, sparkConf: { a } });
+  await stack.up(program("1"));
+  policy.edit({ definition: { "spark_conf.old": { type: "forbidden" } } });
+  await stack.up(program("2"));
+  expect(cluster().details.spark_conf).toEqual({ a: "2" });
+
+  cluster().edit({ spark_conf: { a: "2", theirs: "1" } });
+  policy.edit({ definition: { "spark_conf.theirs": { type: "forbidden" } } });
+  expect((await stack.failing.up(program("3"))).errors).toEqual([expect.stringContaining("theirs must be absent")]);
+});
