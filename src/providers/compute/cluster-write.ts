@@ -83,13 +83,14 @@ export async function chooseWrite(step: ClusterUpdate): Promise<Choice> {
 }
 
 /**
- * The last edit tells what someone chose from what the service or a policy supplied. It may take a call, so it is read
- * only where that matters. Without it, an unknown field is taken for someone's choice.
+ * The last edit tells what someone chose from what the service, a pool or a policy supplied. It may take a call, so it is
+ * read only where that matters. Without it, an unknown field is taken for someone's choice.
  */
 async function withLastEdit({ api, live }: ClusterUpdate, sides: SpecSides): Promise<SpecSides> {
   const { schema } = clusterDefinition;
   const { target, declared, limits } = sides;
-  if (limits.length === 0 && isEqual(target, modelled(schema, target, declared))) return sides;
+  const isSupplied = limits.length > 0 || live.value.instancePoolId !== undefined;
+  if (!isSupplied && isEqual(target, modelled(schema, target, declared))) return sides;
   const asked = await lastAskedFor(api, live.raw.details);
   return asked ? { ...sides, asked, target: modelled(schema, target, merge({}, asked, declared)) } : sides;
 }

@@ -95,12 +95,17 @@ export function comesBack(sides: SpecSides, path: Path, value: Value): boolean {
   return isOfSingleNode || follows || isFixedAt(sides, path, value);
 }
 
-function fromPool({ target, live }: SpecSides): Path[] {
+function fromPool({ target, live, asked }: SpecSides): Path[] {
   if ((target.instancePoolId ?? live.instancePoolId) === undefined) return [];
   const attributes = CLOUDS.flatMap((cloud) =>
     keysOf(target[cloud]).flatMap((key) => (NOT_FROM_POOL.includes(key) ? [] : [[cloud, key]])),
   );
-  return [...NODE_TYPES, ["enableElasticDisk"], ...attributes];
+  // What the last edit sent beside a pool is someone's choice, and the service took it. No pool has a place for logs.
+  const isChosen = (path: Path): boolean =>
+    path[1] === "logAnalyticsInfo"
+      ? live.instancePoolId !== undefined
+      : target.instancePoolId === live.instancePoolId && get(asked, path) !== undefined;
+  return [...NODE_TYPES, ...[["enableElasticDisk"], ...attributes].filter((path) => !isChosen(path))];
 }
 
 /** Values that the service copies from another field, and that must follow it. */
