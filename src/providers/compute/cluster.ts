@@ -5,6 +5,7 @@ import { unlessMissing } from "../../api/missing";
 import { compact, type Edit, type JsonObject } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { claimOnLibraries } from "../../resources/compute/library-claims";
+import { libraryKey } from "../../resources/compute/library-spec";
 import { type Handler, Stale } from "../handler";
 import { type ClusterStep, librariesIn, outputsOf, type RawCluster, readCluster, specOf } from "./cluster-read";
 import { failureOf, settle, staleIfWrongState } from "./cluster-states";
@@ -75,7 +76,11 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
     if (tasks.has(START) && isStopped(details)) await api.clusters.send("start", id).catch(staleIfWrongState);
 
     const isStarting = write?.restarts === true || tasks.has(START);
-    const loaded = difference(claimOnLibraries(id, removed).items, statuses.filter(hasFailed).map(keyOfStatus));
+    const shared = removalsOfShared(step);
+    const settled = [...left, ...shared.values()];
+    if (shared.size > 0) step.warn(`keeps ${[...shared.keys()].join(", ")}, which the workspace puts on all clusters.`);
+    const failed = statuses.filter(hasFailed).map(keyOfStatus);
+    const loaded = difference(claimOnLibraries(id, removed).items, failed, [...shared.keys()]);
     if (loaded.length > 0 && !isStarting && !isStopped(details)) {
       step.warn(`keeps ${loaded.join(", ")} loaded until its next restart.`);
     }
@@ -84,12 +89,12 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
     }
     const awaitsAll = isStarting || tasks.has(AWAIT_START) || tasks.has(AWAIT_LIBRARIES);
     const isAtRest = !write && !awaitsAll && !tasks.has(STOP) && (added.length === 0 || isStopped(details));
-    if (isAtRest) return { settled: left };
+    if (isAtRest) return { settled };
     const seen = await conclude(step, id, {
       isStarting: isStarting || tasks.has(AWAIT_START),
       libraries: awaitsAll ? (step.args.libraries ?? []) : added,
     });
-    return { outputs: seen.details && outputsOf(seen.details), value: valueAfter(step, seen), settled: left };
+    return { outputs: seen.details && outputsOf(seen.details), value: valueAfter(step, seen), settled };
   },
 
   delete: (step, id) =>
@@ -106,6 +111,15 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
 
 function editsOf({ edits }: ClusterUpdate, field: keyof ClusterDeclaration): Edit[] {
   return edits.filter(({ path }) => path[0] === field);
+}
+
+/** The removals of libraries that are set for all clusters, by key. Reads go on listing those after an uninstall. */
+function removalsOfShared(step: ClusterUpdate): Map<string, Edit> {
+  const shared = step.live.raw.statuses.filter((status) => status.is_library_for_all_clusters).map(keyOfStatus);
+  const removals = editsOf(step, "libraries").filter(({ value }) => value === undefined);
+  return new Map(
+    removals.map((edit) => [libraryKey(edit.live ?? null), edit] as const).filter(([key]) => shared.includes(key)),
+  );
 }
 
 /** What the last polls showed. */

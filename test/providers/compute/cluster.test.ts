@@ -165,3 +165,13 @@ test("the order of a library's exclusions means nothing", async () => {
   await stack.up(program(["c:d", "e:f"]));
   await stack.expectQuiet(program(["e:f", "c:d"]));
 });
+
+test("a library that is also set for all clusters can be dropped, and stays with a warning", async () => {
+  const polars = { pypi: { package: "polars" } };
+  service.installOnAllClusters(polars);
+  const stack = new DirectStack(service);
+  await stack.up(etl());
+  await stack.up(etl({ libraries: [polars] }));
+  expect((await stack.up(etl())).warnings).toEqual([expect.stringContaining("keeps pypi:polars, which the workspace")]);
+  await stack.expectQuiet(etl());
+});
