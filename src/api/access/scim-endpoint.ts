@@ -90,9 +90,10 @@ export class ScimEndpoint {
     });
   }
 
-  /** How many there are, in one small call. `undefined` if the service does not say. */
+  /** How many there are, in one small call that is not retried for long. `undefined` if the service does not say. */
   async count(collection: CollectionName): Promise<number | undefined> {
-    const call = { ...this.call("GET", "list", collection), query: { attributes: "id", startIndex: 1, count: 1 } };
+    const query = { attributes: "id", startIndex: 1, count: 1 };
+    const call = { ...this.call("GET", "list", collection), query, isOptional: true };
     return (await this.http.json(call, z.object({ totalResults: z.coerce.number().optional() }))).totalResults;
   }
 

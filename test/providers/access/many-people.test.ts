@@ -35,12 +35,13 @@ describe.each(LEVELS)("in the $level", (place) => {
     }
   });
 
-  test("a count that fails leaves the reads single", async () => {
+  test.each([400, 504])("a count that fails with %i soon leaves the reads single", async (status) => {
     const { stack, at } = stackAt(service, place);
     const program = together(..._.times(12, (index) => one("User", nameOf(index), at)));
     await stack.up(program);
-    service.inject({ method: "GET", path: /Users$/, times: Infinity, fault: { status: 400 } });
-    await stack.expectQuiet(program);
+    service.inject({ method: "GET", path: /Users$/, times: Infinity, fault: { status } });
+    const { requests } = await stack.expectQuiet(program);
+    expect(_.filter(requests, { status }).length).toBeLessThanOrEqual(3);
   });
 
   test("800 users in 100 groups are made under throttling, and refreshed by lists with no call refused", async () => {
