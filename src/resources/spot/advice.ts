@@ -42,11 +42,15 @@ const unusedRollSettings: Advice<GroupArgs> = (outlook) => {
 /** The Base64 of all gzip data starts so. */
 const GZIP = "H4sI";
 
+/** The first words by which cloud-init and Windows know a script. Text that merely decodes may be meant as it is. */
+const SCRIPT_START = /^(#!|#cloud-|#include|Content-Type:|MIME-Version:|<powershell>|<script>)/i;
+
 const encodedTwice = SCRIPTS.map((field): Advice<GroupArgs> => ({ args, applied }) => {
   const script = args.compute.launchSpecification[field];
   if (typeof script !== "string" || script === applied?.compute.launchSpecification[field]) return undefined;
-  if (!script.startsWith(GZIP) || !isBase64(script)) return undefined;
-  return `has the Base64 of gzip data in ${LAUNCH}.${field}, which would be encoded again. Move it to ${field}Base64.`;
+  const isGzip = script.startsWith(GZIP);
+  if (!isBase64(script) || !(isGzip || SCRIPT_START.test(Buffer.from(script, "base64").toString()))) return undefined;
+  return `has the Base64 of ${isGzip ? "gzip data" : "a script"} in ${LAUNCH}.${field}, which would be encoded again. Move it to ${field}Base64.`;
 });
 
 const oddPeriod: Advice<GroupArgs> = (outlook) => {

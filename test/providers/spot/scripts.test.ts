@@ -44,6 +44,8 @@ describe.each(["userData", "shutdownScript"])("%s", (field) => {
 
   test.each([
     [asText(GZIP), { errors: [], warnings: [expect.stringContaining(`Move it to ${field}Base64`)] }],
+    [asText(PLAIN), { errors: [], warnings: [expect.stringContaining("has the Base64 of a script")] }],
+    [asText("ZWNobw=="), { errors: [], warnings: [] }],
     [encoded(TEXT), { errors: [expect.stringContaining("is not Base64")] }],
     [encoded(UNKNOWN), { errors: [], warnings: [] }],
     [
