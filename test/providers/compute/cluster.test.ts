@@ -169,7 +169,6 @@ test("the order of a library's exclusions means nothing", async () => {
 test("a library that is also set for all clusters can be dropped, and stays with a warning", async () => {
   const polars = { pypi: { package: "polars" } };
   service.installOnAllClusters(polars);
-  const stack = new DirectStack(service);
   await stack.up(etl());
   await stack.up(etl({ libraries: [polars] }));
   expect((await stack.up(etl())).warnings).toEqual([expect.stringContaining("keeps pypi:polars, which the workspace")]);

@@ -87,7 +87,9 @@ describe.each([
   test("for an adopted cluster", async () => {
     const spec = theirs();
     service.addCluster({ ...spec, cluster_name: "etl" });
-    await stack.up(etl({ nodeTypeId: undefined, policyId: spec.policy_id, ifExists: "adopt", sparkConf: { a: "1" } }));
+    const adopted = { nodeTypeId: undefined, policyId: spec.policy_id, ifExists: "adopt" };
+    await stack.up(etl(adopted));
+    await stack.up(etl({ ...adopted, sparkConf: { a: "1" } }));
     expect(cluster().details).toMatchObject({ [`driver_${field}`]: spec[field], spark_conf: { a: "1" } });
   });
 
