@@ -1,11 +1,11 @@
-/** Serves requests in batches, one at a time. Those that come while a batch is being served make up the next. */
+/** Runs requests in batches, one at a time. Those that come while a batch is running make up the next. */
 export class Batches<T> {
   private open: { readonly ids: string[]; readonly answers: Promise<Promise<T>[]> } | undefined;
   private last: Promise<unknown> = Promise.resolve();
 
   constructor(
     /** Gives an answer for each id, in order. Each may fail on its own. */
-    private readonly serve: (ids: readonly string[]) => Promise<Promise<T>[]>,
+    private readonly runBatch: (ids: readonly string[]) => Promise<Promise<T>[]>,
     /** A batch stays open until this resolves. */
     private readonly ready: () => Promise<void> = () => Promise.resolve(),
   ) {}
@@ -21,7 +21,7 @@ export class Batches<T> {
     const answers = this.last
       .then(this.ready)
       .finally(() => (this.open = undefined))
-      .then(() => this.serve(ids));
+      .then(() => this.runBatch(ids));
     this.last = answers.then(
       (each) => Promise.allSettled(each),
       () => undefined,

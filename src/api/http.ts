@@ -197,7 +197,7 @@ export class Http {
 export function path(literals: TemplateStringsArray, ...values: (string | number)[]): string {
   const segments = values.map((value) => {
     if (/^\.{0,2}$/.test(String(value)))
-      throw new Error(`"${value}" cannot serve as an id or a name. Give the real one.`);
+      throw new Error(`"${value}" cannot be used as an id or a name. Give the real one.`);
     return encodeURIComponent(value);
   });
   return String.raw({ raw: literals }, ...segments);

@@ -24,7 +24,7 @@ const TUNABLES = {
   retryTimeoutSeconds: { config: ["plumbline:retryTimeoutSeconds", "databricks:retryTimeoutSeconds"], otherwise: 300 },
   /** The first pause between retries. Each retry adds as much again, up to ten times this. */
   retryPauseSeconds: { config: ["plumbline:retryPauseSeconds"], otherwise: 1 },
-  /** The longest pause between two looks at something that is being waited for. */
+  /** The longest pause between two polls of something that is being waited for. */
   pollSeconds: { config: ["plumbline:pollSeconds"], otherwise: 1 },
   /** How long a create, an update or a delete may wait, unless `customTimeouts` says otherwise. */
   waitMinutes: { config: ["plumbline:waitMinutes"], otherwise: 30 },

@@ -20,7 +20,7 @@ export interface Source<T> {
   idOf(item: T): string;
   /** How many objects one call of `all` gives. Default: all of them. */
   readonly pageSize?: number;
-  /** How many more looks it takes to believe a miss, where reads can lose sight of an object for a moment. */
+  /** How many more reads it takes to believe a miss, where reads can lose sight of an object for a moment. */
   readonly extraReads?: number;
   /** The objects that are between states, where the service can list them apart. */
   busy?(readOptions: ReadOptions): Promise<T[]>;
@@ -28,7 +28,7 @@ export interface Source<T> {
 
 export interface FindOptions<T> {
   readonly skipCache: boolean;
-  /** Has the service narrow the list down. A few such calls are made before one whole list serves the rest. */
+  /** Has the service narrow the list down. A few such calls are made before one whole list is used for the rest. */
   readonly search?: () => Promise<T[]>;
 }
 
@@ -40,7 +40,7 @@ const LAG_MS = 60_000;
 /**
  * The reads of one kind of object in one workspace or account. A few reads are single calls, and many share a list. Lists
  * can lag, so an object that one lacks is always looked for directly. A list can also fail where single reads work, as it
- * may time out or need more rights. If it was only to save calls, single reads then serve for the rest of the run.
+ * may time out or need more rights. If it was only to save calls, single reads are then used for the rest of the run.
  */
 export class ReadCache<T> {
   private snapshot: Promise<Map<string, T>> | undefined;
@@ -64,7 +64,7 @@ export class ReadCache<T> {
     if (source.pageSize === undefined) this.pages = 1;
   }
 
-  /** For a refresh, a list that was made earlier in this run serves. Any other phase reads anew. */
+  /** A refresh may use a list that was made earlier in this run. Any other phase reads anew. */
   async read(id: string, { phase }: { readonly phase: string }): Promise<T | undefined> {
     if (phase !== "read") return this.fresh(id);
     const listed = this.snapshot || ++this.singleReads > FEW ? await this.keptIfPossible() : undefined;
@@ -86,7 +86,7 @@ export class ReadCache<T> {
     return (await this.matching(matches, options)).map((item) => this.source.idOf(item));
   }
 
-  /** One list serves a deploy, and its matches are read again, as it may be stale. */
+  /** A deploy makes one list, and its matches are read again, as it may be stale. */
   async matching(matches: (item: T) => boolean, { skipCache, search }: FindOptions<T>): Promise<T[]> {
     if (skipCache) return (await (search ? search() : this.all())).filter(matches);
     const isListWanted = this.snapshot !== undefined || (search !== undefined && ++this.searches > FEW);

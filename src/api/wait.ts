@@ -1,7 +1,7 @@
 import { limit } from "./limits";
 import type { Runtime } from "./runtime";
 
-/** What one look finds: the result, or a few words on what is still going on. */
+/** What one poll finds: the result, or a few words on what is still going on. */
 export type PollResult<T> = { readonly done: T } | { readonly status: string };
 
 export interface WaitOptions {
@@ -11,7 +11,7 @@ export interface WaitOptions {
   readonly onStatus?: (text: string) => void;
   /** Multiplies the longest pause, for work that takes many minutes. */
   readonly slowerBy?: number;
-  /** The look waits for its own turn, as a cache's poll does, so no pause is added. */
+  /** The poll waits for its own turn, as a cache's poll does, so no pause is added. */
   readonly isPaced?: boolean;
 }
 
@@ -20,7 +20,7 @@ export class WaitTimeout extends Error {}
 /** Looks until there is a result: often at first, since much is over at once, and then at the polling interval. */
 export async function waitFor<T>(
   runtime: Runtime,
-  look: () => Promise<PollResult<T>>,
+  poll: () => Promise<PollResult<T>>,
   options: WaitOptions,
 ): Promise<T> {
   const { clock } = runtime;
@@ -28,7 +28,7 @@ export async function waitFor<T>(
   const longest = limit(runtime, "pollSeconds") * 1000 * Math.max(1, options.slowerBy ?? 1);
   let shown = "";
   for (let pause = Math.min(100, longest); ; pause = Math.min(pause * 2, longest)) {
-    const found = await look();
+    const found = await poll();
     if ("done" in found) {
       if (shown !== "") options.onStatus?.("");
       return found.done;

@@ -47,7 +47,7 @@ export interface PlanInput {
   readonly wanted: JsonObject;
   readonly drift?: readonly Drift[];
   /** Fingerprints, by path, of live values that are not declared as they are, and that only a replacement can change. */
-  readonly fixed?: Readonly<Record<string, string>>;
+  readonly immutableHashes?: Readonly<Record<string, string>>;
   readonly ignored?: readonly Path[];
   /** Paths at which the program wants any change to replace the object. */
   readonly replaceOn?: readonly Path[];
@@ -55,8 +55,8 @@ export interface PlanInput {
 
 /** What a deploy would do, judged from stored state alone. */
 export function plan(rules: Rules, input: PlanInput): Plan {
-  const { applied, wanted, drift = [], fixed = {}, ignored = [], replaceOn = [] } = input;
-  const liveHashes = new Map<string, string | undefined>(Object.entries(fixed));
+  const { applied, wanted, drift = [], immutableHashes = {}, ignored = [], replaceOn = [] } = input;
+  const liveHashes = new Map<string, string | undefined>(Object.entries(immutableHashes));
   for (const { path, hash } of drift) liveHashes.set(path, hash);
   const unwritten = new Set(drift.filter(({ owed }) => owed).map(({ path }) => path));
 
@@ -119,21 +119,21 @@ export function alreadyLive({ changes }: Plan, edits: readonly Edit[]): PlannedC
   return changes.filter(({ path, effect, spared = effect }) => spared !== "none" && !isEdited(path));
 }
 
-/** The `fixed` of a later plan: with it, declaring what a server filled in, rewrote or left out replaces nothing. */
-export function fixedValues(rules: Rules, declared: JsonObject, live: JsonObject): Record<string, string> {
-  const fixed = new Map<string, string>();
+/** The `immutableHashes` of a later plan: with it, declaring what a server filled in, rewrote or left out replaces nothing. */
+export function immutableHashesOf(rules: Rules, declared: JsonObject, live: JsonObject): Record<string, string> {
+  const immutableHashes = new Map<string, string>();
   const visit = (at: Rules, path: Path, mine: Value, seen: Value): void => {
     const { as, absent, effect, satisfiedBy } = at.rule;
     if (at.worst.effect !== "replace" || as?.kind === "keyed") return;
     const theirs = seen ?? absent;
     if (theirs !== undefined && !hasParts(at, mine, theirs)) {
       const isRewritten = mine !== undefined && !isSame(at, mine, theirs) && satisfiedBy?.(mine, theirs);
-      if (mine === undefined || isRewritten) fixed.set(formatPath(path), fingerprint(at, theirs));
+      if (mine === undefined || isRewritten) immutableHashes.set(formatPath(path), fingerprint(at, theirs));
       return;
     }
     // Declaring an empty block asks for nothing that a block already there lacks.
     if (effect === "replace" && as === undefined && mine === undefined && theirs !== undefined) {
-      fixed.set(formatPath(path), fingerprint(at, {}));
+      immutableHashes.set(formatPath(path), fingerprint(at, {}));
     }
     const own = partsOf(at, mine);
     const parts = partsOf(at, theirs);
@@ -143,5 +143,5 @@ export function fixedValues(rules: Rules, declared: JsonObject, live: JsonObject
     }
   };
   visit(rules, [], declared, live);
-  return Object.fromEntries(fixed);
+  return Object.fromEntries(immutableHashes);
 }

@@ -41,7 +41,7 @@ export interface Sides {
 
 export interface Reconciliation {
   readonly edits: Edit[];
-  /** Declared values that need no write, but that a write of the whole object must carry: reads hide or respell them. */
+  /** Declared values that need no write, but that a write of the whole object must carry: reads hide or normalise them. */
   readonly carried: Assignment[];
 }
 

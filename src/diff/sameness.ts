@@ -16,9 +16,9 @@ export function normalised(normalise: (value: Json) => Json): Sameness {
   return { kind: "whole", normalise };
 }
 
-/** Two texts are the same if `respell` makes them equal. */
-export function normalisedText(respell: (text: string) => string): Sameness {
-  return normalised((value) => (typeof value === "string" ? respell(value) : value));
+/** Two texts are the same if `normalise` makes them equal. */
+export function normalisedText(normalise: (text: string) => string): Sameness {
+  return normalised((value) => (typeof value === "string" ? normalise(value) : value));
 }
 
 export const ignoringCase: Sameness = normalisedText((text) => text.toLowerCase());

@@ -18,7 +18,7 @@ const schema = z.strictObject({
 export type GetGroupArgs = z.infer<typeof schema>;
 
 /**
- * Every list is sorted. In the account no entitlement is `true`, and `groups` is empty. A caller who is no admin may see
+ * Every list is sorted. In the account no entitlement is `true`, and `groups` is empty. A caller who is not an admin may see
  * only the id and the name: every list is then empty, and no entitlement is `true`.
  */
 export interface GetGroupResult {

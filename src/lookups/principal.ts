@@ -29,7 +29,7 @@ export async function principalsAt(
 
 /**
  * The one principal of an id or a name. It does not go through the handler, whose reads show no members or groups and
- * are refused to a caller who is no admin.
+ * are refused to a caller who is not an admin.
  */
 export async function findPrincipal(
   level: Level,

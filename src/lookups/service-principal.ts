@@ -35,7 +35,7 @@ export interface GetServicePrincipalResult extends Paths {
   readonly displayName: string;
   /** Its id in an identity provider, or `""`. */
   readonly externalId: string;
-  /** Whether it may sign in. It is `true` where the service hides that from a caller who is no admin. */
+  /** Whether it may sign in. It is `true` where the service hides that from a caller who is not an admin. */
   readonly active: boolean;
 }
 

@@ -26,7 +26,7 @@ export interface GetUserResult extends Paths {
   readonly alphanumeric: string;
   /** Its id in an identity provider, or `""`. */
   readonly externalId: string;
-  /** Whether the user may sign in. It is `true` where the service hides that from a caller who is no admin. */
+  /** Whether the user may sign in. It is `true` where the service hides that from a caller who is not an admin. */
   readonly active: boolean;
 }
 

@@ -16,7 +16,7 @@ export interface Handler<Args, Api, Raw = unknown> {
   computed?(args: JsonObject, warn: (message: string) => void): Promise<JsonObject>;
   /** The object as it is now, or `undefined` if it is surely gone. */
   read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
-  /** The ids of the objects that have this one's name. It serves `ifExists`, and finds an object after a lost answer. */
+  /** The ids of the objects that have this one's name. It is used for `ifExists`, and finds an object after a lost answer. */
   find?(step: Step<Args, Api>, options: { readonly skipCache: boolean }): Promise<string[]>;
   /** How to list the objects of this type, for export and lookups. A type whose objects the service cannot list has none. */
   readonly listing?: Listing<Api, Raw>;
@@ -144,7 +144,7 @@ export interface Step<Args, Api> {
   /** Claims items under another name of their parent, which only a call could find out. */
   claim(parent: string, items: readonly string[]): void;
   /** Waits within the step's timeout, with a live status on the resource's row. */
-  wait<T>(look: () => Promise<PollResult<T>>, options?: Pick<WaitOptions, "slowerBy" | "isPaced">): Promise<T>;
+  wait<T>(poll: () => Promise<PollResult<T>>, options?: Pick<WaitOptions, "slowerBy" | "isPaced">): Promise<T>;
   /** Names the fields of some changes for a message, without the keys of a secret. */
   fields(changes: readonly { readonly path: Path }[]): string;
   /** Messages read on from the resource's name, and are scrubbed of secrets. */
@@ -186,6 +186,6 @@ export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {
 
 /**
  * Thrown by `update` when live has moved on since it was read, or by `create` when a name that `find` showed as free is
- * taken. The lifecycle looks and plans again.
+ * taken. The lifecycle reads and plans again.
  */
 export class Stale extends Error {}

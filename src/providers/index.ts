@@ -12,7 +12,7 @@ let deployment: Deployment | undefined;
 export function provider(type: string): dynamic.ResourceProvider {
   deployment ??= startDeployment();
   return {
-    ...resourceTypeOf(type).serve(deployment),
+    ...resourceTypeOf(type).providerFor(deployment),
     // The host does not wait for this before its next call, so the work is done before it returns.
     configure: (request) => {
       config = request.config;
@@ -21,7 +21,7 @@ export function provider(type: string): dynamic.ResourceProvider {
   };
 }
 
-/** The process also serves the program's own dynamic providers, so nothing that they share is changed here. */
+/** The process also runs the program's own dynamic providers, so nothing that they share is changed here. */
 function startDeployment(): Deployment {
   const engineAddress = process.argv.at(-1) ?? "";
   endWithEngine(engineAddress);

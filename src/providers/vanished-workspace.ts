@@ -6,11 +6,11 @@ import type { WorkspaceAddress } from "../api/sign-in/address";
  * workspace held asks at once, so they share an answer; only a yes is kept, as a deploy may yet delete the workspace.
  */
 export function isGone(runtime: Runtime, address: WorkspaceAddress): Promise<boolean> {
-  const inquiry = runtime.shared<{ answer?: Promise<boolean> }>(["workspace gone", address], () => ({}));
-  return (inquiry.answer ??= ask(runtime, address)
+  const check = runtime.shared<{ answer?: Promise<boolean> }>(["workspace gone", address], () => ({}));
+  return (check.answer ??= ask(runtime, address)
     .catch(() => false)
     .then((answer) => {
-      if (!answer) inquiry.answer = undefined;
+      if (!answer) check.answer = undefined;
       return answer;
     }));
 }

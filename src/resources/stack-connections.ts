@@ -13,7 +13,7 @@ import {
 } from "./connections";
 import { faultsIn, type Inputs, listed, refusal } from "./core";
 
-interface Kind {
+interface ConnectionType {
   readonly name: string;
   readonly schema: z.ZodObject;
   /** What the other stack should export. */
@@ -22,7 +22,7 @@ interface Kind {
   readonly mixUp: (value: JsonObject) => string | undefined;
 }
 
-const WORKSPACE: Kind = {
+const WORKSPACE: ConnectionType = {
   name: "a workspace's connection",
   schema: workspaceConnectionSchema,
   example: "a workspace's connection output, or { host, workspaceId }",
@@ -32,7 +32,7 @@ const WORKSPACE: Kind = {
       : undefined,
 };
 
-const ACCOUNT: Kind = {
+const ACCOUNT: ConnectionType = {
   name: "an account's connection",
   schema: accountConnectionSchema,
   example: "{ accountId, host }",
@@ -70,7 +70,7 @@ export function accountFrom(
 }
 
 function connectionFrom(
-  kind: Kind,
+  kind: ConnectionType,
   stack: pulumi.StackReference,
   output: string,
   auth: unknown,

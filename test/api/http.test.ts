@@ -205,7 +205,7 @@ test("users' text stays text in a path and in a query", async () => {
   const query = { name: "a&b=c #", ids: ["1", "2"], zero: 0, absent: undefined };
   await http.send({ method: "GET", path: path`/api/${"../a?b#c"}`, query });
   expect(server.requests[0].url).toBe("/api/..%2Fa%3Fb%23c?name=a%26b%3Dc+%23&ids=1&ids=2&zero=0");
-  for (const name of ["", ".", ".."]) expect(() => path`/api/${name}`).toThrow("cannot serve as an id");
+  for (const name of ["", ".", ".."]) expect(() => path`/api/${name}`).toThrow("cannot be used as an id");
 });
 
 test("a link to another host is not followed", async () => {

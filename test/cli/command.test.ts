@@ -119,8 +119,8 @@ describe("doctor", () => {
     const findings = await examineVersions(new Runtime({ env }), { node: "18.20.0", folder: env.HOME });
 
     expect(findings.map(({ verdict, text }) => `${verdict} ${text}`)).toEqual([
-      expect.stringMatching(/^fault 18.20.0 does not serve. Install a version in >=20/),
-      expect.stringMatching(/^fault 3.100.0 does not serve/),
+      expect.stringMatching(/^fault 18.20.0 is not supported. Install a version in >=20/),
+      expect.stringMatching(/^fault 3.100.0 is not supported/),
       expect.stringMatching(/^fault 3.260.0 needs Node >=22/),
       expect.stringMatching(/^fault is not installed in .*npm install pulumi-plumbline/),
     ]);

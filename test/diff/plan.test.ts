@@ -7,7 +7,13 @@ const told = (changes) => changes.map(({ kind, path, effect }) => `${kind} ${dif
 /** Plans from the state that a refresh leaves, if it saw `live`. */
 function planned({ applied, wanted = applied, live = applied, drift = undefined, ...scope }) {
   drift ??= diff.reconcile(rules, { applied, wanted: applied, live }).edits.map(diff.driftOf);
-  return diff.plan(rules, { applied, wanted, drift, fixed: diff.fixedValues(rules, applied, live), ...scope });
+  return diff.plan(rules, {
+    applied,
+    wanted,
+    drift,
+    immutableHashes: diff.immutableHashesOf(rules, applied, live),
+    ...scope,
+  });
 }
 
 // prettier-ignore

@@ -260,7 +260,7 @@ export class Run {
   }
 
   private provider(type: string) {
-    return resourceTypeOf(type).serve(this.deployment);
+    return resourceTypeOf(type).providerFor(this.deployment);
   }
 }
 

@@ -71,7 +71,7 @@ test("getGroup gives the members of an account's group, which its list leaves ou
   expect(found).toMatchObject({ id: people.group("data").id, members: [people.user(ADA).id] });
 });
 
-describe("one who is no admin", () => {
+describe("one who is not an admin", () => {
   const signedIn = (name = service.addUser("grace@example.com").name) => as(service.signInAs(name).DATABRICKS_TOKEN);
 
   test("finds a group, a user and a service principal, by filtered lists", async () => {

@@ -5,10 +5,14 @@ import { ServiceError } from "../errors";
 import { backOff } from "../http";
 import { EXTRA_READS, Entries, equals, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
 
-const Roll = z.object({ id: z.string(), displayName: z.string().optional(), members: Entries.transform(valuesOf) });
+const GroupMembership = z.object({
+  id: z.string(),
+  displayName: z.string().optional(),
+  members: Entries.transform(valuesOf),
+});
 
 /** A group with the ids of its direct members. */
-export type Roll = z.infer<typeof Roll>;
+export type GroupMembership = z.infer<typeof GroupMembership>;
 
 export interface Move {
   readonly id: string;
@@ -19,17 +23,17 @@ const MOVES_PER_CALL = 100;
 /** A move that reads do not show is sent again, since a member that is still new is passed over in silence. */
 const ROUNDS = 3;
 /** With the usual pauses, about half a minute a round. */
-const LOOKS = 8;
-const LOOKS_AFTER_REFUSAL = 3;
+const READS = 8;
+const READS_AFTER_REFUSAL = 3;
 
 /** Who is in the groups of one workspace or account. */
 export class Memberships {
-  readonly cache: ReadCache<Roll>;
+  readonly cache: ReadCache<GroupMembership>;
 
   constructor(private readonly endpoint: ScimEndpoint) {
     const query = { attributes: "id,displayName,members" };
     this.cache = new ReadCache(endpoint.http.runtime, {
-      one: (id) => endpoint.get("Groups", id, Roll, query),
+      one: (id) => endpoint.get("Groups", id, GroupMembership, query),
       // An account's list has no members, and a large workspace's times out on them. So each group is read by id.
       idOf: ({ id }) => id,
       extraReads: EXTRA_READS,
@@ -47,28 +51,28 @@ export class Memberships {
       } catch (error) {
         // One move that has been made already may get its whole batch refused.
         if (!(error instanceof ServiceError) || ![400, 404, 409].includes(error.status)) throw error;
-        pending = await this.unseen(groupId, sent, LOOKS_AFTER_REFUSAL);
+        pending = await this.unseen(groupId, sent, READS_AFTER_REFUSAL);
         if (pending?.length && (pending.length === sent.length || round === ROUNDS)) throw error;
         continue;
       }
-      pending = await this.unseen(groupId, sent, LOOKS);
+      pending = await this.unseen(groupId, sent, READS);
     }
     return pending;
   }
 
-  private async unseen(groupId: string, moves: readonly Move[], looks: number): Promise<Move[] | undefined> {
+  private async unseen(groupId: string, moves: readonly Move[], maxReads: number): Promise<Move[] | undefined> {
     const { runtime } = this.endpoint.http;
-    for (let look = 1; ; look++) {
-      const roll = await this.cache.fresh(groupId);
-      const pending = roll && stillToMake(moves, roll);
-      if (!pending?.length || look === looks) return pending;
-      await runtime.clock.sleep(backOff(runtime, look));
+    for (let read = 1; ; read++) {
+      const group = await this.cache.fresh(groupId);
+      const pending = group && stillToMake(moves, group);
+      if (!pending?.length || read === maxReads) return pending;
+      await runtime.clock.sleep(backOff(runtime, read));
     }
   }
 }
 
-export function stillToMake(moves: readonly Move[], roll: Roll): Move[] {
-  const members = new Set(roll.members);
+export function stillToMake(moves: readonly Move[], group: GroupMembership): Move[] {
+  const members = new Set(group.members);
   return moves.filter(({ id, joins }) => members.has(id) !== joins);
 }
 

@@ -134,7 +134,7 @@ export class Tokens {
     return (await this.http.json({ method: "GET", path: `${MANAGED}/tokens`, quota }, List)).token_infos;
   }
 
-  /** One who is no admin can have made only tokens of their own, and may not ask after any other. */
+  /** One who is not an admin can have made only tokens of their own, and may not ask after any other. */
   private async anyones(id: string): Promise<TokenInfo | undefined> {
     const read = this.http.json({ method: "GET", path: managed(id), quota }, z.object({ token_info: Info }));
     return (await unlessMissing(isOutOfSight, read))?.token_info;

@@ -36,7 +36,7 @@ export class PermissionAssignments {
     private readonly base: string,
   ) {}
 
-  /** There is no single read. For a refresh one list serves a whole workspace; other phases share fresh ones. */
+  /** There is no single read. A refresh makes one list for a whole workspace; other phases share fresh ones. */
   async of(workspaceId: string, principalId: string, { phase }: { phase: string }): Promise<string[] | undefined> {
     if (phase === "read" && !this.kept.has(workspaceId)) this.kept.set(workspaceId, this.list(workspaceId));
     const roster = await (phase === "read" ? this.kept.get(workspaceId) : this.lists.join(workspaceId));

@@ -4,7 +4,7 @@ import type { Answer } from "../exchange";
 import type { Http } from "../http";
 import type { PollResult } from "../wait";
 
-/** Work that ARM has accepted. Each call is one look at it, and throws if it has failed. */
+/** Work that ARM has accepted. Each call is one poll of it, and throws if it has failed. */
 export type ArmOperation = () => Promise<PollResult<undefined>>;
 
 /** So that a far-off `Retry-After` cannot carry a wait much past its deadline. */

@@ -28,7 +28,7 @@ export function workspaceHeader({ kind, workspaceId }: Target): Record<string, s
   return kind === "workspace" && workspaceId ? { "x-databricks-workspace-id": workspaceId } : {};
 }
 
-/** The endpoint that holds unless discovery names another. It takes no call, so it can serve as a key. */
+/** The endpoint that holds unless discovery names another. It takes no call, so it can be used as a key. */
 export function usualEndpoint(target: Target): TokenEndpoint {
   const { kind, host, accountId = "" } = target;
   const url = host + (kind === "account" ? path`/oidc/accounts/${accountId}/v1/token` : "/oidc/v1/token");

@@ -8,10 +8,10 @@ const RETRY_SECONDS = 3;
 
 export function doctorCommand(): Command {
   const command = new Command("doctor")
-    .summary("say where a deploy would go, as whom, and whether the tools serve")
+    .summary("say where a deploy would go, as whom, and whether the tools are supported")
     .description(
       "Say which host and sign-in a deploy from this folder would use and why, as whom, and whether the versions of " +
-        "Node and Pulumi serve. It changes nothing, prints no secret, and exits with 1 if it finds a fault.",
+        "Node and Pulumi are supported. It changes nothing, prints no secret, and exits with 1 if it finds a fault.",
     )
     .option("--spot", "examine the sign-in to Spot instead of Databricks");
   return withSurroundings(command).action(run);

@@ -5,10 +5,10 @@ export interface Finding {
   readonly text: string;
 }
 
-/** What a look finds, or else its error as a fault. */
-export async function finding(subject: string, look: () => string | Promise<string>): Promise<Finding> {
+/** What a check finds, or else its error as a fault. */
+export async function finding(subject: string, check: () => string | Promise<string>): Promise<Finding> {
   try {
-    return { subject, verdict: "ok", text: await look() };
+    return { subject, verdict: "ok", text: await check() };
   } catch (error) {
     return { subject, verdict: "fault", text: (error as Error).message };
   }

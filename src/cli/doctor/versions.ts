@@ -36,7 +36,7 @@ export function examineVersions({ env }: Runtime, { node, folder }: Machine): Pr
 
 function within(version: string, range: string): string {
   if (satisfies(version, range, { includePrerelease: true })) return version;
-  throw new Error(`${version} does not serve. Install a version in ${range}.`);
+  throw new Error(`${version} is not supported. Install a version in ${range}.`);
 }
 
 /** Looks as a provider does, from the program's folder. */

@@ -2,7 +2,7 @@ import difference from "lodash/difference";
 import map from "lodash/map";
 import partition from "lodash/partition";
 import { callerOf } from "../../api/access/caller";
-import { type Move, type Roll, stillToMake } from "../../api/access/memberships";
+import { type Move, type GroupMembership, stillToMake } from "../../api/access/memberships";
 import { type Scim, scimOf } from "../../api/access/scim";
 import { type GroupMembersDeclaration, groupMembersDefinition, membersOf } from "../../resources/access/group-members";
 import { entriesHandler, type SharedParent } from "../factories/entries-handler";
@@ -14,7 +14,7 @@ type MembersStep = Step<GroupMembersDeclaration, Scim>;
 
 const IDS_NAMED = 10;
 
-export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, SharedParent, Roll>({
+export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, SharedParent, GroupMembership>({
   definition: groupMembersDefinition,
   scope: inWorkspaceOrAccount(scimOf),
   parentOf: ({ args: { groupId } }) => ({ id: groupId, claimedAs: [membersOf(groupId)] }),
@@ -29,11 +29,11 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
 
   async read(step) {
     const { groupId, memberIds, exclusive } = step.args;
-    const roll = await step.api.memberships.cache.read(groupId, step);
-    if (!roll) return undefined;
-    const spared = exclusive ? await indispensable(step, roll, memberIds) : undefined;
-    const shown = roll.members.filter((id) => id !== spared || memberIds.includes(id));
-    return { value: { groupId, memberIds: shown }, raw: roll };
+    const group = await step.api.memberships.cache.read(groupId, step);
+    if (!group) return undefined;
+    const spared = exclusive ? await indispensable(step, group, memberIds) : undefined;
+    const shown = group.members.filter((id) => id !== spared || memberIds.includes(id));
+    return { value: { groupId, memberIds: shown }, raw: group };
   },
 
   async update(step) {
@@ -43,9 +43,9 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
   },
 
   async remove(step, group, memberIds) {
-    const roll = await step.api.memberships.cache.fresh(group.id);
+    const live = await step.api.memberships.cache.fresh(group.id);
     const moves = memberIds.map((id) => ({ id, joins: false }));
-    if (roll) await move(step, roll, stillToMake(moves, roll));
+    if (live) await move(step, live, stillToMake(moves, live));
   },
 });
 
@@ -55,26 +55,26 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
  */
 async function indispensable(
   { api, args }: MembersStep,
-  roll: Roll,
+  group: GroupMembership,
   staying: readonly string[],
 ): Promise<string | undefined> {
-  if (args.account !== undefined || roll.displayName !== "admins") return undefined;
+  if (args.account !== undefined || group.displayName !== "admins") return undefined;
   const caller = await callerOf(api.http);
-  if (roll.members.includes(caller.id)) return caller.id;
+  if (group.members.includes(caller.id)) return caller.id;
   const ways = [caller.id, ...map(await api.groups.lookup.withAncestors(caller.groupIds), "id")];
-  return ways.some((id) => staying.includes(id)) ? undefined : ways.find((id) => roll.members.includes(id));
+  return ways.some((id) => staying.includes(id)) ? undefined : ways.find((id) => group.members.includes(id));
 }
 
 /** Says whether the group is still there. */
-async function move(step: MembersStep, roll: Roll, wanted: readonly Move[]): Promise<boolean> {
+async function move(step: MembersStep, group: GroupMembership, wanted: readonly Move[]): Promise<boolean> {
   const [joining, leaving] = partition(wanted, "joins");
-  const staying = [...difference(roll.members, map(leaving, "id")), ...map(joining, "id")];
-  const spared = await indispensable(step, roll, staying);
+  const staying = [...difference(group.members, map(leaving, "id")), ...map(joining, "id")];
+  const spared = await indispensable(step, group, staying);
   if (leaving.some(({ id }) => id === spared))
     step.warn("leaves the one who deploys in admins, in person or through a group, as later deploys need that.");
   const moves = wanted.filter(({ id, joins }) => joins || id !== spared);
 
-  const failed = await step.api.memberships.move(roll.id, moves);
+  const failed = await step.api.memberships.move(group.id, moves);
   if (!failed?.length) return failed !== undefined;
   const ids = failed.map(({ id }) => id);
   const named =

@@ -25,7 +25,7 @@ export class GrantList {
   /** Makes the changes, and waits until a read shows them. Says whether the object was there. */
   async change(
     step: Pick<Step<unknown, unknown>, "wait" | "runtime">,
-    keeping: ProtectedGrants,
+    protectedGrants: ProtectedGrants,
     own: Changes,
   ): Promise<boolean> {
     const { clock } = step.runtime;
@@ -34,10 +34,10 @@ export class GrantList {
     const sentAt: number[] = [];
     const showsAt = (): number => (sentAt.at(-1) ?? -Infinity) + READ_LAG_MS;
 
-    const look = async (): Promise<PollResult<boolean>> => {
+    const poll = async (): Promise<PollResult<boolean>> => {
       const live = await this.api.read(this.object);
       if (!live) return { done: false };
-      const write = writeFor(keeping, live.direct, await keeping.after(live, changes));
+      const write = writeFor(protectedGrants, live.direct, await protectedGrants.after(live, changes));
       if (!write) return { done: true };
       const waiting = { status: "waiting for the grants to show" };
       if (clock.now() < showsAt()) return waiting;
@@ -63,7 +63,7 @@ export class GrantList {
       return waiting;
     };
 
-    const isThere = await step.wait(look, { slowerBy: 5 }).catch(async (error: unknown) => {
+    const isThere = await step.wait(poll, { slowerBy: 5 }).catch(async (error: unknown) => {
       // The next deploy must not plan from a read that lacks a write of this one.
       await clock.sleep(Math.max(0, showsAt() - clock.now()));
       throw error;
@@ -84,12 +84,13 @@ export class GrantList {
 
 /** Only a `PUT` is sure to lower, revoke or hand over. It can also undo what others write meanwhile, so it is the last resort. */
 function writeFor(
-  keeping: ProtectedGrants,
+  protectedGrants: ProtectedGrants,
   before: readonly Grant[],
   after: Grant[],
 ): { method: "PUT" | "PATCH"; grants: Grant[] } | undefined {
   const [from, to] = [byPrincipal(before), byPrincipal(after)];
-  if ([...from].some(([key, grant]) => keeping.takesAway(grant, to.get(key)))) return { method: "PUT", grants: after };
+  if ([...from].some(([key, grant]) => protectedGrants.takesAway(grant, to.get(key))))
+    return { method: "PUT", grants: after };
   const grants = [...to].flatMap(([key, grant]) =>
     from.get(key)?.permissionLevel === grant.permissionLevel ? [] : [grant],
   );

@@ -85,19 +85,24 @@ const entries: EntriesType<PermissionsDeclaration, Api, GrantedObject, undefined
     const { api, args, applied } = step;
     const live = await api.grants.read(list.object);
     if (!live || (step.phase === "read" && (await api.grants.isRemnant(list.object)))) return undefined;
-    const grants = (await keepingOf(step)).visible(live.direct, args.accessControls, applied?.accessControls ?? []);
+    const grants = (await protectedGrantsOf(step)).visible(
+      live.direct,
+      args.accessControls,
+      applied?.accessControls ?? [],
+    );
     return { value: { ...step.declared, accessControls: grants as unknown as JsonObject[] }, raw: undefined };
   },
 
   async update(step, { list }) {
     const wanted = byPrincipal((step.target.accessControls ?? []) as unknown as Grant[]);
     const changes = new Map(step.edits.map(({ path: [, key = ""] }) => [key, wanted.get(key)]));
-    if (changes.size === 0 || (await list.change(step, await keepingOf(step), changes))) return { settled: step.edits };
+    if (changes.size === 0 || (await list.change(step, await protectedGrantsOf(step), changes)))
+      return { settled: step.edits };
     throw new Error("its object was deleted during the deploy. Deploy with --refresh.");
   },
 
   async remove(step, { list }, keys) {
-    await list.change(step, await keepingOf(step), new Map(keys.map((key) => [key, undefined])));
+    await list.change(step, await protectedGrantsOf(step), new Map(keys.map((key) => [key, undefined])));
   },
 };
 
@@ -118,6 +123,6 @@ function idOf({ type, id }: Securable): string {
   return `/${type}/${id}`;
 }
 
-async function keepingOf({ api, args }: GrantStep): Promise<ProtectedGrants> {
+async function protectedGrantsOf({ api, args }: GrantStep): Promise<ProtectedGrants> {
   return new ProtectedGrants(targetOf(args), await api.caller(), () => api.isAdmin());
 }

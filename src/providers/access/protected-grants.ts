@@ -59,7 +59,7 @@ export class ProtectedGrants {
       if (lost[0]) throw new Refusal(unknownCaller(lost[0].permissionLevel));
       return grants;
     }
-    // One who is no admin is not told of the groups above its own, so any group may be how it manages the object.
+    // One who is not an admin is not told of the groups above its own, so any group may be how it manages the object.
     const wasAtStake = lost.some(
       ({ groupName, permissionLevel }) => groupName !== undefined && permissionLevel === MANAGE,
     );

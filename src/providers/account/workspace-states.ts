@@ -19,19 +19,19 @@ export function statusOf({ workspace_status = "PROVISIONING", workspace_status_m
   return workspace_status_message ? `${workspace_status}: ${workspace_status_message}` : workspace_status;
 }
 
-/** Looks at the workspace until `judge` is content. It takes minutes, so the looks grow rare. */
+/** Polls the workspace until `judge` gives a result. That takes minutes, so the polls slow down. */
 export function watch<T>(
   step: WorkspaceStep,
   workspaceId: string,
   judge: (workspace: WorkspaceDetails) => PollResult<T> | Promise<PollResult<T>>,
 ): Promise<T> {
-  const look = async (): Promise<PollResult<T>> => {
+  const poll = async (): Promise<PollResult<T>> => {
     const workspace = await step.api.workspaces.cache.fresh(workspaceId);
     if (!workspace || isLeaving(workspace))
       throw new Refusal("was deleted while it was waited for. Deploy with --refresh to make it again.");
     return judge(workspace);
   };
-  return step.wait(look, { slowerBy: 5 });
+  return step.wait(poll, { slowerBy: 5 });
 }
 
 /** The workspace once it runs, or has failed. */
@@ -43,9 +43,9 @@ export function settled(step: WorkspaceStep, workspaceId: string): Promise<Works
 
 /** Its name, its network and its other parts are free only once it has gone. */
 export async function gone(step: WorkspaceStep, workspaceId: string): Promise<void> {
-  const look = async (): Promise<PollResult<true>> =>
+  const poll = async (): Promise<PollResult<true>> =>
     (await step.api.workspaces.cache.fresh(workspaceId)) ? { status: "deleting" } : { done: true };
-  await step.wait(look, { slowerBy: 5 });
+  await step.wait(poll, { slowerBy: 5 });
 }
 
 /** The status, and the faults of the network, where the real reason for a failure often is. */
@@ -60,10 +60,10 @@ export async function inDns(step: WorkspaceStep, host: string): Promise<void> {
   if (host === step.api.http.origin) return;
   const { runtime } = step;
   const deadline = runtime.clock.now() + DNS_PATIENCE_MS;
-  const look = async (): Promise<PollResult<boolean>> => {
+  const poll = async (): Promise<PollResult<boolean>> => {
     const isThere = await isInDns(runtime, host);
     return isThere || runtime.clock.now() >= deadline ? { done: isThere } : { status: "waiting for DNS" };
   };
-  if (await step.wait(look, { slowerBy: 5 })) return;
+  if (await step.wait(poll, { slowerBy: 5 })) return;
   step.warn(`is running, but ${host} is not in DNS from here. Calls to it fail until it is.`);
 }

@@ -73,6 +73,6 @@ function notShown({ edits, rules }: WorkspaceUpdate, schema: Schema, workspace: 
 
 function reverted(fields: string, network: NetworkDetails | undefined): Refusal {
   const faults = faultsOf(network);
-  const advice = faults === "" ? "The account console may say why." : `Mend the network, and deploy again.${faults}`;
+  const advice = faults === "" ? "The account console may say why." : `Fix the network, and deploy again.${faults}`;
   return new Refusal(`runs on as it was: Databricks accepted the change of ${fields}, and then reverted it. ${advice}`);
 }

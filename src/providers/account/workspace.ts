@@ -76,7 +76,7 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
         idOf: (made) => idOf(api, made),
       });
       try {
-        return { id, value: valueOf(step, await launch(step, id, "Mend that, and deploy again.")) };
+        return { id, value: valueOf(step, await launch(step, id, "Fix that, and deploy again.")) };
       } catch (error) {
         if (step.tasks.has(LAUNCH)) step.made(id);
         throw error;
@@ -101,7 +101,7 @@ function inputOnly({ applied, declared }: WorkspaceStep): JsonObject {
   return config === undefined ? {} : { gcpManagedNetworkConfig: config };
 }
 
-/** Sees a new workspace through to where it can be used. One that fails can be neither used nor mended, and is deleted. */
+/** Sees a new workspace through to where it can be used. One that fails can be neither used nor fixed, and is deleted. */
 async function launch(step: WorkspaceStep, id: string, advice: string): Promise<WorkspaceDetails> {
   step.tasks.add(LAUNCH);
   const workspace = await settled(step, numberIn(id));
@@ -121,12 +121,12 @@ async function launch(step: WorkspaceStep, id: string, advice: string): Promise<
 /** Returns if the workspace runs, and is as it was read. */
 async function ready(step: WorkspaceUpdate): Promise<void> {
   const { id, tasks, live } = step;
-  if (tasks.has(LAUNCH)) await launch(step, id, "Mend that, and deploy with --refresh.");
+  if (tasks.has(LAUNCH)) await launch(step, id, "Fix that, and deploy with --refresh.");
   const workspace = isRunning(live.raw) ? live.raw : await settled(step, numberIn(id));
   if (hasFailed(workspace)) {
     const why = await whyFailed(step, workspace);
     throw new Refusal(
-      `has failed, and Databricks cannot mend it. ${why}\nDelete it in the account console, and deploy with --refresh.`,
+      `has failed, and Databricks cannot fix it. ${why}\nDelete it in the account console, and deploy with --refresh.`,
     );
   }
   tasks.delete(SETTLE);

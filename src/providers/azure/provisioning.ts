@@ -46,7 +46,7 @@ export async function provision<Args>(
   } catch (error) {
     // The step's own time may be what ran out.
     const deadline = step.runtime.clock.now() + CLEAN_UP_MS;
-    const wait: Waiter["wait"] = (look, options) => waitFor(step.runtime, look, { ...options, deadline });
+    const wait: Waiter["wait"] = (poll, options) => waitFor(step.runtime, poll, { ...options, deadline });
     const outcome = await retryAnyFailure(step.runtime, () => unprovision({ api: step.api, wait }, id, cleanUp)).then(
       () => "What Azure had made of it is removed.",
       (second: unknown) => {
@@ -74,7 +74,7 @@ export async function reprovision<Args>(
   return resultOf(step, id, operation);
 }
 
-/** Whether the last write failed. Reads may show its values all the same, so only another write can mend that. */
+/** Whether the last write failed. Reads may show its values all the same, so only another write can fix that. */
 export function needsRepair<Args>({ tasks }: Step<Args, ArmResources>, { properties }: ArmResource): boolean {
   tasks.delete(UNCONFIRMED);
   return hasFailed(properties.provisioningState);

@@ -22,7 +22,7 @@ export function failureOf(cluster: ClusterDetails): Error | undefined {
   if (cluster.state === "RUNNING" || (isStopped(cluster) && cluster.termination_reason?.type === "SUCCESS"))
     return undefined;
   return new Error(
-    `The cluster ${cluster.cluster_id} did not come up, and is ${cluster.state} (${reasonOf(cluster)}). Mend that and deploy again.`,
+    `The cluster ${cluster.cluster_id} did not come up, and is ${cluster.state} (${reasonOf(cluster)}). Fix that and deploy again.`,
   );
 }
 

@@ -147,11 +147,11 @@ async function conclude(
   { isStarting, libraries }: { isStarting: boolean; libraries: readonly object[] },
 ): Promise<Seen> {
   const { api, args, tasks } = step;
-  const look = async (): Promise<ClusterDetails | undefined> =>
+  const poll = async (): Promise<ClusterDetails | undefined> =>
     args.noWait ? api.clusters.cache.fresh(id) : settle(step, id);
 
   if (!args.noWait) tasks.add(isStarting ? AWAIT_START : AWAIT_LIBRARIES);
-  let details = await look();
+  let details = await poll();
   tasks.delete(AWAIT_START);
   tasks.delete(AWAIT_LIBRARIES);
   const failure = details && isStarting && !args.noWait ? failureOf(details) : undefined;
@@ -170,7 +170,7 @@ async function conclude(
 
   if (tasks.has(STOP) && args.stopAfterCreate) {
     await api.clusters.send("delete", id);
-    details = await look();
+    details = await poll();
   }
   tasks.delete(STOP);
   return { details, statuses };

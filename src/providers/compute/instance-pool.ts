@@ -62,10 +62,10 @@ export const instancePool: Handler<InstancePoolDeclaration, Pools, PoolDetails> 
 /** Names the removals that the service cannot make: no value says "no tags" or "no limit" to it. */
 function warnOfKept(step: UpdateStep<InstancePoolDeclaration, Pools, PoolDetails>, now: JsonObject): Edit[] {
   const { edits, rules, target } = step;
-  const doubtful = ["maxCapacity", ...(isEmpty(target.customTags) ? ["customTags"] : [])];
+  const mayStay = ["maxCapacity", ...(isEmpty(target.customTags) ? ["customTags"] : [])];
   const kept = edits.filter(
     ({ path, value, live }) =>
-      value === undefined && doubtful.includes(path[0] ?? "") && valueAt(rules, now, path) === live,
+      value === undefined && mayStay.includes(path[0] ?? "") && valueAt(rules, now, path) === live,
   );
   for (const { path } of kept) {
     step.warn(

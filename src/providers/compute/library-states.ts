@@ -10,7 +10,7 @@ import type { ComputeApi } from "./scope";
 type LibraryStep = Pick<Step<unknown, ComputeApi>, "api" | "wait" | "warn">;
 
 const UNSETTLED = ["PENDING", "RESOLVING", "INSTALLING"];
-const LOOKS_BETWEEN_STATES = 10;
+const POLLS_BETWEEN_STATES = 10;
 
 /** A library's fields are spelt alike in arguments and on the wire. */
 export function keyOfStatus({ library }: LibraryStatus): string {
@@ -78,9 +78,9 @@ export async function awaitLibraries(
   const keys = new Set(claimOnLibraries(clusterId, libraries).items);
   if (keys.size === 0) return undefined;
   const isOurs = (status: LibraryStatus): boolean => keys.has(keyOfStatus(status));
-  let looks = 0;
+  let polls = 0;
   const hasStopped = async (): Promise<boolean> =>
-    ++looks % LOOKS_BETWEEN_STATES === 0 && !isUp(await step.api.clusters.cache.poll(clusterId));
+    ++polls % POLLS_BETWEEN_STATES === 0 && !isUp(await step.api.clusters.cache.poll(clusterId));
   const all = await step.wait<LibraryStatus[]>(
     async () => {
       const listing = await step.api.libraries.cache.poll(clusterId);

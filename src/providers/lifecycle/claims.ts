@@ -76,7 +76,7 @@ export class Claims {
   }
 
   /** A resource that may yet turn out to declare the item, as its arguments are not all known. */
-  doubter(place: Value, parent: string, item: string): Claimant | undefined {
+  possibleClaimant(place: Value, parent: string, item: string): Claimant | undefined {
     return (
       this.standing(parent, item).find((entry) => holdsUnknown(entry.place)) ??
       this.standing(parent, ANY).find((entry) => holdsUnknown(entry.place) || isSamePlace(place, entry.place))

@@ -13,7 +13,7 @@ import { Stale } from "../handler";
 import { needsReplacingToRemake } from "./ancestors";
 import { CREATE, FINISH, messageOf, PartialFailure } from "./failure";
 import { awaitHolders, mayBeLost, publish, standingStamp } from "./holding";
-import { look } from "./read-live";
+import { readLive } from "./read-live";
 import { type Created, make } from "./make";
 import { chooseAmong, holdName, nameKey, noteGivenUp } from "./namesakes";
 import type { Operation } from "./operation";
@@ -46,7 +46,7 @@ export async function updateOrMake(op: Operation, id: string): Promise<JsonObjec
   const isHolderNew = mayBeLost(op);
   if (isHolderNew) op.tasks.add(FINISH);
   const mayBeMissing = op.tasks.delete(CREATE) || (isHolderNew && !needsReplacingToRemake(op));
-  if (!mayBeMissing || (await look(op, op.step("update"), id))) return update(op, id);
+  if (!mayBeMissing || (await readLive(op, op.step("update"), id))) return update(op, id);
 
   op.tasks.clear();
   try {

@@ -18,7 +18,7 @@ export async function remove(op: Operation, id: string): Promise<void> {
     if (!successor) refuseBeforeHandover(op, id);
     if (isDeclared(op, id, successor?.urn) || successor?.ownership.managerInStack(id) !== undefined) return;
     if (!successor && !deployment.deletedFirst.has(id)) refuseWhileHolding(op);
-    refuseWhileInDoubt(op);
+    refuseWhileClaimsAreUnknown(op);
     const removal = deleteObject(op, id, successor?.urn);
     const share = ownership.share();
     await (share ? deployment.claims.whileRemoving(share.parent, removal) : removal);
@@ -107,15 +107,15 @@ function isSameId({ ownership }: Operation, id: string, imported: string): boole
 }
 
 /** An item that is claimed is kept, or else made again by the resource's own replacement. */
-function refuseWhileInDoubt(op: Operation): void {
+function refuseWhileClaimsAreUnknown(op: Operation): void {
   const { ownership } = op;
   const share = ownership.share();
   if (!share) return;
   for (const item of [...share.items, ...op.pending().flatMap((path) => ownership.itemAt(share, path) ?? [])]) {
-    const doubter = ownership.isClaimed(share.parent, item) ? undefined : ownership.doubter(share, item);
-    if (!doubter) continue;
+    const claimant = ownership.isClaimed(share.parent, item) ? undefined : ownership.possibleClaimant(share, item);
+    if (!claimant) continue;
     throw new Refusal(
-      `removed nothing, as that cannot be undone and ${doubter.subject} may declare the same, which is not known ` +
+      `removed nothing, as that cannot be undone and ${claimant.subject} may declare the same, which is not known ` +
         `until the engine reaches it. Deploy again with that resource included, and without deleteBeforeReplace.`,
     );
   }

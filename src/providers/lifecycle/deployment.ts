@@ -43,7 +43,7 @@ export interface Replacement {
   readonly holder: Holder;
 }
 
-/** What the resources of one deploy know of each other. One provider process serves them all. */
+/** What the resources of one deploy know of each other. One provider process runs them all. */
 export class Deployment {
   readonly claims = new Claims();
   readonly holders = new Holders();

@@ -78,9 +78,9 @@ export async function awaitHolders(op: Operation): Promise<void> {
   const { runtime } = op.deployment;
   const deadline = runtime.clock.now() + WAIT_FOR_HOLDER_MS;
   for (const holder of holdersOf(op, op.wanted).filter(({ isBeingMade }) => isBeingMade)) {
-    const look = (): Promise<{ done: undefined } | { status: string }> =>
+    const poll = (): Promise<{ done: undefined } | { status: string }> =>
       Promise.resolve(holder.isBeingMade ? { status: "waiting" } : { done: undefined });
-    await waitFor(runtime, look, { deadline }).catch((error: unknown) => {
+    await waitFor(runtime, poll, { deadline }).catch((error: unknown) => {
       if (!(error instanceof WaitTimeout)) throw error;
       throw new Refusal(`needs ${holder.subject}, which this deploy has not made. ${DEPEND_ON_IT}, and deploy again.`);
     });

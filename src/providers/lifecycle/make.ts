@@ -7,7 +7,7 @@
 // | `made(id)`             | The id and the outputs so far. The next deploy updates                |
 import union from "lodash/union";
 import { ServiceError } from "../../api/errors";
-import { fixedValues, type JsonObject } from "../../diff";
+import { immutableHashesOf, type JsonObject } from "../../diff";
 import type { Step } from "../handler";
 import { CREATE, FINISH, PartialFailure, Refusal } from "./failure";
 import type { Holder } from "./holders";
@@ -66,7 +66,10 @@ export async function make(
     const id = keptId ?? creation.id;
     made(id, outputs, wasThere);
     if (needsUpdate) return { id, outs: await complete(op, { ...step, outputs: outputs ?? {} }, id) };
-    return { id, outs: storeWritten(op, { outputs, fixed: value && fixedValues(op.rules, op.wanted, value) }) };
+    return {
+      id,
+      outs: storeWritten(op, { outputs, immutableHashes: value && immutableHashesOf(op.rules, op.wanted, value) }),
+    };
   } catch (error) {
     throw withPartialState(op, progress, error);
   }

@@ -5,7 +5,7 @@ import { member, stableText } from "../../diff";
 import { allowsNamesakes, identityOf, listed, nameOf } from "../../resources/core";
 import type { Replacement } from "./deployment";
 import { Refusal } from "./failure";
-import { look } from "./read-live";
+import { readLive } from "./read-live";
 import type { Operation } from "./operation";
 
 /**
@@ -29,7 +29,7 @@ export async function chooseAmong(op: Operation, found: readonly string[]): Prom
   // A list may still show what was deleted a moment ago.
   const gone = op.deployment.deleted.has(replacement.state.notes.urn) ? [...own] : [];
   for (const id of difference(own, gone)) {
-    const live = await look(op, op.step("adopt"), id);
+    const live = await readLive(op, op.step("adopt"), id);
     const mark = op.handler.incarnation?.stored(replacement.state.outputs);
     if (!live) gone.push(id);
     else if (mark === undefined || mark === op.handler.incarnation?.live(live.raw))
@@ -58,7 +58,7 @@ async function undoneReplacement(
 ): Promise<string | undefined> {
   const { incarnation } = op.handler;
   for (const id of earlier) {
-    const live = op.ownership.managerInStack(id) ? undefined : await look(op, op.step("adopt"), id);
+    const live = op.ownership.managerInStack(id) ? undefined : await readLive(op, op.step("adopt"), id);
     if (!live || op.reconcile(live.value).edits.some(({ effect }) => effect !== "inPlace")) continue;
     // Where the id is only a name, someone else may have used it since.
     const mark = member(state.incarnations, id);

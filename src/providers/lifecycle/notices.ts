@@ -44,9 +44,9 @@ export function announce(op: Operation, { changes, left }: Plan): void {
   if (having("roll").length > 0) op.warn(`rolls its instances, if it has any: ${causesOf(op, having("roll"))}.`);
 
   const undeclared = left.filter(({ kind }) => kind === "removed");
-  const [fixed, lasting] = partition(undeclared, ({ effect }) => effect === "replace");
-  if (fixed.length > 0)
-    op.warn(`keeps ${op.fields(fixed)}, though no longer declared: removal would take a replacement.`);
+  const [needingReplacement, lasting] = partition(undeclared, ({ effect }) => effect === "replace");
+  if (needingReplacement.length > 0)
+    op.warn(`keeps ${op.fields(needingReplacement)}, though no longer declared: removal would take a replacement.`);
   if (lasting.length > 0)
     op.warn(`keeps ${op.fields(lasting)}, though no longer declared: the service cannot take that back.`);
   const drifted = [...changes, ...left].filter(({ kind }) => kind === "drifted");
@@ -59,16 +59,16 @@ export function announce(op: Operation, { changes, left }: Plan): void {
 
 /** Warns of what others changed. A refresh and the deploy after it use the same words, so they show once. */
 export function nameDrift(op: Operation, drift: readonly (Drift | PlannedChange)[]): void {
-  const fixed = drift.filter(({ effect }) => effect === "replace");
+  const needingReplacement = drift.filter(({ effect }) => effect === "replace");
   const others = drift.filter(({ effect }) => effect !== "replace");
   if (others.length > 0) {
     op.warn(
       `has drifted: ${op.fields(others)}. A deploy puts back what is declared. To keep a change, declare it or use ignoreChanges.`,
     );
   }
-  if (fixed.length > 0) {
+  if (needingReplacement.length > 0) {
     op.warn(
-      `has drifted: ${op.fields(fixed)}. Only a replacement could put that back, so it stays. Declare the live value to accept it.`,
+      `has drifted: ${op.fields(needingReplacement)}. Only a replacement could put that back, so it stays. Declare the live value to accept it.`,
     );
   }
 }

@@ -29,7 +29,7 @@ import { parseTimeout } from "./timeouts";
 
 const FIELDS_NAMED = 12;
 
-export type Learnt = Partial<Pick<State, "args" | "outputs" | "drift" | "fixed" | "holders">>;
+export type Learnt = Partial<Pick<State, "args" | "outputs" | "drift" | "immutableHashes" | "holders">>;
 
 /** One call from the engine, on one resource: what is wanted, what is stored, and the ways to speak of them. */
 export class Operation {
@@ -96,7 +96,7 @@ export class Operation {
       applied,
       wanted: withUnknownExtra(this.handler.definition, wanted, this.declaration.args, state?.args),
       drift: state?.drift,
-      fixed: state?.fixed,
+      immutableHashes: state?.immutableHashes,
       ignored: this.ignored(),
       replaceOn,
     });
@@ -150,8 +150,8 @@ export class Operation {
       isClaimed: (parent, item) => this.ownership.isClaimed(parent, item),
       claimedByOthers: (parent, item) => this.ownership.others(parent, item, self).map((holding) => holding.item),
       claim: (parent, items) => this.ownership.add({ parent, items, isGlobal: handler.definition.hasGlobalIds }),
-      wait: (look, options) =>
-        waitFor(runtime, look, { ...options, deadline, onStatus }).catch((error: unknown) => {
+      wait: (poll, options) =>
+        waitFor(runtime, poll, { ...options, deadline, onStatus }).catch((error: unknown) => {
           throw error instanceof WaitTimeout
             ? new WaitTimeout(`${error.message} Deploy again, or raise customTimeouts.`)
             : error;
@@ -185,7 +185,7 @@ export class Operation {
     const {
       outputs = this.state?.outputs ?? {},
       drift = this.state?.drift ?? [],
-      fixed = this.state?.fixed ?? {},
+      immutableHashes = this.state?.immutableHashes ?? {},
       holders = this.state?.holders ?? [],
     } = learnt;
     const args = omit(learnt.args ?? this.declaration.args, definition.withheld ?? []);
@@ -195,7 +195,7 @@ export class Operation {
       notes: this.declaration.notes,
       outputs,
       drift,
-      fixed,
+      immutableHashes,
       id: this.id,
       predecessors: this.predecessors,
       incarnations: this.incarnations,

@@ -83,8 +83,8 @@ export class Ownership {
   }
 
   /** A resource that may still declare an item that cannot be given back, and so holds up its removal. */
-  doubter({ parent, isIrreversible }: Claim, item: string): Claimant | undefined {
-    return isIrreversible ? this.op.deployment.claims.doubter(this.op.place, parent, item) : undefined;
+  possibleClaimant({ parent, isIrreversible }: Claim, item: string): Claimant | undefined {
+    return isIrreversible ? this.op.deployment.claims.possibleClaimant(this.op.place, parent, item) : undefined;
   }
 
   /** The entry of the shared parent that an edit removes, or that a change names. */

@@ -15,17 +15,17 @@ import { type Declaration, readInputs, readState } from "./state";
 
 export type Provider = Required<Omit<dynamic.ResourceProvider<JsonObject, JsonObject>, "configure">>;
 
-/** A resource type that is ready to serve a deploy. */
+/** A resource type from which each deploy gets a provider. */
 export interface ResourceType {
   readonly type: string;
   readonly definition: Definition<unknown>;
-  serve(deployment: Deployment): Provider;
+  providerFor(deployment: Deployment): Provider;
 }
 
 /** Gives a handler the shared lifecycle. */
 export function resourceType<Args, Api, Raw>(handler: Handler<Args, Api, Raw>): ResourceType {
   const definition = handler.definition as unknown as Definition<unknown>;
-  return { type: definition.type, definition, serve: (deployment) => providerOf(deployment, untyped(handler)) };
+  return { type: definition.type, definition, providerFor: (deployment) => providerOf(deployment, untyped(handler)) };
 }
 
 function providerOf(deployment: Deployment, handler: AnyHandler): Provider {
@@ -60,7 +60,7 @@ function providerOf(deployment: Deployment, handler: AnyHandler): Provider {
     check: (olds, { [CONTEXT]: context, ...news }) =>
       answer([news, olds], async () => {
         if ((news[NOTES] as unknown as Notes).hasFailedInput)
-          throw new Error("An argument could not be worked out. Mend the error that the program reported.");
+          throw new Error("An argument could not be worked out. Fix the error that the program reported.");
         const excess = excessIn(news);
         if (excess) throw new Error(excess);
         const declaration = readInputs(news);

@@ -4,11 +4,11 @@ import type { Live, Step } from "../handler";
 import { FINISH } from "./failure";
 import type { Operation } from "./operation";
 
-/** Reads lag behind creates, so one look that finds nothing proves little. */
+/** Reads lag behind creates, so one read that finds nothing proves little. */
 export const READS_AFTER_CREATE = 3;
 
 /** Reads the object. One that a failed deploy left may have been made a moment ago, and is not given up at once. */
-export async function look(
+export async function readLive(
   op: Operation,
   step: Step<JsonObject, unknown>,
   id: string,

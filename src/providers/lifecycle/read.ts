@@ -1,5 +1,5 @@
-import { driftOf, fixedValues, type JsonObject } from "../../diff";
-import { look } from "./read-live";
+import { driftOf, immutableHashesOf, type JsonObject } from "../../diff";
+import { readLive } from "./read-live";
 import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
 import { withoutEchoes } from "./secrets";
@@ -7,7 +7,7 @@ import { withoutEchoes } from "./secrets";
 /** Compares live with what was applied. Gives the outputs to store, or `undefined` if the object is gone. */
 export async function read(op: Operation, id: string): Promise<JsonObject | undefined> {
   const step = op.step("read");
-  const live = await look(op, step, id).catch(async (error: unknown) => {
+  const live = await readLive(op, step, id).catch(async (error: unknown) => {
     if (await op.hasVanished(error)) return undefined;
     throw error;
   });
@@ -24,7 +24,7 @@ export async function read(op: Operation, id: string): Promise<JsonObject | unde
     op,
     drift.filter(({ owed }) => !owed),
   );
-  const fixed = fixedValues(op.rules, op.wanted, live.value);
+  const immutableHashes = immutableHashesOf(op.rules, op.wanted, live.value);
   const outputs = withoutEchoes({ ...step.outputs, ...live.outputs }, step.outputs, edits);
-  return op.store({ outputs, drift, fixed });
+  return op.store({ outputs, drift, immutableHashes });
 }

@@ -19,7 +19,8 @@ export interface State extends Declaration {
   readonly outputs: JsonObject;
   readonly drift: readonly Drift[];
   readonly tasks: readonly string[];
-  readonly fixed: Readonly<Record<string, string>>;
+  /** Hashes of the live values that only a replacement can change, by path. They are stored under the key `fixed`. */
+  readonly immutableHashes: Readonly<Record<string, string>>;
   /** The resource's id, which the engine does not show the program. Format 1 has none. */
   readonly id?: string;
   /** The objects that this one was made to replace. After a failure they may still be waiting to be deleted. */
@@ -34,8 +35,8 @@ export interface State extends Declaration {
   readonly formerSecrets: readonly Path[];
 }
 
-type StoredNotes = Notes & { version: number } & Partial<
-    Pick<State, "fixed" | "id" | "predecessors" | "incarnations" | "stamp" | "holders" | "formerSecrets">
+type StoredNotes = Notes & { version: number; fixed?: State["immutableHashes"] } & Partial<
+    Pick<State, "id" | "predecessors" | "incarnations" | "stamp" | "holders" | "formerSecrets">
   >;
 
 export function readInputs(inputs: JsonObject): Declaration {
@@ -46,7 +47,7 @@ export function readInputs(inputs: JsonObject): Declaration {
 export function readState<Args>(definition: Definition<Args>, stored: JsonObject): State {
   const {
     version,
-    fixed = {},
+    fixed: immutableHashes = {},
     id,
     predecessors = [],
     incarnations = {},
@@ -66,7 +67,7 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
     outputs: pick(rest, names),
     drift,
     tasks: tasks.map(({ task }) => task),
-    fixed,
+    immutableHashes,
     id,
     predecessors,
     incarnations,
@@ -77,8 +78,16 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
 }
 
 /** Arguments stay under their own key paths, which is where the engine marks secrets again. */
-export function writeState({ args, notes, outputs, drift, tasks, ...learnt }: State): JsonObject {
-  const stored = { ...lastingNotes(notes), version: STATE_VERSION, ...omitBy(learnt, isEmpty) };
+export function writeState({
+  args,
+  notes,
+  outputs,
+  drift,
+  tasks,
+  immutableHashes: fixed,
+  ...learnt
+}: State): JsonObject {
+  const stored = { ...lastingNotes(notes), version: STATE_VERSION, ...omitBy({ fixed, ...learnt }, isEmpty) };
   const entries = [...drift, ...tasks.map((task) => ({ task }))];
   return compact({ ...args, ...outputs, drift: entries, [NOTES]: stored } as unknown as JsonObject);
 }

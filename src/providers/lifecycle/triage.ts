@@ -12,7 +12,7 @@ export interface Triage {
   /** Would take a rename, a restart or a roll that no preview told of. */
   readonly unannounced: Edit[];
   /** Would take a replacement. */
-  readonly fixed: Edit[];
+  readonly needingReplacement: Edit[];
 }
 
 /** The edits that are the resource's to make: none that removes what another declares, or what cannot be removed. */
@@ -31,8 +31,8 @@ export function heldUp({ ownership }: Operation, edits: readonly Edit[]): Map<Ed
   return new Map(
     edits.flatMap((edit): [Edit, string][] => {
       const item = edit.value === undefined ? ownership.itemAt(share, edit.path) : undefined;
-      const doubter = share && item !== undefined ? ownership.doubter(share, item) : undefined;
-      return doubter ? [[edit, doubter.subject]] : [];
+      const claimant = share && item !== undefined ? ownership.possibleClaimant(share, item) : undefined;
+      return claimant ? [[edit, claimant.subject]] : [];
     }),
   );
 }
@@ -41,13 +41,14 @@ export function heldUp({ ownership }: Operation, edits: readonly Edit[]): Map<Ed
 export function triage(op: Operation, plan: Plan, edits: readonly Edit[], isIdle: boolean): Triage {
   const isAnnounced = announcedBy(plan);
   const [renames, others] = partition(edits, (edit) => edit.effect === "rename" && !isAnnounced(edit));
-  const [fixed, possible] = partition(others, ({ effect }) => effect === "replace");
+  const [needingReplacement, possible] = partition(others, ({ effect }) => effect === "replace");
   const [disruptive, quiet] = partition(
     possible,
     ({ effect }) => !isIdle && (effect === "restart" || effect === "roll"),
   );
   const announced = disruptive.filter(isAnnounced);
-  if (announced.length === 0) return { now: quiet, deferred: [], unannounced: [...renames, ...disruptive], fixed };
+  if (announced.length === 0)
+    return { now: quiet, deferred: [], unannounced: [...renames, ...disruptive], needingReplacement };
 
   const policy = restartPolicyOf(op);
   if (policy === "refuse") {
@@ -57,6 +58,6 @@ export function triage(op: Operation, plan: Plan, edits: readonly Edit[], isIdle
     );
   }
   return policy === "defer"
-    ? { now: quiet, deferred: disruptive, unannounced: renames, fixed }
-    : { now: possible, deferred: [], unannounced: renames, fixed };
+    ? { now: quiet, deferred: disruptive, unannounced: renames, needingReplacement }
+    : { now: possible, deferred: [], unannounced: renames, needingReplacement };
 }

@@ -10,14 +10,14 @@ import {
   type Drift,
   driftOf,
   type Edit,
-  fixedValues,
+  immutableHashesOf,
   formatPath,
   type JsonObject,
   type Plan,
 } from "../../diff";
 import { type Live, Stale, type Step } from "../handler";
 import { FINISH, PartialFailure, Refusal } from "./failure";
-import { look } from "./read-live";
+import { readLive } from "./read-live";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
 import { readBack } from "./read-back";
@@ -41,7 +41,7 @@ export async function update(op: Operation, id: string): Promise<JsonObject> {
   }
 
   const convergence = new Convergence(op, step, id, plan);
-  const live = await convergence.look();
+  const live = await convergence.read();
   try {
     return await convergence.run(live);
   } catch (error) {
@@ -70,11 +70,11 @@ export async function adopt(op: Operation, id: string): Promise<JsonObject> {
     );
   }
   const convergence = new Convergence(op, op.step("adopt"), id, { changes: [], left: [] });
-  const live = await convergence.look();
-  const fixed = convergence.editsFor(live).filter(({ effect }) => effect === "replace" || effect === "rename");
-  if (fixed.length > 0) {
+  const live = await convergence.read();
+  const immutable = convergence.editsFor(live).filter(({ effect }) => effect === "replace" || effect === "rename");
+  if (immutable.length > 0) {
     throw new Refusal(
-      `cannot adopt ${id}, which differs in ${op.fields(fixed)}${reasonsOf(fixed)}. Declare what it has, or another name.`,
+      `cannot adopt ${id}, which differs in ${op.fields(immutable)}${reasonsOf(immutable)}. Declare what it has, or another name.`,
     );
   }
   op.ownership.claim();
@@ -84,7 +84,7 @@ export async function adopt(op: Operation, id: string): Promise<JsonObject> {
 /** Brings an object that was just made to what is declared. */
 export async function complete(op: Operation, step: Step<JsonObject, unknown>, id: string): Promise<JsonObject> {
   const convergence = new Convergence(op, step, id, { changes: [], left: [] });
-  return convergence.run(await convergence.look());
+  return convergence.run(await convergence.read());
 }
 
 /** One update or adoption: reads, plans and writes, and keeps count of what has landed. */
@@ -102,8 +102,8 @@ class Convergence {
     private readonly plan: Plan,
   ) {}
 
-  async look(step = this.step): Promise<Live<unknown>> {
-    const live = await look(this.op, step, this.id);
+  async read(step = this.step): Promise<Live<unknown>> {
+    const live = await readLive(this.op, step, this.id);
     if (live) return live;
     const advice =
       this.step.phase === "adopt" ? "Check the id and the connection." : "Deploy with --refresh to make it again.";
@@ -115,7 +115,7 @@ class Convergence {
   }
 
   async run(first: Live<unknown>): Promise<JsonObject> {
-    for (let live = first, round = 0; ; live = await this.look(), round++) {
+    for (let live = first, round = 0; ; live = await this.read(), round++) {
       try {
         return await this.write(live);
       } catch (error) {
@@ -128,7 +128,7 @@ class Convergence {
   /** What a failure left undone: as a fresh read shows it, or else all that is not known to have landed. */
   async undone(): Promise<Drift[]> {
     try {
-      return this.editsFor(await this.look()).map(driftOf);
+      return this.editsFor(await this.read()).map(driftOf);
     } catch {
       return this.notLanded(this.attempted).map((edit) => driftOf({ ...edit, hash: undefined }));
     }
@@ -163,7 +163,7 @@ class Convergence {
     const outcome = await (removes ? op.deployment.claims.whileRemoving(share.parent, writing) : writing);
     const outputs = { ...step.outputs, ...live.outputs, ...outcome?.outputs };
     const readAsDeployed = async (): Promise<JsonObject> =>
-      (await this.look({ ...step, applied: op.wanted, outputs })).value;
+      (await this.read({ ...step, applied: op.wanted, outputs })).value;
     const after = await readBack(op, difference(sorted.now, outcome?.settled ?? []), readAsDeployed, outcome?.value);
     op.tasks.delete(FINISH);
     this.report(sorted);
@@ -180,13 +180,13 @@ class Convergence {
         ...held.keys(),
         ...sorted.deferred,
         ...sorted.unannounced,
-        ...sorted.fixed.map((edit): Edit => ({ ...edit, cause: "drift" })),
+        ...sorted.needingReplacement.map((edit): Edit => ({ ...edit, cause: "drift" })),
       ].map(driftOf),
-      fixed: fixedValues(op.rules, op.wanted, after ?? live.value),
+      immutableHashes: immutableHashesOf(op.rules, op.wanted, after ?? live.value),
     });
   }
 
-  private report({ now, deferred, unannounced, fixed }: Triage): void {
+  private report({ now, deferred, unannounced, needingReplacement }: Triage): void {
     const { op } = this;
     for (const edit of now) {
       if (edit.cause === "foreign")
@@ -200,7 +200,7 @@ class Convergence {
           `did not tell, so it is left to the next deploy.`,
       );
     }
-    nameDrift(op, fixed.map(driftOf));
+    nameDrift(op, needingReplacement.map(driftOf));
   }
 
   private notLanded(edits: readonly Edit[]): Edit[] {

@@ -97,7 +97,7 @@ function start(step: GroupUpdate, before: Roll | undefined): Promise<Roll | unde
   const body = kind === "roll" ? groupRollBody(args.roll) : clusterRollBody(args.roll);
   let losses = 0;
   return step.wait(async (): Promise<PollResult<Roll | undefined>> => {
-    // Any roll that began after the update serves: a scheduled one, or ours if its answer was lost.
+    // Any roll that began after the update will do: a scheduled one, or ours if its answer was lost.
     const latest = await api.rolls.latest(id, kind);
     if (latest && latest.id !== before?.id) return { done: latest };
     if (!(await api.groups.hasInstances(id))) return { done: undefined };

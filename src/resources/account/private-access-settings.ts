@@ -43,7 +43,7 @@ export const privateAccessSettingsDefinition = configuration<PrivateAccessSettin
   rules: {
     ...configurationRules,
     privateAccessSettingsName: inPlace({ satisfiedBy: goesBy }),
-    region: replace("the settings serve one region"),
+    region: replace("the settings are for one region"),
     publicAccessEnabled: inPlace({ absent: false }),
     privateAccessLevel: inPlace({ absent: "ACCOUNT" }),
     allowedVpcEndpointIds: inPlace({ as: ownedByEntry }),

@@ -28,7 +28,7 @@ export const CUSTOM_NETWORK = ["customVirtualNetworkId", "customPublicSubnetName
 export const MANAGED_NETWORK = ["natGatewayName", "publicIpName", "vnetAddressPrefix"] as const;
 export const DISK_KEY_ROTATION = "encryption.entities.managedDisk.rotationToLatestKeyVersionEnabled";
 
-const fixed = (options?: RuleOptions): Rule => replace("Azure sets it once, when the workspace is made", options);
+const createOnly = (options?: RuleOptions): Rule => replace("Azure sets it once, when the workspace is made", options);
 
 const neverRemoved = (reason: string, options?: RuleOptions): Rule =>
   inPlace({ ...options, reason, staysIfRemoved: true });
@@ -82,8 +82,8 @@ export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
     // Azure retires the standard tier by upgrading what is left of it.
     satisfiedBy: (declared, live) => isSku(declared, "standard") && isSku(live, "premium"),
   }),
-  computeMode: fixed({ as: ignoringCase }),
-  managedResourceGroupId: fixed({ as: armId }),
+  computeMode: createOnly({ as: ignoringCase }),
+  managedResourceGroupId: createOnly({ as: armId }),
   publicNetworkAccess: inPlace({ clearWith: "Enabled" }),
   requiredNsgRules: inPlace({ clearWith: "AllRules" }),
   parameters: inPlace({ as: ownedByKey }),
@@ -93,15 +93,15 @@ export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
     customPublicSubnetName: network(ignoringCase),
     customPrivateSubnetName: network(ignoringCase),
     enableNoPublicIp: inPlace({ clearWith: true }),
-    natGatewayName: fixed({ as: ignoringCase, absent: "nat-gateway" }),
-    publicIpName: fixed({ as: ignoringCase, absent: "nat-gw-public-ip" }),
-    vnetAddressPrefix: fixed({ absent: "10.139" }),
-    loadBalancerId: fixed({ as: armId }),
-    loadBalancerBackendPoolName: fixed({ as: ignoringCase }),
-    storageAccountName: fixed(),
+    natGatewayName: createOnly({ as: ignoringCase, absent: "nat-gateway" }),
+    publicIpName: createOnly({ as: ignoringCase, absent: "nat-gw-public-ip" }),
+    vnetAddressPrefix: createOnly({ absent: "10.139" }),
+    loadBalancerId: createOnly({ as: armId }),
+    loadBalancerBackendPoolName: createOnly({ as: ignoringCase }),
+    storageAccountName: createOnly(),
     storageAccountSkuName: inPlace({ clearWith: "Standard_GRS" }),
-    amlWorkspaceId: fixed({ as: armId }),
-    requireInfrastructureEncryption: fixed({ absent: false }),
+    amlWorkspaceId: createOnly({ as: armId }),
+    requireInfrastructureEncryption: createOnly({ absent: false }),
     prepareEncryption: onForGood("the storage's identity cannot be taken away", true, { absent: false }),
     encryption: inPlace({ clearWith: { keySource: "Default" } }),
     "encryption.keySource": inPlace({ as: ignoringCase, clearWith: "Default" }),
@@ -131,8 +131,8 @@ export const azureWorkspaceRules: RulesOf<AzureWorkspaceDeclaration> = {
   accessConnector: inPlace(),
   "accessConnector.id": inPlace({ as: armId }),
   "accessConnector.userAssignedIdentityId": inPlace({ as: armId }),
-  defaultCatalog: fixed({ as: writeOnly }),
-  "defaultCatalog.initialType": fixed({ as: ignoringCase }),
+  defaultCatalog: createOnly({ as: writeOnly }),
+  "defaultCatalog.initialType": createOnly({ as: ignoringCase }),
   authorizations: inPlace({ as: keyedBy(authorizationKey), clearWith: [] }),
   "authorizations.principalId": inPlace({ as: ignoringCase }),
   "authorizations.roleDefinitionId": inPlace({ as: ignoringCase }),

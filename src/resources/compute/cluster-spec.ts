@@ -47,9 +47,9 @@ export const clusterSpecFields = {
   instancePoolId: text.optional(),
   /** The pool that the driver comes from. Default: that of the workers. */
   driverInstancePoolId: text.optional(),
-  /** Other kinds of machine that may serve as workers. */
+  /** Other kinds of machine that may be used as workers. */
   workerNodeTypeFlexibility: nodeTypeFlexibility.optional(),
-  /** Other kinds of machine that may serve as the driver. */
+  /** Other kinds of machine that may be used as the driver. */
   driverNodeTypeFlexibility: nodeTypeFlexibility.optional(),
   /** Spark settings. Only the declared keys are owned. */
   sparkConf: textMap.optional(),
@@ -82,7 +82,7 @@ export const clusterSpecFields = {
     "LEGACY_SINGLE_USER",
     "LEGACY_SINGLE_USER_STANDARD",
   ).optional(),
-  /** Whom a dedicated cluster serves. Default: the caller. */
+  /** Who may use a dedicated cluster. Default: the caller. */
   singleUserName: text.optional(),
   /** The query engine. Default: `"STANDARD"`. */
   runtimeEngine: oneOf("STANDARD", "PHOTON", "NULL").optional(),

@@ -12,9 +12,9 @@ const schema = z.strictObject({ ...workspaceField, ...poolSpec.shape, ...ifExist
 export type InstancePoolDeclaration = z.infer<typeof schema>;
 
 const MACHINE = "a pool holds one kind of machine";
-const DISKS = "a pool's disks are fixed";
-const PRELOADED = "what a pool preloads is fixed";
-const CLOUD = "a pool's cloud settings are fixed";
+const DISKS = "a pool's disks are set at create";
+const PRELOADED = "what a pool preloads is set at create";
+const CLOUD = "a pool's cloud settings are set at create";
 const ZONE = "a pool stays in its zone";
 
 export const instancePoolDefinition: Definition<InstancePoolDeclaration> = {

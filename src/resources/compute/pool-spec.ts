@@ -28,7 +28,7 @@ export const poolSpec = z.strictObject({
   instancePoolName: softLimit(text, { max: 100 }).optional(),
   /** The kind of machine: see `getNodeType`. */
   nodeTypeId: text,
-  /** Other kinds of machine that may serve. */
+  /** Other kinds of machine that may be used. */
   nodeTypeFlexibility: nodeTypeFlexibility.optional(),
   /** How many idle instances are kept at all times. The cloud bills for them. Default: 0. */
   minIdleInstances: count.optional(),

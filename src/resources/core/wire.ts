@@ -15,34 +15,35 @@ export function camelCase(name: string): string {
   return name.replace(/_([a-z])/g, (_match, letter: string) => letter.toUpperCase());
 }
 
-/** Respells the fields that the schema knows for the API. Keys inside maps, and unknown fields, stay as written. */
+/** Gives the fields that the schema knows the API's names. Keys inside maps, and unknown fields, stay as written. */
 export function toWire(schema: Schema, value: JsonObject): JsonObject {
-  return respell(schema, value, (fields, key) =>
+  return renameKeys(schema, value, (fields, key) =>
     Object.hasOwn(fields, key) ? [key, snakeCase(key)] : [key, key],
   ) as JsonObject;
 }
 
 /** The reverse of {@link toWire}. */
 export function fromWire(schema: Schema, value: object): JsonObject {
-  return respell(schema, value as JsonObject, (fields, key) => {
+  return renameKeys(schema, value as JsonObject, (fields, key) => {
     const name = camelCase(key);
     return Object.hasOwn(fields, name) ? [name, name] : [key, key];
   }) as JsonObject;
 }
 
-function respell(
+function renameKeys(
   schema: Schema,
   value: Value,
   rename: (fields: object, key: string) => [field: string, key: string],
 ): Value {
   if (schema === undefined) return value;
-  if (Array.isArray(value)) return value.map((entry, index) => respell(partOf(schema, index), entry, rename) as Json);
+  if (Array.isArray(value))
+    return value.map((entry, index) => renameKeys(partOf(schema, index), entry, rename) as Json);
   if (!isObject(value)) return value;
   const fields = fieldsOf(schema) ?? {};
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => {
       const [field, name] = rename(fields, key);
-      return [name, respell(partOf(schema, field), item, rename)];
+      return [name, renameKeys(partOf(schema, field), item, rename)];
     }),
   );
 }

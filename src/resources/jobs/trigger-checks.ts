@@ -37,7 +37,7 @@ function schedulesOf({ schedule, triggers = [] }: JobSettings): Schedule[] {
   return [schedule, ...triggers.map((trigger) => trigger.schedule)].filter((each) => each !== undefined);
 }
 
-/** Each says what is doubtful about the settings, if anything is. */
+/** Each says what is suspect about the settings, if anything is. */
 export const triggerWarnings: readonly ((job: JobSettings) => string | undefined)[] = [
   (job) =>
     schedulesOf(job).some(({ timezoneId }) => !isTimeZone(timezoneId))

@@ -111,7 +111,7 @@ describe("an application id that is given as userName", () => {
   });
 });
 
-describe("a caller who is no admin", () => {
+describe("a caller who is not an admin", () => {
   /** Ada is in `data`, which is in the group that this gives. `/Me` shows only the first. */
   function nestedIn(name) {
     service.group("data").addMembers(service.addUser(ADA));

@@ -33,7 +33,7 @@ function addJob() {
   return { job, onJob: { jobId: job.id }, grants: service.grantsOn("jobs", job.id) };
 }
 
-/** Settings that deploy as Ada, who is no admin. */
+/** Settings that deploy as Ada, who is not an admin. */
 function asAda() {
   service.grantsOn("authorization", "tokens").grant(ADA, "CAN_USE");
   return { env: { DATABRICKS_TOKEN: service.addPersonalToken("ada's", ADA).value, DATABRICKS_AUTH_TYPE: "pat" } };

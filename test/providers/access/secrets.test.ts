@@ -189,17 +189,20 @@ describe("an ACL", () => {
   test.each([
     ["removed", [], {}],
     ["lowered", [acl("users", "READ")], { users: "READ" }],
-  ])("of the group through which one who is no admin manages is %s without a lock-out", async (_how, next, left) => {
-    service.addUser(ADA);
-    const shared = (acls) => async (declare) => {
-      await declare("SecretScope", "etl", { initialManagePrincipal: "users" });
-      await together(...acls)(declare);
-    };
-    const stack = await deployed(service, shared([acl("users", "MANAGE")]), signedInAs(service, ADA));
-    await stack.up(shared(next));
-    expect(service.secretScope("etl").acls).toEqual({ [ADA]: "MANAGE", ...left });
-    await stack.destroy();
-  });
+  ])(
+    "of the group through which one who is not an admin manages is %s without a lock-out",
+    async (_how, next, left) => {
+      service.addUser(ADA);
+      const shared = (acls) => async (declare) => {
+        await declare("SecretScope", "etl", { initialManagePrincipal: "users" });
+        await together(...acls)(declare);
+      };
+      const stack = await deployed(service, shared([acl("users", "MANAGE")]), signedInAs(service, ADA));
+      await stack.up(shared(next));
+      expect(service.secretScope("etl").acls).toEqual({ [ADA]: "MANAGE", ...left });
+      await stack.destroy();
+    },
+  );
 
   test("for a principal that never appears names it", async () => {
     const { errors } = await new DirectStack(service).failing.up(inScope(acl("nobody", "READ", "acl")));

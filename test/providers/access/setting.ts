@@ -34,7 +34,7 @@ export function stackAt(service: Emulator, { env, at, identities }: (typeof LEVE
 export const patches = ({ requests }: Result) =>
   requests.filter(({ method }) => method === "PATCH").map(({ body }) => (body as { Operations: object[] }).Operations);
 
-/** Settings that deploy as a user who is no admin. */
+/** Settings that deploy as a user who is not an admin. */
 export function signedInAs(service: Emulator, userName: string) {
   service.grantsOn("authorization", "tokens").grant(userName, "CAN_USE");
   return { env: { DATABRICKS_TOKEN: service.addPersonalToken("sign-in", userName).value } };

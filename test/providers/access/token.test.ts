@@ -66,7 +66,7 @@ test("a token outlives a change of who deploys, and is revoked by the next one",
   expect(_.map(service.personalTokens(), "name")).toEqual(["sign-in"]);
 });
 
-test("one who is no admin sees their own token go", async () => {
+test("one who is not an admin sees their own token go", async () => {
   service.addUser(ADA);
   const stack = await deployed(service, token(), signedInAs(service, ADA));
   service.personalToken("ci").delete();

@@ -51,8 +51,8 @@ describe("a new workspace", () => {
     expect(service.clock.now() - start).toBeLessThan(3 * MINUTE);
   });
 
-  test("that fails gives the network's own errors, leaves nothing, and is made once the network is mended", async () => {
-    const mend = service.provisioning.failVpc("vpc-a", "subnet-a1 has no route to a NAT gateway");
+  test("that fails gives the network's own errors, leaves nothing, and is made once the network is fixed", async () => {
+    const fix = service.provisioning.failVpc("vpc-a", "subnet-a1 has no route to a NAT gateway");
     const stack = accountStack(service);
 
     const { errors } = await stack.failing.up(onNetwork("a"));
@@ -62,7 +62,7 @@ describe("a new workspace", () => {
         "  - subnet: subnet-a1 has no route to a NAT gateway\nMend that, and deploy again.",
     ]);
     expect(made()).toEqual([]);
-    mend();
+    fix();
     expect(brief((await stack.up(onNetwork("a"))).writes)).toEqual(["POST workspaces"]);
   });
 
@@ -81,7 +81,7 @@ describe("a new workspace", () => {
 
   test("that fails after its timeout is deleted by the next deploy, and made by the one after", async () => {
     service.durations.workspaceProvision = 10 * MINUTE;
-    const mend = service.provisioning.failVpc("vpc-a", "no route");
+    const fix = service.provisioning.failVpc("vpc-a", "no route");
     const stack = accountStack(service);
     const hasty = async (declare: Declare) => {
       const networkId = (await declare("AwsNetwork", "private", network("a"))).id;
@@ -90,7 +90,7 @@ describe("a new workspace", () => {
     await stack.failing.up(hasty);
 
     const { errors } = await stack.failing.up(onNetwork("a"));
-    mend();
+    fix();
     await stack.up(onNetwork("a"), { refresh: true });
 
     expect(errors).toEqual([expect.stringMatching(/deleted again.*no route.*--refresh/s)]);
@@ -215,7 +215,7 @@ describe.each([false, true])("an update, with updateStaysRunning: %s", (updateSt
 
   test("that is reverted for its network fails with the network's errors, and the next deploy finishes", async () => {
     const stack = await deployed(onNetwork("a"));
-    const mend = service.provisioning.failVpc("vpc-b", "sg-b blocks port 443", "securityGroup");
+    const fix = service.provisioning.failVpc("vpc-b", "sg-b blocks port 443", "securityGroup");
     const start = service.clock.now();
 
     const { errors } = await stack.failing.up(onNetwork("b"));
@@ -223,7 +223,7 @@ describe.each([false, true])("an update, with updateStaysRunning: %s", (updateSt
     expect(errors).toEqual([expect.stringMatching(/change of networkId, and then reverted.*sg-b blocks port 443/s)]);
     expect(service.clock.now() - start).toBeLessThan(MINUTE);
     expect(networks()).toHaveLength(2);
-    mend();
+    fix();
     service.clock.advance(MINUTE);
     expect(brief((await stack.up(onNetwork("b"))).writes)).toEqual(["PATCH workspaces/:id", "DELETE networks/:id"]);
   });

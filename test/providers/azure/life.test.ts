@@ -58,7 +58,7 @@ describe("create", () => {
 
   test.each([undefined, ...POLLING])("that fails leaves nothing behind (%s)", async (name) => {
     if (name) service.switches[name] = true;
-    const mend = service.azure.failProvisioning("The subnet is not delegated.");
+    const fix = service.azure.failProvisioning("The subnet is not delegated.");
     const stack = stackOn(service);
 
     const { errors } = await stack.failing.up(workspace());
@@ -66,7 +66,7 @@ describe("create", () => {
     const reason = name === "armPutHasNoPollingHeader" ? "activity log" : "The subnet is not delegated.";
     expect(errors).toEqual([expect.stringMatching(`${reason}.* What Azure had made of it is removed.`)]);
     expect([stack.state, service.azure.workspaces(), service.azure.resourceGroups()]).toEqual([[], [], []]);
-    mend();
+    fix();
     await stack.up(workspace());
   });
 
@@ -161,10 +161,10 @@ describe("long operations", () => {
     service.switches.armFailedUpdateShowsValues = shows;
     const stack = stackOn(service);
     await stack.up(workspace({ sku: "standard" }));
-    const mend = service.azure.failProvisioning("Try again later.");
+    const fix = service.azure.failProvisioning("Try again later.");
     service.inject({ method: "PUT", path: ARM_ID, fault: "lostAnswer" });
     expect((await stack.failing.up(workspace({ sku: "premium" }))).errors[0]).toContain("Try again later.");
-    mend();
+    fix();
 
     expect(verbs((await stack.up(workspace({ sku: "premium" }), { refresh: true })).writes)).toEqual(["PUT"]);
     expect(live().details).toMatchObject({ sku: { name: "premium" }, properties: { provisioningState: "Succeeded" } });

@@ -29,10 +29,10 @@ describe("after a wait has run out, the next deploy", () => {
   });
 
   test("starts a cluster that has since failed to come up", async () => {
-    const mend = service.failInitScript("/Shared/setup.sh");
+    const fix = service.failInitScript("/Shared/setup.sh");
     await runOut(SCRIPT);
     service.clock.advance(10 * MINUTE);
-    mend();
+    fix();
     expect((await stack.up(etl(SCRIPT))).writes).toEqual(["POST /api/2.1/clusters/start"]);
   });
 

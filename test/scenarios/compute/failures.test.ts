@@ -29,14 +29,14 @@ test("a library that fails gives the service's reason, and a corrected deploy le
   await stack.expectQuiet(program("polars"));
 });
 
-test("a cluster whose init script failed at first start comes up once the script is mended", async () => {
+test("a cluster whose init script failed at first start comes up once the script is fixed", async () => {
   const destination = "/Volumes/main/setup/init.sh";
   const program = () => void cluster("etl", { initScripts: [{ volumes: { destination } }] });
-  const mend = service.failInitScript(destination);
+  const fix = service.failInitScript(destination);
   const stack = await newStack(service);
   expect((await stack.failing.up(program)).errors.join()).toMatch(/INIT_SCRIPT_FAILURE.*init\.sh/);
 
-  mend();
+  fix();
 
   expect((await stack.up(program)).writes).toEqual(["POST /api/2.1/clusters/start"]);
   expect(service.clusters()).toMatchObject([{ state: "RUNNING" }]);

@@ -44,7 +44,7 @@ export function capacityDue(schedule: CapacitySchedule, time: number): Capacity 
   return mostAsked(week, offsetsIn(week, stretches), minuteOfWeek(time));
 }
 
-/** The offsets that a month must serve. One that holds only for hours in which it makes no difference is left out. */
+/** The offsets that a month must cover. One that holds only for hours in which it makes no difference is left out. */
 function offsetsIn(week: LocalWeek, stretches: readonly Stretch[]): number[] {
   const usual = stretches.find(({ length }) => length === WEEK)?.offset ?? 0;
   const matters = (stretch: Stretch): boolean =>
