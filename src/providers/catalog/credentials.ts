@@ -9,6 +9,7 @@ import { type Definition, modelled } from "../../resources/core";
 import { Refusal } from "../lifecycle/failure";
 import { flagsOf, validationAdvice } from "./external-writes";
 import { securableHandler } from "./securable";
+import { securableListing } from "./securable-list";
 import type { SecurableArgs, SecurableType } from "./securable-type";
 
 function credentialType<Args extends SecurableArgs>(
@@ -53,9 +54,23 @@ export const storageCredential = securableHandler({
   dependents: { list: locationsUsing },
 });
 
-export const serviceCredential = securableHandler({
+const serviceCredentialCalls = securableHandler({
   ...credentialType(serviceCredentialDefinition, "SERVICE"),
   kind: KINDS.credential,
   // No list shows what uses one, so only the service's own words can tell.
   dependents: {},
 });
+
+const ofEitherPurpose = securableListing(KINDS.credential);
+
+export const serviceCredential: typeof serviceCredentialCalls = {
+  ...serviceCredentialCalls,
+  listing: {
+    ...ofEitherPurpose,
+    // The route lists storage credentials too.
+    list: async (api, parent, hint) =>
+      (await ofEitherPurpose.list(api, parent, hint)).filter(
+        ({ raw, summary }) => get(raw ?? summary, "purpose") !== "STORAGE",
+      ),
+  },
+};

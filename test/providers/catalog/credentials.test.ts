@@ -1,4 +1,6 @@
 import _ from "lodash";
+import { Runtime } from "../../../src/api/runtime.js";
+import { Inventory } from "../../../src/providers/inventory.js";
 import { DirectStack, emulated } from "../../direct/index.js";
 import { API, bodiesOf, roleArn, stackWith, storage } from "./setting.js";
 
@@ -174,6 +176,16 @@ test("a service credential does not adopt a storage credential of its name", asy
 
   expect(errors).toEqual([expect.stringContaining("which is a storage credential")]);
   expect({ writes, state: stack.state }).toEqual({ writes: [], state: [] });
+});
+
+test("a list of service credentials holds no storage credential, though the route gives both", async () => {
+  const identity = { aws_iam_role: { role_arn: roleArn("lake") } };
+  service.storageCredentials.add({ name: "lake", ...identity });
+  service.serviceCredentials.add({ name: "queue", ...identity });
+  const inventory = new Inventory(new Runtime({ env: service.env }), "ServiceCredential", {});
+
+  expect(await inventory.list()).toMatchObject([{ name: "queue" }]);
+  expect(await inventory.list({ name: "lake" })).toEqual([]);
 });
 
 test.each([
