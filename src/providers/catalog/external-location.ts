@@ -1,3 +1,4 @@
+import has from "lodash/has";
 import omit from "lodash/omit";
 import pick from "lodash/pick";
 import { catalogsStoredIn } from "../../api/catalog/dependents";
@@ -41,6 +42,8 @@ async function followingCredential(
   step: SecurableStep<ExternalLocationDeclaration>,
   { credential_id: heldId, credential_name: heldName }: Securable,
 ): Promise<JsonObject> {
+  // A location that no stack manages is read by its name alone.
+  if (!has(step.args, "credentialName")) return value;
   const name = step.args.credentialName.toLowerCase();
   let named: Securable | undefined;
   try {

@@ -1,4 +1,6 @@
 import _ from "lodash";
+import { Runtime } from "../../../src/api/runtime.js";
+import { Inventory } from "../../../src/providers/inventory.js";
 import { DirectStack, emulated } from "../../direct/index.js";
 import { API, bodiesOf, roleArn, stackWith, storage } from "./setting.js";
 
@@ -10,6 +12,16 @@ const alone =
   (args: object = {}) =>
   (declare) =>
     declare("ExternalLocation", "lake", { url: "s3://lake", credentialName: "theirs", ...args });
+
+test("a location that no stack manages is read by its name alone", async () => {
+  addCredential("theirs");
+  const { id } = service.externalLocations.add({ name: "lake", url: "s3://lake", credential_name: "theirs" });
+  const inventory = new Inventory(new Runtime({ env: service.env }), "ExternalLocation", {});
+
+  const live = await inventory.handler.read(inventory.step("adopt", { name: "lake" }), id);
+
+  expect(live?.value).toMatchObject({ credentialName: "theirs" });
+});
 
 describe("while IAM catches up", () => {
   test("a credential, its role and a location are made in one deploy", async () => {
