@@ -1,4 +1,4 @@
-import { type Pledge, PROMISES } from "../contract/promises.js";
+import { PROMISES } from "../contract/promises.js";
 import type { Offerings } from "./offerings.js";
 import type { LiveSubject } from "./subject.js";
 import { sweep } from "./sweep.js";
@@ -7,7 +7,8 @@ import { LiveTrial } from "./trial.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Outcome {
-  readonly promise: Pledge;
+  /** What was checked, such as a promise. */
+  readonly name: string;
   /** One for each case that failed. */
   readonly failures: readonly Error[];
 }
@@ -36,6 +37,6 @@ export async function* liveContract(
       await sweep(workspace, subject.makes);
       trial = await stage();
     }
-    if (count > 0) yield { promise, failures };
+    if (count > 0) yield { name: promise.name, failures };
   }
 }

@@ -1,81 +1,112 @@
+// Runs `npm run test:live` against emulators, and checks from their side what it left, what it touched and what it cost.
+// With arguments, such as `--only Catalog`, it rehearses just the run that they describe.
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import execa from "execa";
 import _ from "lodash";
-import { type ClusterHandle, type Emulator, startEmulator } from "../../src/emulator/index.js";
-import { addObjects, inventory } from "./estate.js";
-
-// Runs `npm run test:live` against an emulator, and checks from the emulator's side what it left and what it cost.
+import type { ClusterHandle, Emulator } from "../../src/emulator/index.js";
+import { addObjects, addSecurables } from "./estate.js";
+import { ANOTHER_RUN, Rehearsal } from "./rehearsal.js";
 
 /** Creates and restarts too. The manual gives this number. */
 const STARTS = 14;
-const ANOTHER_RUN = "plumbline-live-00000000-";
-const home = mkdtempSync(join(tmpdir(), "plumbline-live-"));
+const WAREHOUSE = ["--warehouse", "1234567890abcdef"];
+const CLEANED = /Interrupted[^]*Nothing of that name is left/;
 
-/** In a process group of its own, as in a terminal, and with nothing of the developer's that could lead elsewhere. */
-function testLive(env: object, ...args: string[]) {
-  return execa("npm", ["run", "--silent", "test:live", "--", ...args], {
-    env: { PATH: process.env.PATH, HOME: home, npm_config_update_notifier: "false", ...env },
-    extendEnv: false,
-    detached: true,
-    reject: false,
-    all: true,
-  });
-}
-
-async function rehearse(service: Emulator): Promise<void> {
-  const env = { DATABRICKS_HOST: service.url, DATABRICKS_TOKEN: service.token, DATABRICKS_RATE_LIMIT: "1000" };
-  for (const name of ["etl", "plumbline-live-11111111-etl", `copy-of-${ANOTHER_RUN}etl`]) addObjects(service, name);
-  const before = inventory(service);
-  const check = async (what: string, ending: ReturnType<typeof testLive>, isSuccess: boolean, said: RegExp) => {
-    const { failed, all = "" } = await ending;
-    assert.equal(!failed, isSuccess, `${what}:\n${all}`);
-    assert.match(all, said);
-    assert.deepEqual(inventory(service), before);
-    console.log(`Rehearsed: ${what}`);
-  };
-
-  await check("no credentials", testLive({}), false, /No credentials are set/);
-  await check("a wrong token", testLive({ ...env, DATABRICKS_TOKEN: "wrong" }), false, /DATABRICKS_TOKEN/);
-  await check("half a prefix", testLive(env, "--clean", "plumbline-live-"), false, /not the prefix of a run/);
+/** Runs that end early. */
+async function mishaps(rehearsal: Rehearsal): Promise<void> {
+  const { service } = rehearsal;
+  await rehearsal.fails("no credentials", rehearsal.start([], {}), /No credentials are set/);
+  const wrong = { ...rehearsal.env, DATABRICKS_TOKEN: "wrong" };
+  await rehearsal.fails("a wrong token", rehearsal.start([], wrong), /DATABRICKS_TOKEN/);
+  await rehearsal.fails("half a prefix", rehearsal.start(["--clean", "plumbline-live-"]), /not the prefix of a run/);
 
   addObjects(service, `${ANOTHER_RUN}etl`);
-  await check("cleaning after a kill", testLive(env, "--clean", ANOTHER_RUN), true, /Nothing of that name is left/);
+  addSecurables(service, `${ANOTHER_RUN}etl`);
+  await rehearsal.passes(
+    "cleaning after a kill",
+    rehearsal.start(["--clean", ANOTHER_RUN]),
+    /Nothing of that name is left/,
+  );
 
   service.inject({ path: "/api/2.0/policies/clusters/edit", fault: { status: 400 } });
-  await check("a failure", testLive(env, "--only", "ClusterPolicy"), false, /FAIL {2}only what you declared is yours/);
-
-  const interrupted = testLive(env, "--only", "Cluster");
-  const pressCtrlC = () => void process.kill(-Number(interrupted.pid), "SIGINT");
-  service.inject({ path: "/api/2.1/clusters/create", fault: { before: pressCtrlC } });
-  await check("Ctrl-C inside a create", interrupted, false, /Interrupted[^]*Nothing of that name is left/);
-
-  const clusters = new Map<string, ClusterHandle>();
-  const noteClusters = () => service.clusters().forEach((cluster) => clusters.set(cluster.id, cluster));
-  service.inject({ path: "/api/2.1/clusters/create", times: Infinity, fault: { after: noteClusters } });
-  const others = _.map(service.clusters(), "id");
-  const whole = testLive(env);
-  whole.all?.pipe(process.stdout);
-  await check("a whole run", whole, true, /The closest emulator: plumbline-emulator --cloud aws\n/);
-  assert.ok(!(await whole).all?.includes(service.token));
-  const made = [...clusters.values()].filter(({ id }) => !others.includes(id));
-  assert.equal(
-    _.sumBy(made, ({ starts, restarts }) => 1 + starts + restarts),
-    STARTS,
+  await rehearsal.fails(
+    "a failure",
+    rehearsal.start(["--only", "ClusterPolicy"]),
+    /FAIL {2}only what you declared is yours/,
   );
+
+  const making = rehearsal.interrupted(["--only", "Cluster"], "/api/2.1/clusters/create");
+  await rehearsal.fails("Ctrl-C inside a create", making, CLEANED);
+
+  const onRoot = ["--only", "Volume", "--storage-root", "s3://etl/tests"];
+  const filling = rehearsal.interrupted(onRoot, "/api/2.1/unity-catalog/volumes");
+  await rehearsal.fails("Ctrl-C inside a catalog, on a storage root that was given", filling, CLEANED);
+  assert.ok(service.requests.some(({ body }) => String(_.get(body, "storage_root")).startsWith("s3://etl/tests/")));
+
+  service.setMetastore(null);
+  const skipping = rehearsal.start(["--only", "Metastore", "Catalog", "ExternalLocation"]);
+  await skipping;
+  service.setMetastore(String(service.metastoreId));
+  const skipped = /skip {2}The workspace has no metastore[^]*not tested: Metastore, Catalog, ExternalLocation\n/;
+  await rehearsal.passes("a workspace with no metastore", skipping, skipped);
 }
 
-async function main(): Promise<void> {
-  // Slow enough for a probe to find a cluster between two states.
-  const service = await startEmulator({ durations: { clusterStart: 1000, clusterTerminate: 1000 } });
-  try {
-    await rehearse(service);
-  } finally {
-    await service.close();
-    rmSync(home, { recursive: true });
+/** Each write to the metastore names an object of the run, and none has the service try a cloud identity. */
+function checkCatalogWrites({ requests }: Emulator, prefix: string): void {
+  for (const { method, path, body } of requests.filter(
+    ({ write, path }) => write && path.includes("/unity-catalog/"),
+  )) {
+    const name = method === "POST" ? String(_.get(body, "name")) : String(path.split("/").at(-1));
+    // A catalog is born with the schema `default`, which is deleted before it.
+    const parts = name.replace(/\.default$/, "").split(".");
+    const names = [...parts, _.get(body, "catalog_name", prefix), _.get(body, "new_name", prefix)];
+    assert.ok(
+      names.every((each) => each.startsWith(prefix)),
+      `${method} ${path} names ${names.join(", ")}`,
+    );
+    const isValidated =
+      method !== "DELETE" && /catalog\/(storage-credentials|credentials|external-locations)/.test(path);
+    if (isValidated) assert.equal(_.get(body, "skip_validation"), true, `${method} ${path} is validated`);
   }
 }
 
-void main();
+/** Gives a way to count the starts of the clusters that are made from now on, also of those that are deleted again. */
+function watchStarts(service: Emulator): () => number {
+  const others = _.map(service.clusters(), "id");
+  const clusters = new Map<string, ClusterHandle>();
+  const noteClusters = () => service.clusters().forEach((cluster) => clusters.set(cluster.id, cluster));
+  service.inject({ path: "/api/2.1/clusters/create", times: Infinity, fault: { after: noteClusters } });
+  const made = () => [...clusters.values()].filter(({ id }) => !others.includes(id));
+  return () => _.sumBy(made(), ({ starts, restarts }) => 1 + starts + restarts);
+}
+
+/** A run that goes to its end, with nothing skipped. */
+async function complete(rehearsal: Rehearsal, args: readonly string[]): Promise<{ said: string; starts: number }> {
+  const { service } = rehearsal;
+  const starts = watchStarts(service);
+  const running = rehearsal.start([...WAREHOUSE, ...args]);
+  running.all?.pipe(process.stdout);
+  await rehearsal.passes(args.join(" ") || "a whole run", running, /Nothing of that name is left/);
+  const { all = "" } = await running;
+  assert.ok(!all.includes(service.token));
+  assert.doesNotMatch(all, /Skipped/);
+  checkCatalogWrites(service, String(/--clean (\S+)/.exec(all)?.[1]));
+  assert.deepEqual(service.lostData(), []);
+  console.log(`Starts of clusters: ${starts()}`);
+  return { said: all, starts: starts() };
+}
+
+async function whole(rehearsal: Rehearsal): Promise<void> {
+  const { said, starts } = await complete(rehearsal, []);
+  assert.match(said, /The closest emulator: plumbline-emulator --cloud aws\n/);
+  assert.equal(starts, STARTS);
+}
+
+async function main(args: readonly string[]): Promise<void> {
+  if (args.length > 0) return Rehearsal.run((rehearsal) => complete(rehearsal, args));
+  // The whole run mostly waits for clusters, and the others mostly load code, so they share the time well.
+  const endings = await Promise.allSettled([Rehearsal.run(whole), Rehearsal.run(mishaps)]);
+  const failures = endings.flatMap((ending) => (ending.status === "rejected" ? [ending.reason as Error] : []));
+  if (failures.length > 0) throw new AggregateError(failures, "The rehearsal failed.");
+}
+
+void main(process.argv.slice(2));

@@ -4,14 +4,12 @@ import type { CollectionName } from "../../src/api/access/scim-endpoint.js";
 import { objectsOf } from "../../src/api/files/objects.js";
 import type { Wire, Workspace } from "./workspace.js";
 
-/** Reads of identities and grants are not monotonic, so one good read does not show that a write has spread. */
-export const SPREAD_SECONDS = 1;
-
 export async function addPrincipal(workspace: Workspace, collection: CollectionName, entity: object): Promise<string> {
   const { scim } = workspace;
   const { id } = await scim.post(collection, entity, z.object({ id: z.string() }));
   await workspace.until("a new identity", () => scim.get(collection, id, z.object({})));
-  await workspace.sleep(SPREAD_SECONDS);
+  // Reads of identities are not monotonic, so one good read does not show that a write has spread.
+  await workspace.settle();
   return id;
 }
 

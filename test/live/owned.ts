@@ -34,8 +34,11 @@ function isSwept(type: string): boolean {
 /** The types that a run may leave in a workspace. Each comes before those that it refers to, which it may keep in use. */
 export function sweptTypes(): string[] {
   const types = TYPE_NAMES.filter(isSwept);
+  // Every object of a metastore refers to a catalog as its ancestor, though none of these types lies in one.
   const refersTo = (type: string, other: string) =>
-    Object.values(handlerOf(type).definition.references ?? {}).some(({ to }) => other in to);
+    Object.values(handlerOf(type).definition.references ?? {}).some(
+      ({ to, isOfAncestors }) => !isOfAncestors && other in to,
+    );
   const seen = new Set<string>();
   const afterItsUsers = (type: string): string[] => {
     if (seen.has(type)) return [];

@@ -4,7 +4,8 @@ import type { Cloud, SwitchName } from "../../src/emulator/index.js";
 import { skippingClock } from "../direct/clock.js";
 import { emulated } from "../direct/index.js";
 import { lookUpOfferings } from "./offerings.js";
-import { probe, PROBED } from "./probes/index.js";
+import { catalogProbes } from "./probes/catalog.js";
+import { probe, PROBED, UNPROBED } from "./probes/index.js";
 import { LIST_PROBES } from "./probes/lists.js";
 import { Bench } from "./probes/probe.js";
 import { newPrefix, Workspace } from "./workspace.js";
@@ -18,8 +19,12 @@ const ONLY_ON: Partial<Record<SwitchName, Cloud>> = {
 
 const NOT_ON: Partial<Record<SwitchName, Cloud>> = { poolCloudAttributesEditable: "gcp" };
 
+test("every switch has a probe, or a reason to have none", () => {
+  expect(UNPROBED["it has no probe"]).toBeUndefined();
+});
+
 describe.each(["aws", "azure", "gcp"] as const)("on %s", (cloud) => {
-  const service = emulated({ cloud });
+  const service = emulated({ cloud, metastore: true });
   const offerings = _.once(() => lookUpOfferings({ workspace: { host: service.url, auth: { token: service.token } } }));
 
   async function newBench() {
@@ -57,6 +62,15 @@ describe.each(["aws", "azure", "gcp"] as const)("on %s", (cloud) => {
   test("a probe of another cloud's switch says that it cannot tell", async () => {
     const found = Object.values(await verdicts(elsewhere, elsewhere));
     expect(found).toEqual(elsewhere.map(() => expect.stringMatching(/alone|no fleet types/)));
+  });
+
+  test("with no metastore, each probe of Unity Catalog says so, and writes nothing", async () => {
+    service.setMetastore(null);
+    const bench = await newBench();
+    for (const name of Object.keys(catalogProbes) as SwitchName[]) {
+      expect(await probe(bench, name)).toEqual({ name, verdict: "unknown", reason: "The workspace has no metastore." });
+    }
+    expect(service.writes()).toEqual([]);
   });
 
   test.each(Object.keys(LIST_PROBES))("a field that the list of %s omits is seen, and no other", async (kind) => {

@@ -15,8 +15,13 @@ export interface LiveSubject {
   readonly type: string;
   /** The types of object that it makes, which are removed between cases. */
   readonly makes: readonly string[];
+  /** Types that it makes once for all of its cases, which are removed after the last. */
+  readonly reuses?: readonly string[];
   /** A case carries on with the stack of the one before, which saves the start of a cluster. */
   readonly sharesStack?: boolean;
-  /** Makes what others would have made before. Every name, the declared ones too, must come from `workspace.name`. */
+  /**
+   * Makes what others would have made before. Every name, the declared ones too, must come from `workspace.name`. It
+   * throws `Skip` if the workspace lacks something that the run cannot make.
+   */
   stage(workspace: Workspace, offerings: Offerings): Promise<Staged>;
 }

@@ -1,9 +1,24 @@
+import { subjects as catalog } from "./subjects/catalog.js";
 import { subjects as compute } from "./subjects/compute.js";
+import { subjects as external } from "./subjects/external.js";
 import { subjects as files } from "./subjects/files.js";
+import { subjects as grants } from "./subjects/grants.js";
 import { subjects as jobs } from "./subjects/jobs.js";
 import { subjects as people } from "./subjects/people.js";
 import { subjects as permissions } from "./subjects/permissions.js";
 import { subjects as secrets } from "./subjects/secrets.js";
+import { subjects as sql } from "./subjects/sql.js";
 
 /** Those that start clusters come last, so that a run that cannot work fails before it costs anything. */
-export const LIVE_SUBJECTS = [...files, ...secrets, ...people, ...permissions, ...jobs, ...compute.toReversed()];
+export const LIVE_SUBJECTS = [
+  ...files,
+  ...secrets,
+  ...people,
+  ...permissions,
+  ...jobs,
+  ...sql,
+  ...catalog,
+  ...grants,
+  ...external,
+  ...compute.toReversed(),
+];

@@ -2,7 +2,7 @@ import _ from "lodash";
 import { Runtime } from "../../src/api/runtime.js";
 import { skippingClock } from "../direct/clock.js";
 import { emulated } from "../direct/index.js";
-import { addObjects, inventory } from "./estate.js";
+import { addObjects, addSecurables, inventory } from "./estate.js";
 import { removeOwned, sweptTypes } from "./owned.js";
 import { LIVE_SUBJECTS } from "./subjects.js";
 import { sweep } from "./sweep.js";
@@ -11,27 +11,38 @@ import { newPrefix, Workspace } from "./workspace.js";
 const service = emulated({ metastore: true });
 const newRun = () => new Workspace(new Runtime({ env: service.env, clock: skippingClock(service) }), newPrefix());
 
-function addCatalog(name: string): void {
-  service.catalogs.add({ name });
-  service.schemas.add({ catalog_name: name, name: "raw" });
-  service.tables.add({ catalog_name: name, schema_name: "raw", name: "orders" });
-}
-
 test("a sweep removes all that has the run's prefix, with its contents, and nothing else", async () => {
   const run = newRun();
   const add = (name: string) => {
     addObjects(service, name);
-    addCatalog(name);
+    addSecurables(service, name);
   };
-  const seen = () => [inventory(service), _.map(service.catalogs.list(), "name"), _.map(service.tables.list(), "name")];
   for (const name of ["etl", `${newPrefix()}etl`, `copy-of-${run.name("etl")}`]) add(name);
-  const before = seen();
+  const before = inventory(service);
   add(run.name("etl"));
   service.addFile(`/Users/deployer@example.com/${run.name("setup.sh")}`);
 
   await sweep(run);
 
-  expect(seen()).toEqual(before);
+  expect(inventory(service)).toEqual(before);
+});
+
+test("a sweep removes a catalog before its connection, and a location before its credential", async () => {
+  const run = newRun();
+  addSecurables(service, run.name("etl"));
+
+  await sweep(run);
+
+  const collections = service.writes().map((write) => write.split("/")[4]);
+  expect(collections.indexOf("catalogs")).toBeLessThan(collections.indexOf("connections"));
+  expect(collections.indexOf("external-locations")).toBeLessThan(collections.indexOf("storage-credentials"));
+  expect(collections.toSorted()).toEqual([
+    "catalogs",
+    "connections",
+    "credentials",
+    "external-locations",
+    "storage-credentials",
+  ]);
 });
 
 test("a workspace with no metastore is swept without a fault", async () => {
@@ -72,6 +83,11 @@ test("identities are searched by the prefix, as a workspace may have very many",
 test("every type that a live subject makes is swept, and a cluster goes before its pool and its policy", () => {
   const types = sweptTypes();
 
-  expect(_.difference(_.flatMap(LIVE_SUBJECTS, "makes"), types)).toEqual([]);
+  expect(
+    _.difference(
+      LIVE_SUBJECTS.flatMap(({ makes, reuses = [] }) => [...makes, ...reuses]),
+      types,
+    ),
+  ).toEqual([]);
   expect(_.intersection(types, ["Cluster", "InstancePool", "ClusterPolicy"])[0]).toBe("Cluster");
 });

@@ -13,7 +13,7 @@ export class LiveTrial extends BaseTrial {
   constructor(
     readonly subject: Staged & { readonly type: string },
     private readonly workspace: Workspace,
-    { requests }: Traffic,
+    { requests }: Pick<Traffic, "requests">,
   ) {
     super(subject, {
       ..._.pick(workspace.runtime, "env", "clock"),
@@ -48,6 +48,6 @@ export class LiveTrial extends BaseTrial {
   }
 
   letTimePass(): Promise<void> {
-    return this.workspace.sleep(1);
+    return this.workspace.settle();
   }
 }

@@ -12,6 +12,20 @@ const PREFIX = /^plumbline-live-[0-9a-f]{8}-$/;
 
 export const newPrefix = () => `plumbline-live-${randomBytes(4).toString("hex")}-`;
 
+/** What the command line says about a workspace. */
+export interface Settings {
+  /** For how many seconds a write is given to spread. Default: {@link SETTLE_SECONDS}. */
+  readonly settle?: number;
+  /** How many reads of identities the workspace allows in a minute. Default: the client's. */
+  readonly scimReads?: number;
+  /** A URL in an external location, below which the run's catalogs are stored. */
+  readonly storageRoot?: string;
+  /** The id of a SQL warehouse, which queries name and never run on. */
+  readonly warehouse?: string;
+}
+
+export const SETTLE_SECONDS = 1;
+
 /** A workspace seen through its public API, and the prefix of all that one run makes in it. */
 export class Workspace {
   readonly http: Http;
@@ -20,6 +34,7 @@ export class Workspace {
   constructor(
     readonly runtime: Runtime,
     readonly prefix: string,
+    readonly settings: Settings = {},
   ) {
     if (!PREFIX.test(prefix)) {
       throw new Error(`"${prefix}" is not the prefix of a run. Give the whole of it, as in plumbline-live-0a1b2c3d-`);
@@ -59,6 +74,11 @@ export class Workspace {
 
   sleep(seconds: number): Promise<void> {
     return this.runtime.clock.sleep(seconds * 1000);
+  }
+
+  /** Gives a write time to spread, where no read can show that it has. */
+  settle(): Promise<void> {
+    return this.sleep(this.settings.settle ?? SETTLE_SECONDS);
   }
 
   /** Looks until the look gives something other than `undefined` or `false`. */

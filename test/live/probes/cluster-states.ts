@@ -109,7 +109,7 @@ export const clusterStateProbes: Probes = {
   },
   async librariesRestored(bench) {
     await (await installed(bench, FIRST)).call("restart");
-    await bench.workspace.sleep(1);
+    await bench.workspace.settle();
     return either(await (await running(bench)).outcomeOf(FIRST), { on: "RESTORED", off: "INSTALLED" });
   },
 

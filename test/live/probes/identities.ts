@@ -1,6 +1,6 @@
 import _ from "lodash";
 import { z } from "zod";
-import { addGroup, addPrincipal, SPREAD_SECONDS, valuesIn } from "../fixtures.js";
+import { addGroup, addPrincipal, valuesIn } from "../fixtures.js";
 import { type Bench, cannotTell, either, isRefused, listIn, type Probes, refused } from "./probe.js";
 
 const SCIM = "2.0/preview/scim/v2";
@@ -99,7 +99,7 @@ export const identityProbes: Probes = {
   async userRenameNeedsAccount(bench) {
     const [user, value] = [await bench.once(namedUser), bench.newName()];
     if (await isRefused(patch(bench, user, { op: "replace", path: "displayName", value }))) return true;
-    await bench.workspace.sleep(SPREAD_SECONDS);
+    await bench.workspace.settle();
     return (await bench.workspace.get(user)).displayName !== value;
   },
   workspaceRenameRefused: async (bench) =>

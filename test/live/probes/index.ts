@@ -3,6 +3,7 @@ import { account } from "../../../src/emulator/account/service.js";
 import { arm } from "../../../src/emulator/azure/service.js";
 import { SWITCHES, type SwitchName } from "../../../src/emulator/index.js";
 import { spot } from "../../../src/emulator/spot/service.js";
+import { catalogProbes } from "./catalog.js";
 import { clusterSettingProbes } from "./cluster-settings.js";
 import { clusterStateProbes } from "./cluster-states.js";
 import { fileProbes } from "./files.js";
@@ -12,6 +13,7 @@ import { jobProbes } from "./jobs.js";
 import { policyProbes } from "./policies.js";
 import { poolProbes } from "./pools.js";
 import type { Bench, Probes } from "./probe.js";
+import { queryProbes } from "./queries.js";
 import { secretProbes } from "./secrets.js";
 
 export const PROBES: Probes = {
@@ -20,6 +22,8 @@ export const PROBES: Probes = {
   ...identityProbes,
   ...grantProbes,
   ...jobProbes,
+  ...queryProbes,
+  ...catalogProbes,
   ...policyProbes,
   ...poolProbes,
   ...clusterStateProbes,
@@ -35,6 +39,9 @@ const REASONS: Record<string, readonly string[]> = {
   "it has no effect any more": ["poolKeepsLastTag", "stoppedUninstallIsImmediate"],
   "it shows only inside sign-in": ["expiresInIsText", "tokensOnlyAtDiscoveredEndpoint"],
   "it takes a caller who is no admin": ["servicePrincipalListNeedsAdmin"],
+  "it would have the service sign in to a cloud as a made-up identity": ["credentialsValidated"],
+  "it would take a location on real storage, which could then stay blocked for days": ["droppedVolumesBlockLocation"],
+  "it would change a metastore or its assignment": ["metastoreAssignmentLags", "rootCredentialDeletable"],
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 

@@ -1,7 +1,7 @@
 import _ from "lodash";
 import { secretStoreOf } from "../../../src/api/access/secrets.js";
 import { tokensOf } from "../../../src/api/access/tokens.js";
-import { addGroup, SPREAD_SECONDS } from "../fixtures.js";
+import { addGroup } from "../fixtures.js";
 import { type Bench, either, listIn, type Probes, refused } from "./probe.js";
 
 const TOKEN_SECONDS = 5;
@@ -28,7 +28,7 @@ export const secretProbes: Probes = {
     const groups = [bench.unique(), bench.unique()];
     await Promise.all(groups.map((name) => addGroup(workspace, name)));
     await Promise.all(groups.map((name) => store.sendAcl(scope, workspace.name(name), "READ")));
-    await workspace.sleep(SPREAD_SECONDS);
+    await workspace.settle();
     const kept = (await store.acls(scope).all()).filter(({ principal }) => workspace.owns(principal));
     return either(kept.length, { on: 1, off: 2 });
   },
@@ -36,7 +36,8 @@ export const secretProbes: Probes = {
     const { workspace } = bench;
     const comment = bench.newName();
     await workspace.post("2.0/token/create", { comment, lifetime_seconds: TOKEN_SECONDS });
-    await workspace.sleep(TOKEN_SECONDS + SPREAD_SECONDS);
+    await workspace.sleep(TOKEN_SECONDS);
+    await workspace.settle();
     return _.some(await tokensOf(workspace.http).cache.all(), { comment });
   },
 };

@@ -28,7 +28,7 @@ async function inState(bench: Bench, wanted: string, action: string): Promise<Li
   const cluster = await bench.once(sharedCluster);
   if ((await cluster.atRest()).state === wanted) return cluster;
   await cluster.call(action);
-  await bench.workspace.sleep(1);
+  await bench.workspace.settle();
   const { state, state_message } = await cluster.atRest();
   return state === wanted ? cluster : cannotTell(`The cluster is ${state}: ${state_message}`);
 }

@@ -59,7 +59,7 @@ const cluster: LiveSubject = {
         const it = await theCluster(workspace);
         const custom_tags = { ...((await it.atRest()).custom_tags as object), plumbline: "theirs" };
         await it.call("update", { update_mask: "custom_tags", cluster: { custom_tags } });
-        await workspace.sleep(1);
+        await workspace.settle();
         await it.atRest();
         await it.install(THEIRS);
       },
