@@ -59,7 +59,7 @@ describe("a new workspace", () => {
 
     expect(errors).toEqual([
       'AwsWorkspace "prod" failed to launch, and was deleted again. FAILED: Workspace failed to launch.\n' +
-        "  - subnet: subnet-a1 has no route to a NAT gateway\nMend that, and deploy again.",
+        "  - subnet: subnet-a1 has no route to a NAT gateway\nFix that, and deploy again.",
     ]);
     expect(made()).toEqual([]);
     fix();
