@@ -20,6 +20,8 @@ export interface ResourceOptions extends Pick<
   readonly aliases?: readonly string[];
   /** What `declare` gave for other resources. Awaiting one orders the two as well, but the engine learns of no dependency. */
   readonly dependsOn?: readonly Promise<unknown>[];
+  /** The arguments that are made of the outputs of one of those. The engine asks about them before it deletes that one first. */
+  readonly inputsFrom?: Readonly<Record<string, Promise<unknown>>>;
   /** The program makes the resource at once, and the engine reaches it only after this. */
   readonly reachedAfter?: Promise<unknown>;
 }
@@ -33,7 +35,7 @@ export async function registered(
   given: ResourceOptions,
   id: Promise<string | undefined>,
 ) {
-  const { aliases = [], dependsOn: _dependsOn, ...opts } = given;
+  const { aliases = [], dependsOn: _dependsOn, inputsFrom: _inputsFrom, ...opts } = given;
   const resumeStackTraces = pauseStackTraces();
   const { inputs, options, lateOptions } = (() => {
     try {

@@ -30,9 +30,12 @@ interface Planned {
   readonly old?: Stored;
   readonly inputs: JsonObject;
   readonly step: "create" | "update" | "replace" | "same";
-  readonly deletesFirst?: boolean;
-  readonly options: Pick<Stored, "isRetained" | "isProtected" | "trigger" | "dependencies">;
+  /** What is deleted before the new object is made, in that order. */
+  readonly deletedFirst?: readonly Stored[];
+  readonly options: Pick<Stored, "isRetained" | "isProtected" | "trigger"> & Links;
 }
+
+type Links = Pick<Stored, "dependencies" | "inputSources">;
 
 /** One provider process, called in the engine's order. It keeps `state` up to date as it goes. */
 export class Run {
@@ -46,6 +49,9 @@ export class Run {
   private readonly underWay: Promise<unknown>[] = [];
   private readonly names = new WeakMap<Promise<unknown>, string>();
   private readonly failed = new Set<string>();
+  private readonly reached = new Set<Stored>();
+  /** Those that are deleted first, as a resource that gives them an argument is. */
+  private readonly takenAlong = new Set<Stored>();
   /** The engine checks and diffs one resource at a time. */
   private readonly planning = new PQueue({ concurrency: 1 });
 
@@ -135,7 +141,8 @@ export class Run {
     const missing = dependencies.find((each) => !this.failed.has(each) && !_.some(this.state, { name: each }));
     if (missing) throw new Error(`"${name}" depends on "${missing}", which is not targeted.`);
 
-    const planned = await this.planning.add(() => this.plan(type, name, old, goal, options, dependencies));
+    const links = { dependencies, inputSources: _.mapValues(given.inputsFrom, (each) => this.names.get(each)) };
+    const planned = await this.planning.add(() => this.plan(type, name, old, goal, options, links));
     const isSkipped = dependencies.some((each) => this.failed.has(each));
     const outputs = isSkipped ? undefined : await this.goingOn(name, () => this.carryOut(planned));
     if (outputs) return outputs;
@@ -150,11 +157,14 @@ export class Run {
     old: Stored | undefined,
     goal: JsonObject,
     given: pulumi.CustomResourceOptions,
-    dependencies: string[],
+    links: Links,
   ): Promise<Planned> {
     const { retainOnDelete: isRetained, protect: isProtected, replacementTrigger: trigger } = given;
-    const base = { type, name, old, options: { isRetained, isProtected, trigger, dependencies } };
+    const base = { type, name, old, options: { isRetained, isProtected, trigger, ...links } };
     if (!old) return { ...base, step: "create", inputs: await this.check(type, {}, goal) };
+    this.reached.add(old);
+    if (this.takenAlong.has(old) && old.isPendingReplacement)
+      return { ...base, step: "replace", inputs: await this.check(type, {}, goal) };
 
     const isForced = [this.flags.replace].flat().includes(name);
     const isTriggered = trigger !== undefined && old.trigger !== undefined && trigger !== old.trigger;
@@ -168,20 +178,43 @@ export class Run {
 
     if (isProtected && old.isProtected) throw new Error(`"${name}" is protected, and cannot be replaced.`);
     const deletesFirst = given.deleteBeforeReplace ?? diff.deleteBeforeReplace;
-    return { ...base, step: "replace", deletesFirst, inputs: isForced ? inputs : await this.check(type, {}, goal) };
+    const checked = isForced ? inputs : await this.check(type, {}, goal);
+    const deletedFirst = deletesFirst ? [...(await this.dependentsToReplace(old)), old] : [];
+    return { ...base, step: "replace", deletedFirst, inputs: checked };
+  }
+
+  /**
+   * Before the engine deletes a resource first, it has each dependent diffed, with no `check`, as if the arguments that came
+   * from that resource were unknown. Those that answer "replace" are deleted before it, whether targeted or not.
+   */
+  private async dependentsToReplace(root: Stored): Promise<Stored[]> {
+    const going = [root];
+    for (const stored of this.state.filter((each) => !this.reached.has(each))) {
+      const lost = _.pickBy(stored.inputSources, (name) => going.some((each) => each.name === name));
+      if (_.isEmpty(lost) || stored.isPendingReplacement || this.takenAlong.has(stored)) continue;
+      const inputs = { ...stored.inputs, ..._.mapValues(lost, () => UNKNOWN) };
+      const { replaces } = await this.provider(stored.type).diff(stored.id, asSent(stored.outputs), asSent(inputs));
+      if (!replaces?.length) continue;
+      if (stored.isProtected) throw new Error(`"${stored.name}" is protected, and cannot be replaced.`);
+      going.push(stored);
+      this.takenAlong.add(stored);
+    }
+    return going.slice(1).reverse();
   }
 
   private async carryOut(planned: Planned): Promise<Declared> {
     const { type, name, old, inputs, step, options } = planned;
     this.steps[name] = step;
     if (!old || step === "replace") {
-      if (old && planned.deletesFirst) {
-        await this.remove(old);
-        old.isPendingReplacement = true;
+      for (const stored of planned.deletedFirst ?? []) {
+        await this.remove(stored);
+        if (stored.isCondemned) _.pull(this.state, stored);
+        else stored.isPendingReplacement = true;
       }
       return this.create(planned);
     }
 
+    const { dependencies = [] } = old;
     Object.assign(this.keep(old), { name, ...options });
     if (this.flags.isPreview) return step === "update" ? unknownOutputs(type, old.id, inputs) : outputsOf(old);
     if (step === "same") return outputsOf(Object.assign(old, { inputs }));
@@ -190,6 +223,8 @@ export class Run {
       return outputsOf(this.store(Object.assign(old, { inputs, isPartial: false }), outs));
     } catch (error) {
       const { properties } = error as { properties?: JsonObject };
+      // The engine spares what a failed resource depended on before.
+      old.dependencies = _.union(old.dependencies, dependencies);
       if (properties) Object.assign(old, { isPartial: true, outputs: markedLike(inputs, properties) });
       throw error;
     }

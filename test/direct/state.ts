@@ -20,6 +20,8 @@ export interface Stored {
   trigger?: unknown;
   /** The names of the resources that it depends on. */
   dependencies?: string[];
+  /** For each argument that was made of another resource's outputs, the name of that resource. */
+  inputSources?: Record<string, string | undefined>;
 }
 
 export const urnOf = (type: string, name: string): string => `urn:pulumi:test::direct::${TYPE_PREFIX}${type}::${name}`;

@@ -4,9 +4,12 @@ import { type Emulator, startEmulator } from "../../src/emulator/index.js";
 import type { Subject } from "../contract/subject.js";
 import type { Result } from "../direct/index.js";
 import { play, Violation } from "./play.js";
-import type { Theme } from "./programs/edits.js";
+import { type CatalogTheme, CATALOG_THEMES } from "./programs/catalog/blueprints.js";
+import { play as playCatalog } from "./programs/catalog/play.js";
+import { sequencesOf as catalogSequences } from "./programs/catalog/sequence.js";
+import { type Theme, THEMES } from "./programs/edits.js";
 import { play as playProgram } from "./programs/play.js";
-import { type Sequence as ProgramSequence, sequencesOf as programSequences } from "./programs/sequence.js";
+import { sequencesOf as programSequences } from "./programs/sequence.js";
 import { labelOf, Reference } from "./reference.js";
 import { type Sequence, sequencesOf } from "./sequence.js";
 
@@ -28,7 +31,15 @@ interface Game<S> {
   setting(sequence: S): string;
 }
 
-export const labelOfTheme = (theme: Theme): string => `Programs of ${theme}`;
+export type AnyTheme = Theme | CatalogTheme;
+
+export const ALL_THEMES = Object.keys({ ...THEMES, ...CATALOG_THEMES }) as AnyTheme[];
+
+const isOfCatalog = (theme: AnyTheme): theme is CatalogTheme => theme in CATALOG_THEMES;
+const withSwitches = ({ switches }: Pick<Sequence, "switches">) =>
+  `with these switches on: ${switches.join(", ") || "none"}`;
+
+export const labelOfTheme = (theme: AnyTheme): string => `Programs of ${theme}`;
 
 /** Tries sequences on one subject, or on programs of one theme. A seed stands for one sequence. */
 export class Search<S = Sequence> {
@@ -45,12 +56,21 @@ export class Search<S = Sequence> {
       sequences: sequencesOf(subject),
       services,
       play: (sequence) => play(reference, services[0], sequence),
-      setting: ({ switches }) => `with these switches on: ${switches.join(", ") || "none"}`,
+      setting: withSwitches,
     });
   }
 
-  static async ofPrograms(theme: Theme): Promise<Search<ProgramSequence>> {
-    const service = await startEmulator({ clock: "manual" });
+  static async ofPrograms(theme: AnyTheme): Promise<Search<unknown>> {
+    const service = await startEmulator({ clock: "manual", metastore: isOfCatalog(theme) });
+    if (isOfCatalog(theme)) {
+      return new Search({
+        label: labelOfTheme(theme),
+        sequences: catalogSequences(theme),
+        services: [service],
+        play: (sequence) => playCatalog(service, sequence),
+        setting: withSwitches,
+      });
+    }
     return new Search({
       label: labelOfTheme(theme),
       sequences: programSequences(theme),

@@ -3,9 +3,8 @@ import { InvalidArgumentError, program } from "commander";
 import { expect } from "expect";
 import _ from "lodash";
 import { allSubjects } from "../contract/subjects.js";
-import { type Theme, THEMES } from "./programs/edits.js";
 import { labelOf } from "./reference.js";
-import { labelOfTheme, Search } from "./search.js";
+import { ALL_THEMES, labelOfTheme, Search } from "./search.js";
 
 interface Options {
   readonly seed: number;
@@ -24,7 +23,7 @@ function wholeNumber(text: string): number {
 async function soak({ seed, count, only, programs }: Options): Promise<void> {
   const all = await allSubjects();
   const subjects = all.map((subject) => ({ label: labelOf(subject), start: () => Search.start(subject, all) }));
-  const themes = (Object.keys(THEMES) as Theme[]).map((theme) => ({
+  const themes = ALL_THEMES.map((theme) => ({
     label: labelOfTheme(theme),
     start: () => Search.ofPrograms(theme),
   }));

@@ -4,7 +4,8 @@ import { DirectStack, type Options, type Result } from "../../direct/index.js";
 import { Violation } from "../play.js";
 import { added, edited, THEMES } from "./edits.js";
 import { type Arrival, declaredBy, isValid, itemsOf, kindOf, programOf, type Spec } from "./program.js";
-import type { Deploy, Sequence, Trouble } from "./sequence.js";
+import type { Deploy, Sequence } from "./sequence.js";
+import { inTrouble, KILLED, type Trouble } from "./trouble.js";
 import { Workspace } from "./workspace.js";
 
 export const LAWS = {
@@ -174,19 +175,14 @@ class Model {
     const { stack, workspace } = this;
     const doubledBefore = this.doubled();
     const ownersBefore = new Map(stack.state.map(({ id, name }) => [id, name]));
-    const killed = this.stage(trouble);
-    const result = await stack.trying.up(programOf(specs, arrivals, workspace.userIds), flags);
-    this.service.clearFaults();
-    if (killed.state) {
-      stack.state.splice(0, Infinity, ...killed.state);
-      result.errors.push("killed");
-    }
+    const program = programOf(specs, arrivals, workspace.userIds);
+    const result = await inTrouble(this.service, stack, trouble, () => stack.trying.up(program, flags));
     this.results.push(result);
     this.tell(specs, arrivals, { ...flags, trouble }, result);
 
     const isSuccess = result.errors.length === 0;
     this.needsRefresh =
-      killed.state !== undefined || (this.needsRefresh && !(flags.refresh && !flags.target && isSuccess));
+      result.errors.includes(KILLED) || (this.needsRefresh && !(flags.refresh && !flags.target && isSuccess));
     // What the old resource declared in an object that another adopts counts as someone else's.
     const isHandedOver = stack.state.some(
       ({ id, name }) => result.changes[name] === "create" && (ownersBefore.get(id) ?? name) !== name,
@@ -201,18 +197,6 @@ class Model {
       if (this.isUntroubled) this.demand(LAWS.removed, left, []);
     }
     return result;
-  }
-
-  private stage(trouble: Trouble | undefined): { state?: DirectStack["state"] } {
-    const killed: { state?: DirectStack["state"] } = {};
-    if (!trouble) return killed;
-    const kill = () => {
-      killed.state = _.cloneDeep(this.stack.state);
-      this.service.inject({ path: /./, times: Infinity, fault: { status: 400 } });
-    };
-    const fault = { kill: { after: kill }, "lost answer": "lostAnswer" as const }[trouble.kind] ?? { status: 400 };
-    this.service.inject({ path: /./, write: trouble.kind !== "refused read", skip: trouble.after, fault });
-    return killed;
   }
 
   private doubled(): string[] {

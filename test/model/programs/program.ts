@@ -25,7 +25,8 @@ export interface Spec {
 /** How the engine comes to a resource in one deploy, after the one before it in the order. */
 export type Arrival = "at once" | "reached later" | "resolved later" | "made later";
 
-interface Kind {
+/** How a program declares one kind of resource, and what must then exist. */
+interface Blueprint {
   readonly type: string;
   readonly parent?: string;
   readonly choices: readonly string[];
@@ -170,11 +171,11 @@ export const KINDS = {
     args: ([name]) => ({ name, tasks: [{ taskKey: "a", notebookTask: { notebookPath: "/a" } }] }),
     items: each("job"),
   },
-} satisfies Record<string, Kind>;
+} satisfies Record<string, Blueprint>;
 
 export type KindName = keyof typeof KINDS;
 
-export const kindOf = ({ kind }: Pick<Spec, "kind">): Kind => KINDS[kind];
+export const kindOf = ({ kind }: Pick<Spec, "kind">): Blueprint => KINDS[kind];
 
 const parentOf = (specs: readonly Spec[], { parent }: Spec) => specs.find(({ name }) => name === parent);
 

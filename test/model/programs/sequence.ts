@@ -2,12 +2,7 @@ import fc from "fast-check";
 import { plain, weighted } from "../sequence.js";
 import { type Edit, type Theme, VERBS } from "./edits.js";
 import type { Arrival } from "./program.js";
-
-/** What goes wrong in a deploy, at its nth write or read. After a kill no call is made and no state is saved. */
-export interface Trouble {
-  readonly kind: "refused write" | "refused read" | "lost answer" | "kill";
-  readonly after: number;
-}
+import type { Trouble } from "./trouble.js";
 
 export interface Deploy {
   readonly edits: readonly Edit[];
@@ -29,8 +24,8 @@ export interface Sequence {
   readonly theme: Theme;
 }
 
-const small = fc.nat(11);
-const rarely = <T>(one: number, arbitrary: fc.Arbitrary<T>) =>
+export const small = fc.nat(11);
+export const rarely = <T>(one: number, arbitrary: fc.Arbitrary<T>) =>
   weighted<T | undefined>([one - 1, fc.constant(undefined)], [1, arbitrary]);
 const chance = (one: number) => rarely(one, fc.constant(true)).map(Boolean);
 
@@ -42,8 +37,8 @@ const trouble = plain<Trouble>({
   after: weighted([3, fc.nat(1)], [2, fc.nat(6)]),
 });
 
-const deploy = plain<Deploy>({
-  edits: fc.array(edit, { maxLength: 3 }),
+/** How a deploy is run, whatever its program. */
+export const circumstances = {
   order: fc.array(small, { minLength: 8, maxLength: 8 }),
   arrivals: fc.array(arrival, { minLength: 1, maxLength: 4 }),
   replace: rarely(4, small),
@@ -51,7 +46,9 @@ const deploy = plain<Deploy>({
   continueOnError: chance(3),
   refresh: chance(5),
   trouble: rarely(3, trouble),
-});
+};
+
+const deploy = plain<Deploy>({ edits: fc.array(edit, { maxLength: 3 }), ...circumstances });
 
 export function sequencesOf(theme: Theme): fc.Arbitrary<Sequence> {
   return plain<Sequence>({

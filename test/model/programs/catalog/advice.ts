@@ -1,0 +1,49 @@
+// What a user does about each error. Every step is one that the error's own words name, so an error that matches no
+// entry, or whose advice does not help, breaks the law of the way out.
+import type { Args } from "./blueprints.js";
+import { changed, renamedInPulumi, withArgs, withOptions } from "./edits.js";
+import type { Spec } from "./program.js";
+
+/** What a user can do, about the resource that an error names. */
+export interface User {
+  /** Edits the resource, if the program declares it. */
+  edit(change: (specs: readonly Spec[], spec: Spec, unusedName: string) => readonly Spec[]): void;
+  /** Deploys that resource alone, declared as its object now is, with these arguments. */
+  redeploy(args: Args): Promise<void>;
+  /** Deploys once without the resource. */
+  leaveOut(): Promise<void>;
+  refresh(): void;
+  /** Takes out of state the old objects that replacements have left behind. It gives `false` if there are none. */
+  forgetLeftOvers(): boolean;
+}
+
+const takeAnotherName = (user: User) => user.edit((specs, spec, objectName) => changed(specs, spec, { objectName }));
+
+/** The first entry that matches is followed, unless it gives `false`. */
+export const ADVICE: [RegExp, (user: User) => unknown][] = [
+  [/If a replacement has left it behind.*pulumi state delete/, (user) => user.forgetLeftOvers()],
+  [/--refresh|run pulumi refresh/, (user) => user.refresh()],
+  [/or set allowReplace: true/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { allowReplace: true }))],
+  [
+    /deploy forceDestroy: true first, and keep it and allowReplace set/,
+    async (user) => {
+      const consent = { forceDestroy: true, allowReplace: true };
+      await user.redeploy(consent);
+      user.edit((specs, spec) => withArgs(specs, spec, consent));
+    },
+  ],
+  [/declare it with forceDestroy: true, deploy, and then remove it/, (user) => user.redeploy({ forceDestroy: true })],
+  [
+    /first deploy without retainOnDelete|Deploy that name first|does not delete it first under retainOnDelete/,
+    async (user) => {
+      await user.redeploy({});
+      user.edit((specs, spec) => withOptions(specs, spec, { retainOnDelete: undefined }));
+    },
+  ],
+  [/set ifExists: "adopt"/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { ifExists: "adopt" }))],
+  [/is taken\. To swap two names|Declare what it has, or another name|Declare it once/, takeAnotherName],
+  [/declare one under another Pulumi name/, (user) => user.edit(renamedInPulumi)],
+  [/Take one of them out of the program/, (user) => user.leaveOut()],
+  // The service's own refusal of an external volume whose path another one has.
+  [/overlaps with/, (user) => user.edit((specs, spec, key) => changed(specs, spec, { key }))],
+];
