@@ -14,6 +14,7 @@ import { needsReplacingToRemake } from "./ancestors";
 import { CREATE, FINISH, messageOf, PartialFailure } from "./failure";
 import { awaitHolders, mayBeLost, publish, standingStamp } from "./holding";
 import { readLive } from "./read-live";
+import { awaitLossWithAncestor } from "./loss-with-ancestor";
 import { type Created, make } from "./make";
 import { chooseAmong, holdName, nameKey, noteGivenUp } from "./namesakes";
 import type { Operation } from "./operation";
@@ -26,6 +27,7 @@ import { adopt, update } from "./update";
 export async function create(op: Operation): Promise<Created> {
   op.holder = op.registration?.replacement?.holder;
   try {
+    await awaitLossWithAncestor(op);
     await awaitOthers(op);
     const imported = op.declaration.notes.import;
     const created = await (imported === undefined ? adoptOrMake(op) : adoptById(op, imported));

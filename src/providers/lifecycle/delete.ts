@@ -4,6 +4,7 @@ import { listed, nameOf } from "../../resources/core";
 import type { Registration } from "./deployment";
 import { Refusal } from "./failure";
 import { storedAddresses } from "./holding";
+import { awaitLossWithAncestor } from "./loss-with-ancestor";
 import type { Operation } from "./operation";
 import { toCreate } from "./to-create";
 
@@ -13,7 +14,7 @@ export async function remove(op: Operation, id: string): Promise<void> {
   ownership.releaseStored();
   const successor = waitingSuccessor(op, id);
   // The ancestor's own delete takes the object. If that one is refused, this object must stay as well.
-  if (successor?.registration?.replacement?.cause === "ancestor") return;
+  if (successor?.registration?.replacement?.cause === "ancestor") return awaitLossWithAncestor(successor);
   try {
     if (!successor) refuseBeforeHandover(op, id);
     if (isDeclared(op, id, successor?.urn) || successor?.ownership.managerInStack(id) !== undefined) return;
