@@ -22,6 +22,12 @@ export async function chooseAmong(op: Operation, found: readonly string[]): Prom
   const undone = replacement.cause === "changed" ? await undoneReplacement(op, replacement, earlier) : undefined;
   if (undone !== undefined) return undone;
   if (!replacement.clashes) {
+    if (own[0] !== undefined && op.handler.definition.hasGlobalIds) {
+      throw new Refusal(
+        `was not replaced, as its object (${own[0]}) already has the new name, and the two cannot both exist. Deploy ` +
+          `that name first, with nothing that replaces the object.`,
+      );
+    }
     const canStand = allowsNamesakes(op.handler.definition) ? [...own, ...earlier] : own;
     return toAdopt(op, difference(found, canStand));
   }

@@ -137,6 +137,8 @@ export function securable<Args extends { name?: string }>(
 ): Definition<Args> {
   const identity = NAME_PARTS.filter((part) => part in definition.schema.shape) as (keyof Args & string)[];
   return {
+    // Parents may have been renamed since they were stored, so their names cannot show that the two objects are apart.
+    clashes: (applied, wanted) => applied.name?.toLowerCase() === wanted.name?.toLowerCase(),
     ...definition,
     nameField: "name",
     identity,
