@@ -120,9 +120,13 @@ function remove<Args extends SecurableArgs>(
   return api.siblings(kind, name).remove(name, force ? { force } : undefined);
 }
 
-function notEmpty<Args extends SecurableArgs>({ successor }: Step<Args>, reason: string): Refusal {
+function notEmpty<Args extends SecurableArgs>({ args, successor }: Step<Args>, reason: string): Refusal {
   const force = successor
     ? "To lose that in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set"
     : "To delete it all the same, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete";
-  return new Refusal(`was not deleted, as ${reason.replace(/\.$/, "")}. ${force}.`);
+  // The engine never updates an object that it has replaced, and does not tell a provider that this is one.
+  const leftOver = args.forceDestroy
+    ? ""
+    : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
+  return new Refusal(`was not deleted, as ${reason.replace(/\.$/, "")}. ${force}.${leftOver}`);
 }
