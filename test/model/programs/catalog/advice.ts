@@ -13,6 +13,8 @@ export interface User {
   /** Deploys once without the resource. */
   leaveOut(): Promise<void>;
   refresh(): void;
+  /** Gives the object its declared name. It gives `false` if that is taken. */
+  renameByHand(): boolean;
   /** Takes out of state the old objects that replacements have left behind. It gives `false` if there are none. */
   forgetLeftOvers(): boolean;
 }
@@ -23,6 +25,7 @@ const takeAnotherName = (user: User) => user.edit((specs, spec, objectName) => c
 export const ADVICE: [RegExp, (user: User) => unknown][] = [
   [/If a replacement has left it behind.*pulumi state delete/, (user) => user.forgetLeftOvers()],
   [/--refresh|run pulumi refresh/, (user) => user.refresh()],
+  [/set forceUpdate: true/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { forceUpdate: true }))],
   [/or set allowReplace: true/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { allowReplace: true }))],
   [
     /deploy forceDestroy: true first, and keep it and allowReplace set/,
@@ -41,9 +44,14 @@ export const ADVICE: [RegExp, (user: User) => unknown][] = [
     },
   ],
   [/set ifExists: "adopt"/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { ifExists: "adopt" }))],
-  [/is taken\. To swap two names|Declare what it has, or another name|Declare it once/, takeAnotherName],
+  [/rename it in the account console/, (user) => user.renameByHand()],
+  [/is taken\. (To swap|Free it)|in the account console|Pick a free one|Declare what it has, or another name|Declare it once/, takeAnotherName],
+  [
+    /declare one under another Pulumi name, and with another name/,
+    (user) => user.edit((specs, spec, name) => renamedInPulumi(specs, spec, name, { objectName: name })),
+  ],
   [/declare one under another Pulumi name/, (user) => user.edit(renamedInPulumi)],
   [/Take one of them out of the program/, (user) => user.leaveOut()],
-  // The service's own refusal of an external volume whose path another one has.
-  [/overlaps with/, (user) => user.edit((specs, spec, key) => changed(specs, spec, { key }))],
+  // The service's own refusal of an external volume whose path another one has, or of a second metastore in a region.
+  [/overlaps with|one metastore in a region|may take no second one/, (user) => user.edit((specs, spec, key) => changed(specs, spec, { key }))],
 ];

@@ -1,3 +1,4 @@
+import _ from "lodash";
 import type { Emulator, SecurableHandle } from "../../../../src/emulator/index.js";
 
 export type Args = Record<string, unknown>;
@@ -14,11 +15,13 @@ export interface Blueprint {
   readonly parent?: string;
   /** Its full name starts with its parent's, and it is deleted along with that. */
   readonly isInside?: true;
-  /** The options of this library that it does not take. */
-  readonly lacks?: readonly ("forceDestroy" | "allowReplace")[];
-  objects(service: Emulator): { list(): SecurableHandle[]; add(fields: Args): SecurableHandle };
+  /** It has no object, but grants a privilege on its parent, of one of `names`. This gives the pair. */
+  pairOf?(name: string, variant: number): { principal: string; privilege: string };
+  objects?(service: Emulator): { list(): SecurableHandle[]; add(fields: Args): SecurableHandle };
+  /** What someone else needs to make such an object, beside its name. */
+  byHand?(label: string): Args;
   /** The arguments that come from the parent's outputs. */
-  fromParent?(parent: Args, key: string): Args;
+  fromParent?(parent: Args): Args;
   /** Arguments that are hard or impossible to change, in a few variants. `key` keeps storage paths apart. */
   variant?(index: number, key: string): Args;
   /** Puts something into the object that would be lost with it. */
@@ -36,14 +39,35 @@ function addTable(service: Emulator, schema: string, name: string): void {
   service.tables.add({ catalog_name, schema_name, name });
 }
 
+const catalog = {
+  type: "Catalog",
+  names: ["sales", "revenue", "finance"],
+  objects: (service) => service.catalogs,
+  fill: (service, fullName, label) => addTable(service, `${fullName}.default`, label),
+} satisfies Blueprint;
+
+const role = (label: string | number) => `arn:aws:iam::123456789012:role/role-${label}`;
+const credential = {
+  variant: (index: number) => ({ awsIamRole: { roleArn: role(index) } }),
+  byHand: (label: string) => ({ aws_iam_role: { role_arn: role(label) } }),
+};
+
+export const PRINCIPALS = ["analysts", "engineers"];
+
+const grantsOn = (parent: string) =>
+  ({
+    type: "Grants",
+    names: PRINCIPALS,
+    parent,
+    fromParent: (outputs) => ({ [parent]: fullNameIn(outputs) }),
+    pairOf: (principal, variant) => ({ principal, privilege: ["SELECT", "MODIFY", "ALL_PRIVILEGES"][variant] ?? "" }),
+  }) satisfies Blueprint;
+
+export const fullNameIn = ({ catalogName, schemaName, name }: Args): string =>
+  _.compact([catalogName, schemaName, name]).join(".");
+
 export const BLUEPRINTS = {
-  catalog: {
-    type: "Catalog",
-    names: ["sales", "revenue", "finance"],
-    objects: (service) => service.catalogs,
-    variant: rooted,
-    fill: (service, fullName, label) => addTable(service, `${fullName}.default`, label),
-  },
+  catalog: { ...catalog, variant: rooted },
   schema: {
     type: "Schema",
     names: ["raw", "bronze", "silver"],
@@ -74,6 +98,55 @@ export const BLUEPRINTS = {
     variant: (index, key) => (index === 0 ? {} : { storageLocation: `${LAKE}/models/${key}-${index}` }),
     fill: (service, fullName) => void service.registeredModels.get(fullName).addVersion(),
   },
+  catalogGrants: grantsOn("catalog"),
+  schemaGrants: grantsOn("schema"),
+  storageCredential: {
+    ...credential,
+    type: "StorageCredential",
+    names: ["reader", "writer", "loader"],
+    objects: (service) => service.storageCredentials,
+  },
+  serviceCredential: {
+    ...credential,
+    type: "ServiceCredential",
+    names: ["queue", "vault", "mailer"],
+    objects: (service) => service.serviceCredentials,
+  },
+  location: {
+    type: "ExternalLocation",
+    names: ["landing", "curated", "scratch"],
+    parent: "storageCredential",
+    objects: (service) => service.externalLocations,
+    fromParent: ({ name }) => ({ credentialName: name }),
+    variant: (index, key) => ({ url: `s3://${key}/${index}` }),
+    byHand: (label) => ({ url: `s3://${label}`, credential_name: "lake" }),
+  },
+  storedCatalog: { ...catalog, parent: "location", fromParent: ({ url }) => ({ storageRoot: url }) },
+  connection: {
+    type: "ExternalConnection",
+    names: ["shop", "crm", "billing"],
+    objects: (service) => service.connections,
+    variant: (index) => ({ connectionType: index === 1 ? "MYSQL" : "POSTGRESQL", options: { host: `db${index}.invalid` } }),
+    byHand: (label) => ({ connection_type: "POSTGRESQL", options: { host: `${label}.invalid` } }),
+  },
+  foreignCatalog: {
+    ...catalog,
+    parent: "connection",
+    fromParent: ({ name }) => ({ connectionName: name }),
+    variant: (index) => ({ options: { database: `db${index}` } }),
+  },
+  metastore: {
+    type: "Metastore",
+    names: ["ireland", "ohio", "tokyo"],
+    objects: (service) => service.metastores,
+    variant: (index, key) => ({ region: `region-${key}`, storageRoot: `s3://metastores/${index}` }),
+    byHand: (label) => ({ region: `region-${label}`, storage_root: "s3://metastores/0" }),
+    fill(service, name, label) {
+      service.setMetastore(service.metastores.get(name).id);
+      addTable(service, `${service.catalogs.add({ name: label }).name}.default`, label);
+      service.setMetastore(service.metastoreId ?? null);
+    },
+  },
 } satisfies Record<string, Blueprint>;
 
 export type BlueprintName = keyof typeof BLUEPRINTS;
@@ -84,6 +157,10 @@ export const blueprintOf = ({ kind }: { readonly kind: BlueprintName }): Bluepri
 export const CATALOG_THEMES = {
   catalogs: ["catalog", "catalog", "schema", "schema"],
   volumes: ["catalog", "schema", "schema", "volume", "model"],
+  grants: ["catalog", "schema", "schema", "schemaGrants", "schemaGrants", "catalogGrants"],
+  storage: ["storageCredential", "storageCredential", "location", "storedCatalog", "serviceCredential"],
+  connections: ["connection", "connection", "foreignCatalog"],
+  metastores: ["metastore", "metastore"],
 } satisfies Record<string, BlueprintName[]>;
 
 export type CatalogTheme = keyof typeof CATALOG_THEMES;

@@ -8,7 +8,8 @@ import { type Deletion, ownNameOf, type Sighting } from "./metastore.js";
 import { fullNameOf, goesBy, type Spec } from "./program.js";
 
 export const LAWS = {
-  ..._.omit(SHARED_LAWS, "removed"),
+  ...SHARED_LAWS,
+  intact: "what others granted stays",
   noLoss: "no table or file is lost unless the program set forceDestroy on what held it",
   ownOnly: "an object that the stack does not manage is never deleted, and is taken over only by adoption",
   knownName: "an object is not deleted under a name that is neither declared nor last seen",
@@ -44,8 +45,7 @@ function consentsToLoss(evidence: Evidence, stored: Stored): boolean {
 /** Its resource was removed, or has leave to be replaced. */
 function consentsToDelete(evidence: Evidence, stored: Stored): boolean {
   const spec = successorOf(evidence, stored);
-  if (!spec || stored.isCondemned) return true;
-  return spec.args.allowReplace === true || (blueprintOf(spec).lacks?.includes("allowReplace") ?? false);
+  return !spec || stored.isCondemned === true || spec.args.allowReplace === true;
 }
 
 /** A new resource, which this deploy covers, is to adopt the object of one that was removed. */
@@ -101,5 +101,6 @@ export function breaches(evidence: Evidence): [law: string, found: string[]][] {
     [LAWS.irreversible, names(unasked)],
     [LAWS.knownName, names(misnamed)],
     [LAWS.notDropped, names(dropped)],
+    [LAWS.intact, names(objectsAfter.filter(({ hasLostOthersGrant }) => hasLostOthersGrant()))],
   ];
 }

@@ -1,6 +1,6 @@
 import _ from "lodash";
 import type { Emulator, SecurableHandle } from "../../../../src/emulator/index.js";
-import { type Blueprint, BLUEPRINTS, CATALOG_THEMES, type CatalogTheme, LAKE } from "./blueprints.js";
+import { type Blueprint, BLUEPRINTS, CATALOG_THEMES, type CatalogTheme, LAKE, PRINCIPALS } from "./blueprints.js";
 import { pick } from "./edits.js";
 
 /** An object as it was at one moment. */
@@ -10,6 +10,7 @@ export interface Sighting {
   readonly fullName: string;
   /** The ids that a resource may have for it. */
   readonly ids: readonly string[];
+  readonly hasLostOthersGrant: () => boolean;
 }
 
 /** An object that one request deleted, with all the data that went with it. */
@@ -28,7 +29,10 @@ export interface Interference {
 
 /** The deployer owns what others make, so that it is never a lack of rights that saves an object. */
 const owner = "deployer@example.com";
-const BUILT_IN = /^main$|^lake$|\.(default|information_schema)$/;
+/** Others grant a privilege that no program does, to a principal that programs grant to as well. */
+const [SHARED = ""] = PRINCIPALS;
+const OTHERS_PRIVILEGE = "EXECUTE";
+const BUILT_IN = /^metastore-|^main$|^lake$|\.(default|information_schema)$/;
 
 export const ownNameOf = (fullName: string): string => fullName.replace(/.*\./, "");
 
@@ -39,6 +43,8 @@ const holds = (outer: Sighting, inner: Sighting) =>
 export class Metastore {
   private readonly blueprints: Blueprint[];
   private readonly ids = new Map<string, string[]>();
+  /** The ids of the objects on which others have granted a privilege. */
+  private readonly granted = new Set<string>();
   private labels = 0;
 
   constructor(
@@ -46,16 +52,20 @@ export class Metastore {
     theme: CatalogTheme,
   ) {
     this.blueprints = _.uniqBy(Object.values<Blueprint>(_.pick(BLUEPRINTS, CATALOG_THEMES[theme])), "type");
+    for (const name of PRINCIPALS) service.accountIdentities.addGroup(name);
     service.storageCredentials.add({ name: "lake", aws_iam_role: { role_arn: "arn:aws:iam::1:role/lake" } });
     service.externalLocations.add({ name: "lake", url: LAKE, credential_name: "lake", owner });
   }
 
   objects(): Sighting[] {
     return this.blueprints.flatMap((blueprint) =>
-      blueprint
-        .objects(this.service)
-        .list()
-        .map((handle) => ({ blueprint, handle, fullName: handle.name, ids: this.idsOf(handle) })),
+      (blueprint.objects?.(this.service).list() ?? []).map((handle) => ({
+        blueprint,
+        handle,
+        fullName: handle.name,
+        ids: this.idsOf(handle),
+        hasLostOthersGrant: () => this.granted.has(handle.id) && !handle.grants[SHARED]?.includes(OTHERS_PRIVILEGE),
+      })),
     );
   }
 
@@ -65,9 +75,22 @@ export class Metastore {
   }
 
   fill(bits: number): void {
-    this.custom().forEach(({ blueprint, fullName }, index) => {
-      if ((bits >> (index % 8)) & 1) blueprint.fill?.(this.service, fullName, `data${++this.labels}`);
+    this.custom().forEach(({ blueprint, fullName, handle }, index) => {
+      if (!((bits >> (index % 8)) & 1)) return;
+      blueprint.fill?.(this.service, fullName, `data${++this.labels}`);
+      if (!this.blueprints.some(({ pairOf }) => pairOf)) return;
+      handle.grant(SHARED, OTHERS_PRIVILEGE);
+      this.granted.add(handle.id);
     });
+  }
+
+  /** The grants that only a program can have made, as "object principal privilege". */
+  pairs(): string[] {
+    return this.custom().flatMap(({ fullName, handle }) =>
+      PRINCIPALS.flatMap((principal) =>
+        _.without(handle.grants[principal], OTHERS_PRIVILEGE).map((privilege) => `${fullName} ${principal} ${privilege}`),
+      ),
+    );
   }
 
   /** Gives the object that was renamed, if one was. */
@@ -84,8 +107,8 @@ export class Metastore {
     else if (verb !== "squat") handle.edit({ new_name: free });
     if (verb !== "rename") {
       const name = verb === "squat" ? free : ownNameOf(fullName);
-      const namesake = blueprint.objects(this.service).add({ ...fields, name, owner });
-      if (choice % 2 === 0) blueprint.fill?.(this.service, namesake.name, `data${++this.labels}`);
+      blueprint.objects?.(this.service).add({ ...fields, ...blueprint.byHand?.(`theirs${this.labels}`), name, owner });
+      if (choice % 2 === 0) blueprint.fill?.(this.service, fullName.replace(/[^.]*$/, name ?? ""), `data${++this.labels}`);
     }
     return verb === "rename" || verb === "displace" ? handle : undefined;
   }

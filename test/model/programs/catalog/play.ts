@@ -6,11 +6,11 @@ import { Violation } from "../../play.js";
 import type { Arrival } from "../program.js";
 import { inTrouble, KILLED, type Trouble } from "../trouble.js";
 import { ADVICE, type User } from "./advice.js";
-import { type Args, CATALOG_THEMES } from "./blueprints.js";
+import { type Args, blueprintOf, CATALOG_THEMES } from "./blueprints.js";
 import { added, edited, pick, without } from "./edits.js";
 import { breaches, LAWS } from "./laws.js";
 import { type Deletion, Metastore, ownNameOf } from "./metastore.js";
-import { argsOf, fullNameOf, goesBy, programOf, type Spec } from "./program.js";
+import { argsOf, fullNameOf, goesBy, pairsOf, programOf, type Spec } from "./program.js";
 import type { Deploy, Sequence } from "./sequence.js";
 
 const IN_TURN: Arrival[] = ["reached later"];
@@ -46,13 +46,15 @@ class Model {
   private names = 0;
   /** A kill, or someone else, may have left state behind the service. */
   private needsRefresh = false;
+  /** Nothing has happened yet that may rightly leave a grant to nobody. */
+  private isTidy = true;
   private renamedUnseen: string | undefined;
 
   constructor(
     private readonly service: Emulator,
     private readonly sequence: Sequence,
   ) {
-    this.stack = new DirectStack(service);
+    this.stack = new DirectStack(service, sequence.theme === "metastores" ? { env: service.accountEnv } : {});
     this.metastore = new Metastore(service, sequence.theme);
   }
 
@@ -66,6 +68,8 @@ class Model {
   }
 
   async act(deploy: Deploy): Promise<void> {
+    const [error] = this.results.at(-1)?.errors ?? [];
+    if (deploy.heedsError && error !== undefined) await this.followAdviceOf(error);
     this.metastore.fill(deploy.fills);
     if (deploy.interference) {
       this.renamedUnseen = this.metastore.interfere(deploy.interference)?.id;
@@ -107,7 +111,9 @@ class Model {
     return false;
   }
 
-  private userOf(name: string): User {
+  private userOf(named: string): User {
+    // An error may use the name that the resource had before it took an alias.
+    const name = [...this.lastDeclared.values()].findLast((each) => goesBy(each, named))?.name ?? named;
     const spec = () => this.specs.find((each) => goesBy(each, name));
     return {
       edit: (change) => {
@@ -120,22 +126,33 @@ class Model {
         if (found) await this.deploy(without(this.specs, found));
       },
       refresh: () => void (this.needsRefresh = true),
-      forgetLeftOvers: () => _.remove(this.stack.state, { name, isCondemned: true }).length > 0,
+      renameByHand: () => {
+        const found = spec();
+        const stored = found && this.storedAs(found);
+        if (!stored || _.some(this.metastore.objects(), { fullName: found.objectName })) return false;
+        this.metastore.find(stored)?.handle.edit({ new_name: found.objectName });
+        this.needsRefresh = true;
+        return true;
+      },
+      forgetLeftOvers: () => {
+        const leftOvers = _.remove(this.stack.state, { name: named, isCondemned: true });
+        return leftOvers.length > 0;
+      },
     };
   }
 
   private async redeploy(declared: Spec | undefined, name: string, args: Args): Promise<void> {
-    const spec = declared ?? (this.lastDeclared.get(name) as Spec);
-    const stored = this.storedAs(spec);
+    const spec = declared ?? this.lastDeclared.get(name);
+    const stored = spec && this.storedAs(spec);
     const live = stored && this.metastore.find(stored);
     if (!live) return;
-    const { catalog_name: catalogName, schema_name: schemaName } = live.handle.fields;
-    const deployed = _.omitBy(stored.inputs, (_value, field) => /^__|^fullName$|^workspace$/.test(field));
+    const links = _.pick(live.handle.fields, "catalog_name", "schema_name", "credential_name", "connection_name");
+    const deployed = _.omitBy(stored.inputs, (_value, field) => /^__|^fullName$|^workspace$|^account$/.test(field));
     const alone: Spec = {
       ...spec,
       parent: undefined,
-      variant: 0,
-      args: { ...deployed, ..._.pickBy({ catalogName, schemaName }), name: ownNameOf(live.fullName), ...args },
+      isLiteral: true,
+      args: { ...deployed, ..._.mapKeys(links, (_name, field) => _.camelCase(field)), name: ownNameOf(live.fullName), ...args },
       options: _.pick(spec.options, "aliases"),
     };
     await this.deploy([alone], { flags: { target: [spec.name] } });
@@ -173,7 +190,12 @@ class Model {
     this.needsRefresh = result.errors.includes(KILLED) || (this.needsRefresh && !(flags.refresh && isClean));
     if (result.errors.length === 0)
       this.demand(LAWS.oneManager, _.difference(this.doubled(), flags.target ? doubledBefore : []));
-    if (isClean && !this.needsRefresh) this.demand(LAWS.exists, this.missing(specs));
+    this.isTidy &&= !result.errors.includes(KILLED) && !_.some(specs, "options.retainOnDelete");
+    this.isTidy &&= !result.warnings.some((warning) => warning.endsWith("Revoke them by hand."));
+    if (isClean && !this.needsRefresh) {
+      this.demand(LAWS.exists, this.missing(specs));
+      if (this.isTidy) this.demand(LAWS.removed, _.difference(metastore.pairs(), pairsOf(specs)));
+    }
     return result;
   }
 
@@ -185,17 +207,20 @@ class Model {
     }
   }
 
-  /** The declared names at which there is no object, or another than the one in state. */
+  /** The declared names at which there is no object, or another than the one in state, and the grants that do not hold. */
   private missing(specs: readonly Spec[]): string[] {
-    return specs.flatMap((spec) => {
+    const objects = specs.flatMap((spec) => {
       const [stored, fullName] = [this.storedAs(spec), fullNameOf(specs, spec)];
-      return stored && this.metastore.find(stored)?.fullName === fullName ? [] : fullName;
+      const isThere = stored && this.metastore.find(stored)?.fullName === fullName;
+      return isThere || !blueprintOf(spec).objects ? [] : fullName;
     });
+    return [...objects, ..._.difference(pairsOf(specs), this.metastore.pairs())];
   }
 
   private doubled(): string[] {
     const managers = this.stack.state.filter((stored) => !stored.isCondemned && !stored.isPendingReplacement);
-    const declared = managers.filter(({ name }) => this.specs.some((spec) => goesBy(spec, name)));
+    const owners = this.specs.filter((spec) => blueprintOf(spec).objects);
+    const declared = managers.filter(({ name }) => owners.some((spec) => goesBy(spec, name)));
     const counts = _.countBy(declared, ({ type, id }) => `${type} ${id}`);
     return Object.keys(_.pickBy(counts, (count) => count > 1));
   }

@@ -2,7 +2,7 @@ import _ from "lodash";
 import { UNKNOWN } from "../../../../src/diff/index.js";
 import type { Declared, Program, ResourceOptions } from "../../../direct/index.js";
 import type { Arrival } from "../program.js";
-import { type Args, type BlueprintName, blueprintOf } from "./blueprints.js";
+import { type Args, type BlueprintName, blueprintOf, fullNameIn } from "./blueprints.js";
 
 /** One resource of a small program. */
 export interface Spec {
@@ -17,6 +17,8 @@ export interface Spec {
   /** It is given its parent as a resource, as text with `dependsOn`, or as text alone. */
   readonly link: "resource" | "dependsOn" | "text";
   readonly args: Args;
+  /** `args` is all that it declares. */
+  readonly isLiteral?: true;
   readonly options: Pick<ResourceOptions, "retainOnDelete" | "deleteBeforeReplace" | "replacementTrigger" | "aliases">;
 }
 
@@ -26,23 +28,29 @@ export const goesBy = ({ name, options }: Spec, stored: string): boolean =>
   name === stored || (options.aliases ?? []).includes(stored);
 
 export function argsOf(specs: readonly Spec[], spec: Spec): Args {
+  if (spec.isLiteral) return spec.args;
   const [blueprint, parent] = [blueprintOf(spec), parentOf(specs, spec)];
-  return {
-    name: spec.objectName,
-    ...blueprint.variant?.(spec.variant, spec.key),
-    ...(parent && blueprint.fromParent?.(argsOf(specs, parent), spec.key)),
-    ..._.omit(spec.args, blueprint.lacks ?? []),
-  };
+  const inherited = parent && blueprint.fromParent?.(argsOf(specs, parent));
+  const pair = blueprint.pairOf?.(spec.objectName, spec.variant);
+  if (pair) return { ...inherited, grants: [{ principal: pair.principal, privileges: [pair.privilege] }] };
+  // A metastore has no comment.
+  const args = _.omit(spec.args, spec.kind === "metastore" ? "comment" : []);
+  return { name: spec.objectName, ...blueprint.variant?.(spec.variant, spec.key), ...inherited, ...args };
 }
-
-export const fullNameIn = ({ catalogName, schemaName, name }: Args): string =>
-  _.compact([catalogName, schemaName, name]).join(".");
 
 export const fullNameOf = (specs: readonly Spec[], spec: Spec): string => fullNameIn(argsOf(specs, spec));
 
+/** The declared grants, as "object principal privilege". */
+export function pairsOf(specs: readonly Spec[]): string[] {
+  return specs.flatMap((spec) => {
+    const [pair, parent] = [blueprintOf(spec).pairOf?.(spec.objectName, spec.variant), parentOf(specs, spec)];
+    return pair && parent ? `${fullNameOf(specs, parent)} ${pair.principal} ${pair.privilege}` : [];
+  });
+}
+
 /** Every parent is there, and no object is declared twice. */
 export function isValid(specs: readonly Spec[]): boolean {
-  const objects = specs.map((spec) => `${blueprintOf(spec).type} ${fullNameOf(specs, spec)}`);
+  const objects = specs.filter((spec) => blueprintOf(spec).objects).map((spec) => `${blueprintOf(spec).type} ${fullNameOf(specs, spec)}`);
   const hasParents = specs.every((spec) => parentOf(specs, spec)?.kind === blueprintOf(spec).parent);
   return hasParents && _.uniq(objects).length === objects.length;
 }
@@ -67,10 +75,10 @@ export function programOf(specs: readonly Spec[], arrivals: readonly Arrival[]):
       const args = argsOf(specs, spec);
       const inputsFrom: Record<string, Promise<unknown>> = {};
       if (parent && spec.link === "resource") {
-        // After a failure the engine does not reach the resource, so its arguments no longer matter.
-        const given = parent.then((outputs) => blueprint.fromParent?.(outputs, spec.key), _.noop);
-        for (const field of Object.keys(blueprint.fromParent?.({}, spec.key) ?? {})) {
-          args[field] = given.then((all) => (all && isKnown(all[field]) ? all[field] : UNKNOWN));
+        // A resource that failed has no outputs, and so what is made of them is not known.
+        const given = parent.then((outputs) => (outputs.name ? blueprint.fromParent?.(outputs) : undefined), _.noop);
+        for (const field of Object.keys(blueprint.fromParent?.({}) ?? {})) {
+          args[field] = given.then((all) => all?.[field] ?? UNKNOWN);
           inputsFrom[field] = parent;
         }
       }
@@ -83,6 +91,3 @@ export function programOf(specs: readonly Spec[], arrivals: readonly Arrival[]):
     await Promise.all(declared.values());
   };
 }
-
-/** A resource that failed has no outputs, and so what is made of them is not known. */
-const isKnown = (value: unknown) => !new RegExp(`undefined|${UNKNOWN}`).test(String(value));

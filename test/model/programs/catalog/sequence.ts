@@ -7,6 +7,8 @@ import { type Edit, VERBS } from "./edits.js";
 import type { Interference } from "./metastore.js";
 
 export interface Deploy extends Omit<PlainDeploy, "edits"> {
+  /** The user first does what the last error said, so that one fault does not stop every deploy at the same point. */
+  readonly heedsError: boolean;
   readonly edits: readonly Edit[];
   /** Each bit says whether others first put data into one of the objects. */
   readonly fills: number;
@@ -29,13 +31,14 @@ const SWITCHES: SwitchName[] = [
   "defaultSchemaIsNotContent",
 ];
 
-const verbs = [...Object.keys(VERBS), "rename", "rename", "remove", "forceDestroy"] as Edit["verb"][];
+const verbs = [...Object.keys(VERBS), "rename", "rename", "remove", "forceDestroy", "renameInPulumi"] as Edit["verb"][];
 const edit = plain<Edit>({ verb: fc.constantFrom(...verbs), picks: fc.tuple(small, small, small) });
 const interference = plain<Interference>({
   verb: fc.constantFrom("rename", "displace", "remake", "squat"),
   picks: fc.tuple(small, small),
 });
 const deploy = plain<Deploy>({
+  heedsError: fc.boolean(),
   edits: fc.array(edit, { maxLength: 3 }),
   fills: fc.nat(255),
   interference: rarely(5, interference),
