@@ -99,12 +99,13 @@ function followedTies<Args extends SecurableArgs>(
   if (stale.length === 0) return {};
 
   const fields = step.fields(stale.map((field) => ({ path: [field] })));
-  const now = PARENTS.includes(stale[0] ?? "") ? `in ${parentNameOf(object.full_name)}` : "tied to another object";
+  const isParent = PARENTS.includes(stale[0] ?? "");
+  const now = isParent ? `in ${parentNameOf(object.full_name)}` : "tied to another object";
   if (stale.some((field) => differs(field, member(step.applied as Value, field)))) {
     throw new Refusal(
       `is ${now}, and cannot move to what ${fields} now names, so nothing was written. If that was renamed, deploy ` +
         `its rename first: pass the resource, or list it in dependsOn. To make a new ${kind.noun} there, declare one ` +
-        `under another Pulumi name.`,
+        `under another Pulumi name${isParent ? "" : ", and with another name"}.`,
     );
   }
   step.warn(`is now ${now}: what ${fields} names has been renamed. Declare the new name, or rename that back.`);
