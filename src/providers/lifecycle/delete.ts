@@ -1,4 +1,4 @@
-import { holdsUnknown, type JsonObject } from "../../diff";
+import { holdsUnknown, type JsonObject, stableText } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
 import { listed, nameOf } from "../../resources/core";
 import type { Registration } from "./deployment";
@@ -77,18 +77,28 @@ function isDeclared(op: Operation, id: string, except: string | undefined): bool
 function refuseBeforeHandover(op: Operation, id: string): void {
   const { deployment, handler, ownership } = op;
   const { definition } = handler;
-  const name = handler.find && nameOf(definition, op.wanted);
   for (const other of toCreate(deployment).values()) {
     const mayMeet = definition.hasGlobalIds ?? (holdsUnknown(other.place) || isSamePlace(other.place, op.place));
     if (other.handler !== handler || !mayMeet) continue;
     // What has a global id is imported by the name that it declares.
     const imported = definition.hasGlobalIds ? undefined : other.declaration.notes.import;
-    if (imported === undefined ? name !== nameOf(definition, other.wanted) : !isSameId(op, id, imported)) continue;
+    if (imported === undefined ? !mayHaveSameName(op, other) : !isSameId(op, id, imported)) continue;
     throw new Refusal(
       `was not deleted, as ${other.subject} declares the same object (${ownership.keyOf(id)}) and has not taken it over. ` +
         `Fix what stopped that resource, and deploy again. If this is a forced replacement, make it in a deploy of its own.`,
     );
   }
+}
+
+function mayHaveSameName({ handler, wanted, state }: Operation, other: Operation): boolean {
+  const { definition } = handler;
+  if (!handler.find) return false;
+  if (!definition.hasGlobalIds) return nameOf(definition, wanted) === nameOf(definition, other.wanted);
+  // The names of its parents tell nothing: they may have been renamed, and are unknown after a parent's step has failed.
+  const { nameField = "" } = definition;
+  const [stored, declared] = [wanted, other.wanted].map((args) => stableText(args[nameField]).toLowerCase());
+  const isRenamed = state?.drift.some(({ path }) => path === nameField) ?? false;
+  return stored === declared || isRenamed || holdsUnknown(other.wanted[nameField]);
 }
 
 function refuseWhileHolding(op: Operation): void {
