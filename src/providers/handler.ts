@@ -167,6 +167,8 @@ export interface CreateStep<Args, Api> extends Step<Args, Api> {
 export interface DeleteStep<Args, Api> extends Step<Args, Api> {
   /** What the program now declares for the resource, if the delete is part of a replacement. `args` is what was deployed. */
   readonly successor?: Args;
+  /** For an object with a global id: throws if a resource of the program lies in what has these fields, as they are live. */
+  refuseWhileNamed(fields: JsonObject): void;
 }
 
 export interface UpdateStep<Args, Api, Raw> extends Step<Args, Api> {

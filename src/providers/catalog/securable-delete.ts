@@ -22,6 +22,7 @@ export async function deleteSecurable<Args extends SecurableArgs>(
   const declaredName = fullNameOf(step.declared);
   const object = await locate(api, type.kind, lineage, { declaredName });
   if (!object) return;
+  step.refuseWhileNamed({ fullName: object.full_name });
   if (!hasExpectedName(api, lineage, declaredName, object)) {
     throw new Refusal(
       `was not deleted, as someone has renamed it to ${object.full_name}, perhaps to keep it. To delete it all the ` +

@@ -1,6 +1,6 @@
 import { holdsUnknown, type JsonObject, stableText } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
-import { listed, nameOf } from "../../resources/core";
+import { addressesOf, listed, nameOf } from "../../resources/core";
 import type { Registration } from "./deployment";
 import { Refusal } from "./failure";
 import { storedAddresses } from "./holding";
@@ -18,9 +18,11 @@ export async function remove(op: Operation, id: string): Promise<void> {
   try {
     if (!successor) refuseBeforeHandover(op, id);
     if (isDeclared(op, id, successor?.urn) || successor?.ownership.managerInStack(id) !== undefined) return;
-    if (!successor && !deployment.deletedFirst.has(id)) refuseWhileHolding(op);
+    const isRemoved = !successor && !deployment.deletedFirst.has(id);
+    // The stored name of an object with a global id may be another's by now, so its handler asks once it has found it.
+    if (isRemoved && !op.handler.definition.hasGlobalIds) refuseWhileHolding(op, storedAddresses(op));
     refuseWhileClaimsAreUnknown(op);
-    const removal = deleteObject(op, id, successor?.urn);
+    const removal = deleteObject(op, id, successor?.urn, isRemoved);
     const share = ownership.share();
     await (share ? deployment.claims.whileRemoving(share.parent, removal) : removal);
     deployment.deleted.add(op.urn);
@@ -31,8 +33,16 @@ export async function remove(op: Operation, id: string): Promise<void> {
   }
 }
 
-async function deleteObject(op: Operation, id: string, successorUrn: string | undefined): Promise<void> {
-  const step = { ...op.step("delete", successorUrn ?? ""), successor: declaredNow(op) };
+async function deleteObject(
+  op: Operation,
+  id: string,
+  successorUrn: string | undefined,
+  isRemoved: boolean,
+): Promise<void> {
+  const refuseWhileNamed = (fields: JsonObject): void => {
+    if (isRemoved) refuseWhileHolding(op, addressesOf(op.handler.definition.type, fields));
+  };
+  const step = { ...op.step("delete", successorUrn ?? ""), successor: declaredNow(op), refuseWhileNamed };
   try {
     await op.handler.delete(step, id);
   } catch (error) {
@@ -101,9 +111,8 @@ function mayHaveSameName({ handler, wanted, state }: Operation, other: Operation
   return stored === declared || isRenamed || holdsUnknown(other.wanted[nameField]);
 }
 
-function refuseWhileHolding(op: Operation): void {
-  const child =
-    op.handler.definition.holds?.staysWhileNamed && op.deployment.holders.childOf(op.place, storedAddresses(op));
+function refuseWhileHolding(op: Operation, addresses: readonly string[]): void {
+  const child = op.handler.definition.holds?.staysWhileNamed && op.deployment.holders.childOf(op.place, addresses);
   if (child) {
     throw new Refusal(
       `was not deleted, as ${child} still names it and would be lost with it. Remove or change that resource too, ` +
