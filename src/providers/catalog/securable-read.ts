@@ -1,8 +1,10 @@
 import pick from "lodash/pick";
+import upperFirst from "lodash/upperFirst";
 import { bindingsOf } from "../../api/catalog/bindings";
 import { parentNameOf } from "../../api/catalog/kinds";
-import { idOf, type Lineage, lineageOf, locate } from "../../api/catalog/lineage";
-import type { Securable } from "../../api/catalog/unity-catalog";
+import { identityOf, idOf, type Lineage, lineageOf, locate } from "../../api/catalog/lineage";
+import { isForbidden, type Securable } from "../../api/catalog/unity-catalog";
+import { unlessMissing } from "../../api/missing";
 import { compact, isSame, type JsonObject, member, reconcile, type Value } from "../../diff";
 import { fullNameOf } from "../../resources/catalog/securable";
 import { fromWire } from "../../resources/core";
@@ -27,6 +29,7 @@ export async function readSecurable<Args extends SecurableArgs>(
   if (!found) return undefined;
 
   const { object } = found;
+  await refuseOtherParent(type, step, object);
   const needsBindings = step.concerns("workspaceBindings");
   const workspaceBindings = needsBindings ? await bindingsOf(step.api.http, type.kind, object.full_name) : undefined;
   const shown = compact({ ...valueOf(type, step, object), workspaceBindings: workspaceBindings as unknown as Value });
@@ -81,6 +84,25 @@ async function byDeclaredName<Args extends SecurableArgs>(
   const object = await api.get(kind, fullNameOf(declared));
   const lineage = object && (await lineageOf(api, kind, object));
   return object && lineage && idOf(lineage) === id ? { object, lineage } : undefined;
+}
+
+/** A parent's name can pass from one resource to another. The program then asks for a move, though no argument shows it. */
+async function refuseOtherParent<Args extends SecurableArgs>(
+  { kind }: SecurableType<Args>,
+  step: SecurableStep<Args>,
+  object: Securable,
+): Promise<void> {
+  const [declared, live] = [fullNameOf(step.declared), object.full_name].map(parentNameOf) as [string, string];
+  const isUnchanged = declared === parentNameOf(fullNameOf((step.applied ?? {}) as JsonObject));
+  if (step.phase !== "update" || !kind.parent || declared === live || !isUnchanged) return;
+  const parent = await unlessMissing(isForbidden, step.api.getParent(kind.parent, declared));
+  if (!parent) return;
+  const { id } = identityOf(kind.parent, (await step.api.metastore()).metastoreId, parent);
+  if (!step.isClaimed(upperFirst(kind.parent.noun), id)) return;
+  throw new Refusal(
+    `is in ${live}, and cannot move to ${declared}, which is now another resource's, so nothing was written. To leave ` +
+      `it where it is, declare that parent. To make a new ${kind.noun} there, declare one under another Pulumi name.`,
+  );
 }
 
 /**
