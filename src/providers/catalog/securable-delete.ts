@@ -7,6 +7,7 @@ import type { DeleteStep } from "../handler";
 import { mayDeleteContents } from "../force-destroy";
 import { Refusal } from "../lifecycle/failure";
 import { isRefusedAsItIs, some, visibleDependents } from "./securable-refusals";
+import { deleteByName } from "./delete-by-name";
 import { type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
 
 type Step<Args> = DeleteStep<Args, UnityCatalog>;
@@ -118,7 +119,7 @@ function remove<Args extends SecurableArgs>(
   { full_name: name }: Securable,
   force: boolean,
 ): Promise<void> {
-  return api.siblings(kind, name).remove(name, force ? { force } : undefined);
+  return deleteByName(api.http, kind, name, force);
 }
 
 function notEmpty<Args extends SecurableArgs>({ args, successor }: Step<Args>, reason: string): Refusal {

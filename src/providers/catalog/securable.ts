@@ -5,6 +5,7 @@ import { fullNameOf } from "../../resources/catalog/securable";
 import type { Handler, Scope } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
+import { untilDeleted } from "./delete-by-name";
 import { explainingRights } from "./rights";
 import { createSecurable } from "./securable-create";
 import { deleteSecurable } from "./securable-delete";
@@ -55,6 +56,6 @@ export function securableHandler<Args extends SecurableArgs>(
     read: (step, id) => explainingRights(step, () => readSecurable(type, step, id)),
     create: (step) => explainingRights(step, () => createSecurable(type, step)),
     update: (step) => explainingRights(step, () => updateSecurable(type, step)),
-    delete: (step) => explainingRights(step, () => deleteSecurable(type, step)),
+    delete: (step) => explainingRights(step, () => untilDeleted(step.runtime, () => deleteSecurable(type, step))),
   };
 }
