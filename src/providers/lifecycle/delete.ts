@@ -51,10 +51,12 @@ async function deleteObject(
 }
 
 /** What the program declares for the resource whose object is being deleted. It has none if the resource was removed. */
-function declaredNow({ deployment: { registrations }, urn }: Operation): JsonObject | undefined {
-  const aliased = (): Registration | undefined =>
-    [...registrations.values()].find(({ before }) => before?.state.notes.urn === urn);
-  return (registrations.get(urn) ?? aliased())?.wanted;
+function declaredNow({ deployment: { registrations }, urn, id = "", handler }: Operation): JsonObject | undefined {
+  // An object that a replacement left behind keeps the URN that it had, while the resource may take others through aliases.
+  const isHeir = ({ before }: Registration): boolean =>
+    before?.state.notes.urn === urn ||
+    (handler.definition.hasGlobalIds === true && !!before?.state.predecessors.includes(id));
+  return (registrations.get(urn) ?? [...registrations.values()].find(isHeir))?.wanted;
 }
 
 /** The resource that is replacing this object, has passed the guards, and waits for the delete to make the new one. */
