@@ -45,7 +45,10 @@ export const labelOfTheme = (theme: AnyTheme): string => `Programs of ${theme}`;
 export class Search<S = Sequence> {
   readonly tally = { sequences: 0, operations: 0, failedOperations: 0, requests: 0 };
 
-  private constructor(private readonly game: Game<S>) {}
+  private constructor(
+    private readonly game: Game<S>,
+    private readonly shrinks = true,
+  ) {}
 
   static async start(subject: Subject, all: readonly Subject[]): Promise<Search> {
     const start = () => startEmulator({ clock: "manual", cloud: subject.cloud, metastore: subject.needsMetastore });
@@ -60,24 +63,30 @@ export class Search<S = Sequence> {
     });
   }
 
-  static async ofPrograms(theme: AnyTheme): Promise<Search<unknown>> {
+  static async ofPrograms(theme: AnyTheme, { shrinks = true } = {}): Promise<Search<unknown>> {
     const service = await startEmulator({ clock: "manual", metastore: isOfCatalog(theme) });
     if (isOfCatalog(theme)) {
-      return new Search({
-        label: labelOfTheme(theme),
-        sequences: catalogSequences(theme),
-        services: [service],
-        play: (sequence) => playCatalog(service, sequence),
-        setting: withSwitches,
-      });
+      return new Search(
+        {
+          label: labelOfTheme(theme),
+          sequences: catalogSequences(theme),
+          services: [service],
+          play: (sequence) => playCatalog(service, sequence),
+          setting: withSwitches,
+        },
+        shrinks,
+      );
     }
-    return new Search({
-      label: labelOfTheme(theme),
-      sequences: programSequences(theme),
-      services: [service],
-      play: (sequence) => playProgram(service, sequence),
-      setting: ({ ignoresCase }) => `in a workspace that ${ignoresCase ? "ignores" : "minds"} the case of paths`,
-    });
+    return new Search(
+      {
+        label: labelOfTheme(theme),
+        sequences: programSequences(theme),
+        services: [service],
+        play: (sequence) => playProgram(service, sequence),
+        setting: ({ ignoresCase }) => `in a workspace that ${ignoresCase ? "ignores" : "minds"} the case of paths`,
+      },
+      shrinks,
+    );
   }
 
   async try(seed: number): Promise<Failure<S> | undefined> {
@@ -96,7 +105,12 @@ export class Search<S = Sequence> {
         if ((law ??= lawOf(error)) === lawOf(error)) throw error;
       }
     });
-    const { counterexample, errorInstance: error } = await fc.check(property, { seed, numRuns: 1, unbiased: true });
+    const { counterexample, errorInstance: error } = await fc.check(property, {
+      seed,
+      numRuns: 1,
+      unbiased: true,
+      endOnFailure: !this.shrinks,
+    });
     if (!counterexample) return undefined;
 
     const [sequence] = counterexample;
@@ -108,12 +122,12 @@ export class Search<S = Sequence> {
     return { law: lawOf(error), sequence, report };
   }
 
-  /** Tries the seeds in turn, and then closes the search. */
-  async firstFailure(seeds: readonly number[]): Promise<Failure<S> | undefined> {
+  /** Tries the seeds in turn until any law breaks, or the given one, and then closes the search. */
+  async firstFailure(seeds: readonly number[], law?: string): Promise<Failure<S> | undefined> {
     try {
       for (const seed of seeds) {
         const failure = await this.try(seed);
-        if (failure) return failure;
+        if (failure && failure.law === (law ?? failure.law)) return failure;
       }
       return undefined;
     } finally {

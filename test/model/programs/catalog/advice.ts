@@ -10,7 +10,7 @@ export interface User {
   edit(change: (specs: readonly Spec[], spec: Spec, unusedName: string) => readonly Spec[]): void;
   /** Deploys that resource alone, declared as its object now is, with these arguments. */
   redeploy(args: Args): Promise<void>;
-  /** Deploys once without the resource. */
+  /** Deploys once without one of the resources that manage its object: the one on which least depends. */
   leaveOut(): Promise<void>;
   refresh(): void;
   /** Gives the object its declared name. It gives `false` if that is taken. */
@@ -45,7 +45,10 @@ export const ADVICE: [RegExp, (user: User) => unknown][] = [
   ],
   [/set ifExists: "adopt"/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { ifExists: "adopt" }))],
   [/rename it in the account console/, (user) => user.renameByHand()],
-  [/is taken\. (To swap|Free it)|in the account console|Pick a free one|Declare what it has, or another name|Declare it once/, takeAnotherName],
+  [
+    /is taken\. (To swap|Free it)|in the account console|Pick a free one|Declare what it has, or another name|Declare it once/,
+    takeAnotherName,
+  ],
   [
     /declare one under another Pulumi name, and with another name/,
     (user) => user.edit((specs, spec, name) => renamedInPulumi(specs, spec, name, { objectName: name })),
@@ -53,5 +56,8 @@ export const ADVICE: [RegExp, (user: User) => unknown][] = [
   [/declare one under another Pulumi name/, (user) => user.edit(renamedInPulumi)],
   [/Take one of them out of the program/, (user) => user.leaveOut()],
   // The service's own refusal of an external volume whose path another one has, or of a second metastore in a region.
-  [/overlaps with|one metastore in a region|may take no second one/, (user) => user.edit((specs, spec, key) => changed(specs, spec, { key }))],
+  [
+    /overlaps with|one metastore in a region|may take no second one/,
+    (user) => user.edit((specs, spec, key) => changed(specs, spec, { key })),
+  ],
 ];

@@ -126,7 +126,10 @@ export const BLUEPRINTS = {
     type: "ExternalConnection",
     names: ["shop", "crm", "billing"],
     objects: (service) => service.connections,
-    variant: (index) => ({ connectionType: index === 1 ? "MYSQL" : "POSTGRESQL", options: { host: `db${index}.invalid` } }),
+    variant: (index) => ({
+      connectionType: index === 1 ? "MYSQL" : "POSTGRESQL",
+      options: { host: `db${index}.invalid` },
+    }),
     byHand: (label) => ({ connection_type: "POSTGRESQL", options: { host: `${label}.invalid` } }),
   },
   foreignCatalog: {

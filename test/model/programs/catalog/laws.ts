@@ -88,7 +88,9 @@ export function breaches(evidence: Evidence): [law: string, found: string[]][] {
   );
   const misnamed = deletions
     .filter(({ handle }) => handle.id === evidence.renamedUnseen)
-    .filter(noManager(({ inputs, outputs }, { fullName }) => [inputs.name, outputs.name].includes(ownNameOf(fullName))));
+    .filter(
+      noManager(({ inputs, outputs }, { fullName }) => [inputs.name, outputs.name].includes(ownNameOf(fullName))),
+    );
   const dropped = objectsAfter.filter((object) => {
     const managers = managersOf(before, object);
     return managers.length > 0 && !_.some(managers, "isRetained") && managersOf(after, object).length === 0;

@@ -19,11 +19,11 @@ export interface Deletion extends Sighting {
 }
 
 /**
- * Someone else renames an object; renames it and makes another in its place; deletes it and makes another; or makes one
- * beside it, under a name that the program may want.
+ * Someone else renames an object; renames it and makes another in its place; deletes it and makes another; makes one
+ * beside it, under a name that the program may want; or waits to take the name of the next object that a deploy deletes.
  */
 export interface Interference {
-  readonly verb: "rename" | "displace" | "remake" | "squat";
+  readonly verb: "rename" | "displace" | "remake" | "squat" | "pounce";
   readonly picks: readonly [number, number];
 }
 
@@ -46,6 +46,7 @@ export class Metastore {
   /** The ids of the objects on which others have granted a privilege. */
   private readonly granted = new Set<string>();
   private labels = 0;
+  private pounces = false;
 
   constructor(
     private readonly service: Emulator,
@@ -88,7 +89,9 @@ export class Metastore {
   pairs(): string[] {
     return this.custom().flatMap(({ fullName, handle }) =>
       PRINCIPALS.flatMap((principal) =>
-        _.without(handle.grants[principal], OTHERS_PRIVILEGE).map((privilege) => `${fullName} ${principal} ${privilege}`),
+        _.without(handle.grants[principal], OTHERS_PRIVILEGE).map(
+          (privilege) => `${fullName} ${principal} ${privilege}`,
+        ),
       ),
     );
   }
@@ -96,20 +99,17 @@ export class Metastore {
   /** Gives the object that was renamed, if one was. */
   interfere({ verb, picks: [which, choice] }: Interference): SecurableHandle | undefined {
     const victim = pick(this.custom(), which);
-    if (!victim) return undefined;
+    this.pounces = verb === "pounce";
+    if (!victim || this.pounces) return undefined;
     const { blueprint, handle, fullName } = victim;
     const taken = this.objects().map((each) => each.fullName);
     const isFree = (name: string) => !taken.includes(fullName.replace(/[^.]*$/, name));
     const free = pick([...blueprint.names, `theirs${++this.labels}`].filter(isFree), choice);
-    const fields = _.pick(handle.fields, "catalog_name", "schema_name");
 
     if (verb === "remake") handle.delete();
     else if (verb !== "squat") handle.edit({ new_name: free });
-    if (verb !== "rename") {
-      const name = verb === "squat" ? free : ownNameOf(fullName);
-      blueprint.objects?.(this.service).add({ ...fields, ...blueprint.byHand?.(`theirs${this.labels}`), name, owner });
-      if (choice % 2 === 0) blueprint.fill?.(this.service, fullName.replace(/[^.]*$/, name ?? ""), `data${++this.labels}`);
-    }
+    const name = verb === "squat" ? free : ownNameOf(fullName);
+    if (verb !== "rename") this.addBeside(victim, name ?? "", choice % 2 === 0);
     return verb === "rename" || verb === "displace" ? handle : undefined;
   }
 
@@ -126,6 +126,12 @@ export class Metastore {
       if (lost.length > 0 && outermost.length === 0) throw new Error(`Lost with no object: ${lost.join(", ")}`);
       deletions.push(...outermost.map((each) => ({ ...each, lost })));
       [seen, lostBefore] = [now, lostBefore + lost.length];
+      const prey = this.pounces ? outermost.find(({ fullName }) => !BUILT_IN.test(fullName)) : undefined;
+      if (prey) {
+        this.pounces = false;
+        this.addBeside(prey, ownNameOf(prey.fullName), true);
+        seen = this.objects();
+      }
       return deletions;
     };
     service.inject({ path: /./, write: true, times: Infinity, fault: { before: look, after: look } });
@@ -135,6 +141,13 @@ export class Metastore {
   /** All but those that the service made, and those that every sequence starts with. */
   custom(): Sighting[] {
     return this.objects().filter(({ fullName }) => !BUILT_IN.test(fullName));
+  }
+
+  private addBeside({ blueprint, handle, fullName }: Sighting, name: string, isFilled: boolean): void {
+    const label = `theirs${++this.labels}`;
+    const parents = _.pick(handle.fields, "catalog_name", "schema_name");
+    blueprint.objects?.(this.service).add({ ...parents, ...blueprint.byHand?.(label), name, owner });
+    if (isFilled) blueprint.fill?.(this.service, fullName.replace(/[^.]*$/, name), label);
   }
 
   private idsOf(handle: SecurableHandle): string[] {

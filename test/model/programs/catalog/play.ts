@@ -10,7 +10,7 @@ import { type Args, blueprintOf, CATALOG_THEMES } from "./blueprints.js";
 import { added, edited, pick, without } from "./edits.js";
 import { breaches, LAWS } from "./laws.js";
 import { type Deletion, Metastore, ownNameOf } from "./metastore.js";
-import { argsOf, fullNameOf, goesBy, pairsOf, programOf, type Spec } from "./program.js";
+import { argsOf, fullNameOf, goesBy, pairsOf, parentOf, programOf, type Spec } from "./program.js";
 import type { Deploy, Sequence } from "./sequence.js";
 
 const IN_TURN: Arrival[] = ["reached later"];
@@ -48,6 +48,7 @@ class Model {
   private needsRefresh = false;
   /** Nothing has happened yet that may rightly leave a grant to nobody. */
   private isTidy = true;
+  private hasStray = false;
   private renamedUnseen: string | undefined;
 
   constructor(
@@ -73,7 +74,7 @@ class Model {
     this.metastore.fill(deploy.fills);
     if (deploy.interference) {
       this.renamedUnseen = this.metastore.interfere(deploy.interference)?.id;
-      this.needsRefresh ||= deploy.interference.verb !== "squat";
+      this.needsRefresh ||= !["squat", "pounce"].includes(deploy.interference.verb);
       this.story.push(`others ${deploy.interference.verb}: ${this.liveNames()}`);
     }
     for (const edit of deploy.edits) this.specs = edited(this.specs, edit, this.newName(), this.sequence.theme);
@@ -122,8 +123,10 @@ class Model {
       },
       redeploy: (args) => this.redeploy(spec(), name, args),
       leaveOut: async () => {
-        const found = spec();
-        if (found) await this.deploy(without(this.specs, found));
+        const id = this.storedAs(spec())?.id;
+        const managers = this.specs.filter((each) => this.storedAs(each)?.id === id);
+        const programs = managers.map((each) => without(this.specs, each));
+        await this.deploy(_.maxBy(programs, "length") ?? this.specs);
       },
       refresh: () => void (this.needsRefresh = true),
       renameByHand: () => {
@@ -152,7 +155,12 @@ class Model {
       ...spec,
       parent: undefined,
       isLiteral: true,
-      args: { ...deployed, ..._.mapKeys(links, (_name, field) => _.camelCase(field)), name: ownNameOf(live.fullName), ...args },
+      args: {
+        ...deployed,
+        ..._.mapKeys(links, (_name, field) => _.camelCase(field)),
+        name: ownNameOf(live.fullName),
+        ...args,
+      },
       options: _.pick(spec.options, "aliases"),
     };
     await this.deploy([alone], { flags: { target: [spec.name] } });
@@ -180,23 +188,36 @@ class Model {
       objectsAfter: metastore.objects(),
       deletions: deletions(),
       halfForced: this.halfForced,
-      renamedUnseen: flags.refresh ? undefined : this.renamedUnseen,
+      // A metastore goes by its id alone, so the rule about names is not for it.
+      renamedUnseen: flags.refresh || this.sequence.theme === "metastores" ? undefined : this.renamedUnseen,
     };
     for (const [law, found] of breaches(evidence)) this.demand(law, found);
     this.noteHalfForced(specs, result);
+    this.hasStray ||= specs.some((spec) => this.isStray(specs, spec, result));
     this.renamedUnseen = undefined;
 
     const isClean = result.errors.length === 0 && !flags.target;
     this.needsRefresh = result.errors.includes(KILLED) || (this.needsRefresh && !(flags.refresh && isClean));
+    // A resource that --target leaves out cannot tell an adopter of a name that its state does not know.
+    if (flags.target && this.needsRefresh) doubledBefore.push(...this.doubled());
     if (result.errors.length === 0)
       this.demand(LAWS.oneManager, _.difference(this.doubled(), flags.target ? doubledBefore : []));
     this.isTidy &&= !result.errors.includes(KILLED) && !_.some(specs, "options.retainOnDelete");
     this.isTidy &&= !result.warnings.some((warning) => warning.endsWith("Revoke them by hand."));
-    if (isClean && !this.needsRefresh) {
+    if (isClean && !this.needsRefresh && !this.hasStray) {
       this.demand(LAWS.exists, this.missing(specs));
       if (this.isTidy) this.demand(LAWS.removed, _.difference(metastore.pairs(), pairsOf(specs)));
     }
     return result;
+  }
+
+  /** It was just made in whatever had its parent's name, as it lacks the `dependsOn` that a parent given as text needs. */
+  private isStray(specs: readonly Spec[], spec: Spec, { steps }: Result): boolean {
+    const parent = parentOf(specs, spec);
+    if (!parent || spec.link !== "text" || !["create", "replace"].includes(steps[spec.name] ?? "")) return false;
+    const holder = this.storedAs(parent);
+    const isElsewhere = holder && this.metastore.find(holder)?.fullName !== fullNameOf(specs, parent);
+    return isElsewhere === true && this.storedAs(spec) !== undefined;
   }
 
   private noteHalfForced(specs: readonly Spec[], { steps }: Result): void {
@@ -225,8 +246,8 @@ class Model {
     return Object.keys(_.pickBy(counts, (count) => count > 1));
   }
 
-  private storedAs(spec: Spec): Stored | undefined {
-    return this.stack.state.find(({ name, isCondemned }) => goesBy(spec, name) && !isCondemned);
+  private storedAs(spec: Spec | undefined): Stored | undefined {
+    return this.stack.state.find(({ name, isCondemned }) => spec && goesBy(spec, name) && !isCondemned);
   }
 
   private newName(): string {

@@ -50,7 +50,9 @@ export function pairsOf(specs: readonly Spec[]): string[] {
 
 /** Every parent is there, and no object is declared twice. */
 export function isValid(specs: readonly Spec[]): boolean {
-  const objects = specs.filter((spec) => blueprintOf(spec).objects).map((spec) => `${blueprintOf(spec).type} ${fullNameOf(specs, spec)}`);
+  const objects = specs
+    .filter((spec) => blueprintOf(spec).objects)
+    .map((spec) => `${blueprintOf(spec).type} ${fullNameOf(specs, spec)}`);
   const hasParents = specs.every((spec) => parentOf(specs, spec)?.kind === blueprintOf(spec).parent);
   return hasParents && _.uniq(objects).length === objects.length;
 }

@@ -34,7 +34,7 @@ const SWITCHES: SwitchName[] = [
 const verbs = [...Object.keys(VERBS), "rename", "rename", "remove", "forceDestroy", "renameInPulumi"] as Edit["verb"][];
 const edit = plain<Edit>({ verb: fc.constantFrom(...verbs), picks: fc.tuple(small, small, small) });
 const interference = plain<Interference>({
-  verb: fc.constantFrom("rename", "displace", "remake", "squat"),
+  verb: fc.constantFrom("rename", "displace", "remake", "squat", "pounce"),
   picks: fc.tuple(small, small),
 });
 const deploy = plain<Deploy>({
