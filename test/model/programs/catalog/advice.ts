@@ -10,8 +10,8 @@ export interface User {
   edit(change: (specs: readonly Spec[], spec: Spec, unusedName: string) => readonly Spec[]): void;
   /** Deploys that resource alone, declared as its object now is, with these arguments. */
   redeploy(args: Args): Promise<void>;
-  /** Deploys once without one of the resources that manage its object: the one on which least depends. */
-  leaveOut(): Promise<void>;
+  /** Removes one of the resources that manage its object: the one on which least depends. */
+  leaveOut(): void;
   refresh(): void;
   /** Gives the object its declared name. It gives `false` if that is taken. */
   renameByHand(): boolean;

@@ -122,11 +122,11 @@ class Model {
         if (found) this.specs = change(this.specs, found, this.newName());
       },
       redeploy: (args) => this.redeploy(spec(), name, args),
-      leaveOut: async () => {
+      leaveOut: () => {
         const id = this.storedAs(spec())?.id;
         const managers = this.specs.filter((each) => this.storedAs(each)?.id === id);
         const programs = managers.map((each) => without(this.specs, each));
-        await this.deploy(_.maxBy(programs, "length") ?? this.specs);
+        this.specs = _.maxBy(programs, "length") ?? this.specs;
       },
       refresh: () => void (this.needsRefresh = true),
       renameByHand: () => {
