@@ -45,7 +45,7 @@ async function refuseIfSuccessorHasNoRoom({ api, args, successor }: Step, id: st
   );
 }
 
-async function notEmpty({ api, successor }: Step, id: string, { detail }: ServiceError): Promise<Refusal> {
+async function notEmpty({ api, args, successor }: Step, id: string, { detail }: ServiceError): Promise<Refusal> {
   // These only add to the message, so one that fails is left out.
   const [credentials, workspaceIds] = await Promise.all([
     api
@@ -63,5 +63,11 @@ async function notEmpty({ api, successor }: Step, id: string, { detail }: Servic
   const force = successor
     ? "To lose all that it holds in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set."
     : "To delete it with every catalog and table, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete.";
-  return new Refusal(`was not deleted, as only an empty one is. ${facts.filter(Boolean).join(" ")} ${force}`);
+  // The engine never updates an object that it has replaced, and does not tell a provider that this is one.
+  const leftOver = args.forceDestroy
+    ? ""
+    : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
+  return new Refusal(
+    `was not deleted, as only an empty one is. ${facts.filter(Boolean).join(" ")} ${force}${leftOver}`,
+  );
 }
