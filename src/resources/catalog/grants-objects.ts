@@ -61,12 +61,18 @@ export function departuresIn(outputs: JsonObject): readonly Departure[] {
   return (outputs[DEPARTURES] as Departure[] | undefined) ?? [];
 }
 
+/** One object can be named by either of two arguments, as their routes serve both. Its grants are the same in each. */
+const SAME_OBJECTS_AS: Partial<Record<ObjectField, ObjectField>> = {
+  credential: "storageCredential",
+  model: "function",
+};
+
 /** The parent of claims by name. They hold in one workspace, as another may be attached to another metastore. */
 export function grantsOnName({ field, fullName }: Target): string {
-  return `grants on the ${field} named ${fullName}`;
+  return `grants on the ${SAME_OBJECTS_AS[field] ?? field} named ${fullName}`;
 }
 
 /** The parent of claims by id, which hold in every workspace and through a rename. */
 export function grantsOnId({ field, levels }: Placement): string {
-  return `grants on the ${field} with id ${levels.at(-1)?.id ?? ""}`;
+  return `grants on the ${SAME_OBJECTS_AS[field] ?? field} with id ${levels.at(-1)?.id ?? ""}`;
 }

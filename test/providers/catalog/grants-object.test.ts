@@ -2,7 +2,7 @@ import _ from "lodash";
 import { DirectStack, emulated, type Program } from "../../direct/index.js";
 import { cutOff } from "../cut-off.js";
 import { addGroups, granting, patchOf, stackWith, to } from "./grants-setting.js";
-import { API } from "./setting.js";
+import { API, roleArn } from "./setting.js";
 
 const service = emulated({ metastore: true });
 const SELECT = { data: ["SELECT"] };
@@ -251,4 +251,18 @@ describe("the object", () => {
     expect(await importing("Sales")).toMatchObject({ errors: [], writes: [] });
     expect((await importing("main")).errors).toEqual([expect.stringContaining("cannot adopt main")]);
   });
+});
+
+test.each([
+  ["credential", "storageCredential"],
+  ["storageCredential", "credential"],
+])("one credential that is named by %s and then by %s keeps its grants", async (before, after) => {
+  const key = service.storageCredentials.add({ name: "shared", aws_iam_role: { role_arn: roleArn("shared") } });
+  const by = (field: string) => granting({ data: ["ALL_PRIVILEGES"] }, { catalog: undefined, [field]: "shared" });
+  const stack = await stackWith(service, by(before));
+
+  expect((await stack.up(by(after))).writes).toEqual([]);
+  await stack.expectQuiet(by(after));
+  await stack.destroy();
+  expect(key.grants).toEqual({});
 });
