@@ -5,6 +5,7 @@ import type { Call, Http } from "../http";
 import { perClient } from "../per-client";
 import { RestCollection } from "../rest-collection";
 import { parentNameOf, type SecurableKind, UNITY_CATALOG } from "./kinds";
+import { metastoreChanges } from "./metastore-changes";
 
 const optionalText = z.string().nullish();
 
@@ -46,13 +47,20 @@ export class UnityCatalog {
   private readonly collections = new Map<string, RestCollection<Securable>>();
   private readonly parents = new Map<string, Promise<Securable | undefined>>();
   private assignment: Promise<Assignment> | undefined;
+  private assignmentsSeen = 0;
 
   constructor(readonly http: Http) {}
 
-  /** It is asked once. A workspace with no metastore is an error, since nothing can be known to be gone there. */
+  /**
+   * It is asked once, and again after this run has changed an assignment. A workspace with no metastore is an error, since
+   * nothing can be known to be gone there.
+   */
   metastore({ mayBeNew = false } = {}): Promise<Assignment> {
+    const { assignments, hasAttached } = metastoreChanges(this.http.runtime);
+    if (assignments !== this.assignmentsSeen) this.forgetMetastore();
+    this.assignmentsSeen = assignments;
     const path = `${UNITY_CATALOG}/current-metastore-assignment`;
-    const call: Call = { method: "GET", path, retry: mayBeNew ? WHILE_ATTACHING : undefined };
+    const call: Call = { method: "GET", path, retry: mayBeNew || hasAttached ? WHILE_ATTACHING : undefined };
     return (this.assignment ??= this.http.json(call, Assignment).catch((error: unknown) => {
       this.assignment = undefined;
       if (!isMissing(error)) throw error;
@@ -102,6 +110,12 @@ export class UnityCatalog {
   /** A rename or a delete has changed which object a name leads to. */
   forgetNames(): void {
     this.parents.clear();
+  }
+
+  /** The workspace may be attached to another metastore now, or to none. */
+  forgetMetastore(): void {
+    this.assignment = undefined;
+    this.forgetNames();
   }
 }
 

@@ -1,5 +1,6 @@
 import type { MetastoreAssignmentDetails } from "../../api/account/metastore-assignments";
 import type { Provisioning } from "../../api/account/provisioning";
+import { metastoreChanges } from "../../api/catalog/metastore-changes";
 import { ServiceError } from "../../api/errors";
 import {
   type MetastoreAssignmentDeclaration,
@@ -59,10 +60,11 @@ export const metastoreAssignment: Handler<
     return {};
   },
 
-  async delete({ api, args }, workspaceId) {
+  async delete({ api, args, runtime }, workspaceId) {
     const found = await api.metastoreAssignments.of(workspaceId);
-    if (isSame(found?.metastore_id, args.metastoreId))
-      await api.metastoreAssignments.remove(workspaceId, args.metastoreId);
+    if (!isSame(found?.metastore_id, args.metastoreId)) return;
+    await api.metastoreAssignments.remove(workspaceId, args.metastoreId);
+    metastoreChanges(runtime).assignments++;
   },
 };
 
@@ -94,6 +96,10 @@ async function attach(step: AssignmentStep, wanted: MetastoreAssignmentDetails):
       await assignments.send("POST", workspaceId, found);
       throw refused;
     });
+  } finally {
+    const changes = metastoreChanges(step.runtime);
+    changes.assignments++;
+    changes.hasAttached = true;
   }
 }
 
