@@ -2,6 +2,7 @@
 // therefore proves nothing, and a 200 may be of another object. So state keeps a lineage, and every read goes by it.
 import uniq from "lodash/uniq";
 import { parentNameOf, type SecurableKind } from "./kinds";
+import { metastoreChanges } from "./metastore-changes";
 import { isForbidden, type Securable, type UnityCatalog } from "./unity-catalog";
 
 /** What tells an object from every other of its kind in a metastore. */
@@ -66,8 +67,14 @@ export async function locate(
   lineage: Lineage,
   options: LocateOptions = {},
 ): Promise<Securable | undefined> {
+  if (wentWithMetastore(api, lineage)) return undefined;
   await requireMetastore(api, kind.noun, lineage);
   return search(api, kind, lineage, options);
+}
+
+/** Whether this very run has deleted the metastore that held the object. */
+export function wentWithMetastore({ http }: UnityCatalog, { metastoreId }: Lineage): boolean {
+  return metastoreChanges(http.runtime).deleted.has(metastoreId);
 }
 
 /** Throws unless the workspace is attached to the metastore that holds the object of this lineage. */
@@ -76,7 +83,8 @@ export async function requireMetastore(api: UnityCatalog, noun: string, lineage:
   if (metastoreId === lineage.metastoreId) return;
   throw new Error(
     `The ${noun} ${lineage.fullName} is in the metastore ${lineage.metastoreId}, but the workspace is attached ` +
-      `to ${metastoreId}. Use a workspace of the first one. To make a ${noun} in the other, declare a new resource.`,
+      `to ${metastoreId}. Use a workspace of the first one. If that metastore is gone, or to start afresh in the other, ` +
+      `take this resource out of state with pulumi state delete, and deploy again.`,
   );
 }
 

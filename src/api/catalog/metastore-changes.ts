@@ -6,8 +6,14 @@ export interface MetastoreChanges {
   assignments: number;
   /** A workspace was attached or moved, and may be slow to show it. */
   hasAttached: boolean;
+  /** The ids of the metastores that were deleted, and so all that they held. */
+  readonly deleted: Set<string>;
 }
 
 export function metastoreChanges(runtime: Runtime): MetastoreChanges {
-  return runtime.shared(["metastore changes"], (): MetastoreChanges => ({ assignments: 0, hasAttached: false }));
+  return runtime.shared(["metastore changes"], (): MetastoreChanges => ({
+    assignments: 0,
+    hasAttached: false,
+    deleted: new Set(),
+  }));
 }

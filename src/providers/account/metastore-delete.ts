@@ -2,6 +2,7 @@
 // taken out of it beforehand, the root credential least of all: if the delete were then refused, every table under the
 // root would be cut off from its files.
 import type { Metastores } from "../../api/account/metastores";
+import { metastoreChanges } from "../../api/catalog/metastore-changes";
 import { ServiceError } from "../../api/errors";
 import { isSameRegion, type MetastoreDeclaration, metastoreDefinition } from "../../resources/account/metastore";
 import { some } from "../catalog/securable-refusals";
@@ -14,7 +15,11 @@ type Step = DeleteStep<MetastoreDeclaration, Metastores>;
 /** Deletes the metastore if it is empty, or if `forceDestroy` allows more. */
 export async function deleteMetastore(step: Step, id: string): Promise<void> {
   await refuseIfSuccessorHasNoRoom(step, id);
-  if (mayDeleteContents(step)) return step.api.remove(id, { force: true });
+  await (mayDeleteContents(step) ? step.api.remove(id, { force: true }) : removeIfEmpty(step, id));
+  metastoreChanges(step.runtime).deleted.add(id);
+}
+
+async function removeIfEmpty(step: Step, id: string): Promise<void> {
   try {
     await step.api.remove(id);
   } catch (error) {

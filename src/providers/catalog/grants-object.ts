@@ -9,7 +9,7 @@
 import isEqual from "lodash/isEqual";
 import type { GrantsAddress } from "../../api/catalog/grants";
 import { KINDS, type SecurableKind } from "../../api/catalog/kinds";
-import { idOf, isSame, lineageOf, locate, requireMetastore } from "../../api/catalog/lineage";
+import { idOf, isSame, lineageOf, locate, requireMetastore, wentWithMetastore } from "../../api/catalog/lineage";
 import { isForbidden, type UnityCatalog } from "../../api/catalog/unity-catalog";
 import { unlessMissing } from "../../api/missing";
 import { perClient } from "../../api/per-client";
@@ -108,7 +108,7 @@ export function byId(
   const mayUseCache = phase === "read" && !skipCache;
   const seek = async (): Promise<Placement | undefined> => {
     const kind = kindOf(stored);
-    if (!kind) return byName(api, stored);
+    if (!kind) return wentWithMetastore(api, stored) ? undefined : byName(api, stored);
     const object = await locate(api, kind, stored, { mayUseCache });
     return object && { ...stored, fullName: object.full_name };
   };
@@ -120,6 +120,7 @@ export function byId(
 
 async function toUpdate(step: GrantsStep, stored: Placement): Promise<Placement | undefined> {
   const { api, args, applied = args } = step;
+  if (wentWithMetastore(api, stored)) return undefined;
   const target = targetOf(args);
   if (!isEqual(target, targetOf(applied))) {
     await requireMetastore(api, nounOf(stored.field), stored);

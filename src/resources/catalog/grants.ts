@@ -23,7 +23,14 @@ import {
 import type { Catalog } from "./catalog";
 import type { ExternalConnection } from "./external-connection";
 import type { ExternalLocation } from "./external-location";
-import { DEPARTURES, OBJECT_FIELDS, type ObjectField, objectFieldOf, RESOURCE_TYPES } from "./grants-objects";
+import {
+  DEPARTURES,
+  OBJECT_FIELDS,
+  type ObjectField,
+  objectFieldOf,
+  placementIn,
+  RESOURCE_TYPES,
+} from "./grants-objects";
 import { claimOnPairs, entryKey, withOnePairEach } from "./grants-pairs";
 import { faultInPrivilege, isDoubtful, privilegeWord } from "./privileges";
 import type { RegisteredModel } from "./registered-model";
@@ -135,7 +142,7 @@ export const grantsDefinition: Definition<GrantsDeclaration> = {
       holds: true,
     },
   },
-  ancestorIds: idsInLineage,
+  ancestorIds: (outputs) => [placementIn(outputs)?.metastoreId ?? [], idsInLineage(outputs)].flat(),
   hasGlobalIds: true,
   claims: { Grants: claimOnPairs },
   insteadOf: {
