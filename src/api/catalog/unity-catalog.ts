@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
-import type { Call, Http } from "../http";
+import { type Call, type Http, path } from "../http";
 import { perClient } from "../per-client";
 import { RestCollection } from "../rest-collection";
 import { parentNameOf, type SecurableKind, UNITY_CATALOG } from "./kinds";
@@ -59,8 +59,8 @@ export class UnityCatalog {
     const { assignments, hasAttached } = metastoreChanges(this.http.runtime);
     if (assignments !== this.assignmentsSeen) this.forgetMetastore();
     this.assignmentsSeen = assignments;
-    const path = `${UNITY_CATALOG}/current-metastore-assignment`;
-    const call: Call = { method: "GET", path, retry: mayBeNew || hasAttached ? WHILE_ATTACHING : undefined };
+    const at = `${UNITY_CATALOG}/current-metastore-assignment`;
+    const call: Call = { method: "GET", path: at, retry: mayBeNew || hasAttached ? WHILE_ATTACHING : undefined };
     return (this.assignment ??= this.http.json(call, Assignment).catch((error: unknown) => {
       this.assignment = undefined;
       if (!isMissing(error)) throw error;
@@ -105,6 +105,12 @@ export class UnityCatalog {
     const forget = (): void => void this.parents.delete(key);
     read.then((found) => found ?? forget(), forget);
     return read;
+  }
+
+  /** Deletes whichever object has this name now. A 404 is thrown, as it does not prove that the one that was meant is gone. */
+  async delete(kind: SecurableKind, fullName: string, force: boolean): Promise<void> {
+    const at = UNITY_CATALOG + path`/${kind.path}/${fullName}`;
+    await this.http.send({ method: "DELETE", path: at, query: force ? { force } : undefined, once: true });
   }
 
   /** A rename or a delete has changed which object a name leads to. */

@@ -1,21 +1,28 @@
 // A delete takes a name, and by the time that it is repeated, that name may be another object's. Nor does a 404 show that
 // the object is gone, as it may just have been renamed. So a delete is sent once, and if either happens, the whole step
 // starts again by looking for the object by its id.
-import { type SecurableKind, UNITY_CATALOG } from "../../api/catalog/kinds";
+import type { SecurableKind } from "../../api/catalog/kinds";
+import type { UnityCatalog } from "../../api/catalog/unity-catalog";
 import { isMissing } from "../../api/databricks";
 import { LostAnswer } from "../../api/errors";
-import { backOff, type Http, path } from "../../api/http";
+import { backOff } from "../../api/http";
 import type { Runtime } from "../../api/runtime";
 import { Stale } from "../handler";
 
 const DELETE_ATTEMPTS = 8;
 
 /** Throws `Stale` if it is not known what became of the object. */
-export async function deleteByName(http: Http, kind: SecurableKind, fullName: string, force: boolean): Promise<void> {
-  const at = `${UNITY_CATALOG}/${kind.path}${path`/${fullName}`}`;
+export async function deleteByName(
+  api: UnityCatalog,
+  kind: SecurableKind,
+  fullName: string,
+  force: boolean,
+): Promise<void> {
   try {
-    await http.send({ method: "DELETE", path: at, query: force ? { force } : undefined, once: true });
+    await api.delete(kind, fullName, force);
   } catch (error) {
+    // A workspace that has just been detached from its metastore answers 404 too.
+    if (isMissing(error)) api.forgetMetastore();
     if (error instanceof LostAnswer || isMissing(error)) throw new Stale((error as Error).message, { cause: error });
     throw error;
   }

@@ -6,8 +6,8 @@ import { fullNameOf } from "../../resources/catalog/securable";
 import type { DeleteStep } from "../handler";
 import { mayDeleteContents } from "../force-destroy";
 import { Refusal } from "../lifecycle/failure";
-import { isRefusedAsItIs, some, visibleDependents } from "./securable-refusals";
 import { deleteByName } from "./delete-by-name";
+import { isRefusedAsItIs, some, visibleDependents } from "./securable-refusals";
 import { type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
 
 type Step<Args> = DeleteStep<Args, UnityCatalog>;
@@ -33,7 +33,7 @@ export async function deleteSecurable<Args extends SecurableArgs>(
 
   const takesForce = !type.unguardedContents && !type.dependents?.isUnguarded;
   try {
-    if (mayDeleteContents(step)) await remove(type, api, object, takesForce);
+    if (mayDeleteContents(step)) await remove(type, step, object, takesForce);
     else if (type.dependents) await removeIfUnused(type, step, object);
     else await removeIfEmpty(type, step, object);
   } finally {
@@ -61,7 +61,7 @@ async function removeIfEmpty<Args extends SecurableArgs>(
   const unguarded = (await type.unguardedContents?.(api, object)) ?? [];
   if (unguarded.length > 0) throw notEmpty(step, `it holds ${some(unguarded)}`);
   try {
-    await remove(type, api, object, false);
+    await remove(type, step, object, false);
   } catch (error) {
     // The codes and the words of this refusal are not confirmed, so it is known by what the object holds.
     if (!isRefusedAsItIs(error) || type.unguardedContents) throw error;
@@ -82,7 +82,7 @@ async function removeIfUnused<Args extends SecurableArgs>(
   const unguarded = (dependents.isUnguarded && (await dependents.list?.(api, object))) ?? [];
   if (unguarded.length > 0) throw notEmpty(step, `it is used by ${some(unguarded)}`);
   try {
-    await remove(type, api, object, false);
+    await remove(type, step, object, false);
   } catch (error) {
     if (!isRefusedAsItIs(error) || dependents.isUnguarded) throw error;
     const names = await visibleDependents(type, api, object);
@@ -101,7 +101,7 @@ async function removeWithDefault<Args extends SecurableArgs>(
   const name = `${catalog.full_name}.default`;
   try {
     await api.siblings(KINDS.schema, name).remove(name);
-    await remove(type, api, catalog, false);
+    await remove(type, step, catalog, false);
   } catch (error) {
     if (!isRefusedAsItIs(error)) throw error;
     const isThere = (await api.get(KINDS.schema, name)) !== undefined;
@@ -113,13 +113,14 @@ async function removeWithDefault<Args extends SecurableArgs>(
   }
 }
 
-function remove<Args extends SecurableArgs>(
+/** A 404 may also mean that the object was renamed a moment ago, or that the workspace has just lost its metastore. */
+async function remove<Args extends SecurableArgs>(
   { kind }: SecurableType<Args>,
-  api: UnityCatalog,
+  step: Step<Args>,
   { full_name: name }: Securable,
   force: boolean,
 ): Promise<void> {
-  return deleteByName(api.http, kind, name, force);
+  await deleteByName(step.api, kind, name, force);
 }
 
 function notEmpty<Args extends SecurableArgs>({ args, successor }: Step<Args>, reason: string): Refusal {

@@ -165,3 +165,27 @@ describe("another workspace", () => {
     expect((await stack.up(adopting, { env: env() })).writes).toEqual([]);
   });
 });
+
+describe("a delete that is answered 404", () => {
+  const justBefore = (before: () => void) => service.inject({ method: "DELETE", path: /schemas/, fault: { before } });
+
+  test.each([
+    ["the workspace was detached", () => service.setMetastore(null), /has no metastore/],
+    ["its catalog was renamed", () => service.catalogs.get("sales").edit({ new_name: "kept" }), /renamed to kept.raw/],
+  ])("keeps the object in state if %s in that moment", async (_name, happen, message) => {
+    const stack = await deployed(service, { volume: null, model: null });
+    justBefore(happen);
+
+    const { errors } = await stack.failing.up(lake({ schema: null }));
+
+    expect(errors).toEqual([expect.stringMatching(message)]);
+    expect(stack.resource("raw")).toBeDefined();
+  });
+
+  test("succeeds if someone else deleted the object", async () => {
+    const stack = await deployed(service, { volume: null, model: null });
+    justBefore(() => service.schemas.get("sales.raw").delete());
+
+    expect((await stack.up(lake({ schema: null }))).changes).toEqual({ raw: "delete" });
+  });
+});
