@@ -1,4 +1,5 @@
-import { isForbidden } from "../../api/catalog/unity-catalog";
+import { callerIfKnown } from "../../api/access/caller";
+import { isForbidden, type Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";
 import { isRefusedByCloud } from "../../api/catalog/validation";
 import type { ServiceError } from "../../api/errors";
 import type { JsonObject } from "../../diff";
@@ -10,6 +11,13 @@ const KEEP_RIGHTS =
 /** A 403 may also pass on the cloud's refusal of a credential, which no change of owner would fix. */
 export function lacksRights(error: unknown): error is ServiceError {
   return isForbidden(error) && !isRefusedByCloud(error);
+}
+
+/** An owner who is refused lacks a privilege on another object, and a transfer would only take the rest of its rights. */
+export async function isOwnedByCaller({ http }: UnityCatalog, { owner }: Securable): Promise<boolean> {
+  const caller = await callerIfKnown(http);
+  const names = caller ? [caller.userName, ...caller.groups] : [];
+  return names.some((name) => name.toLowerCase() === owner?.toLowerCase());
 }
 
 /** Adds the likely cause to a 403. The service gives an old owner no rights at all, and its refusal does not say so. */

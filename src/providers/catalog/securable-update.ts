@@ -3,7 +3,7 @@
 // 1. Workspace bindings, so that the workspace that deploys is bound before the object is isolated.
 // 2. The fields that changed, with the new name.
 // 3. The owner, alone, as the old owner keeps no rights. A metastore admin may do nothing else to another's object, so
-//    if step 2 is refused, this one comes first.
+//    if step 2 is refused to one who is not the owner, this one comes first.
 import isEmpty from "lodash/isEmpty";
 import { locate } from "../../api/catalog/lineage";
 import { isNameTaken, Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";
@@ -16,7 +16,7 @@ import { changedFields } from "../factories/changed-fields";
 import type { Updated, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { updateBindings } from "./bindings";
-import { lacksRights } from "./rights";
+import { isOwnedByCaller, lacksRights } from "./rights";
 import { valueOf } from "./securable-read";
 import { withAdvice } from "./securable-refusals";
 import { outputsOf, type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
@@ -37,7 +37,10 @@ export async function updateSecurable<Args extends SecurableArgs>(
   } else {
     const needsToOwn = await edit().then(
       () => false,
-      (error: unknown) => lacksRights(error) || Promise.reject(error as Error),
+      async (error: unknown) => {
+        if (lacksRights(error) && !(await isOwnedByCaller(step.api, writer.object))) return true;
+        throw error;
+      },
     );
     await writer.patch({ owner });
     if (needsToOwn) await edit();

@@ -134,3 +134,22 @@ test.each([
 
   expect(errors).toEqual([expect.stringMatching(message)]);
 });
+
+describe("someone who is no admin, and lacks a privilege on the catalog", () => {
+  const raw = (args: object) => (declare) => declare("Schema", "raw", { catalogName: "theirs", ...args });
+  beforeEach(() => {
+    service.accountIdentities.addGroup("stewards");
+    service.catalogs.add({ name: "theirs" }).grant("deployer@example.com", "USE_CATALOG");
+    service.metastores.get(service.metastoreId).edit({ owner: "stewards" });
+  });
+
+  test("does not give its schema away when the rename that goes with that is refused", async () => {
+    service.schemas.add({ catalog_name: "theirs", name: "raw", owner: "deployer@example.com" });
+    const stack = new DirectStack(service);
+    await stack.up(raw({ ifExists: "adopt" }));
+
+    await stack.failing.up(raw({ name: "bronze", owner: "stewards" }));
+
+    expect(service.schemas.get("theirs.raw").fields.owner).toBe("deployer@example.com");
+  });
+});
