@@ -37,5 +37,14 @@ export async function updateBindings<Args extends SecurableArgs>(
   const remove = dropped.filter(({ workspaceId }) => workspaceId !== here || !staysBound);
   if (remove.length < dropped.length)
     step.warn(`stays bound to the workspace that deploys it (${here}), which could not reach it otherwise.`);
+  if (
+    isIsolated(target.isolationMode) &&
+    declared.some(({ workspaceId, readOnly }) => readOnly && workspaceId === here)
+  ) {
+    step.warn(
+      `is read-only in the workspace that deploys it (${here}). Through that one, nothing in it can be made, changed or ` +
+        `deleted until a deploy lifts readOnly.`,
+    );
+  }
   if (add.length + remove.length > 0) await changeBindings(api.http, kind, name, { add, remove });
 }

@@ -33,6 +33,15 @@ export async function explainingRights<T>(step: { readonly args: object }, work:
 function causeOf(detail: string, { owner }: JsonObject): string {
   if (/not accessible in current workspace/i.test(detail))
     return "It, or its catalog, is isolated from this workspace. Bind the workspace to it, or deploy through one that is bound.";
+  if (/read-only in current workspace/i.test(detail))
+    return "The catalog is bound to this workspace with readOnly. Deploy that binding without it first, or deploy through a workspace that may write.";
+  const needed = /does not have (CREATE[A-Z _]*[A-Z]) on /.exec(detail)?.[1];
+  if (needed !== undefined) {
+    return (
+      `Have that object's owner, or a metastore admin, grant ${needed.replaceAll(" ", "_")} to the one who deploys. If ` +
+      `this program gave that object away, the transfer took the right: make its owner a group that holds the one who deploys.`
+    );
+  }
   return typeof owner === "string"
     ? `The transfer to its owner, ${owner}, takes every right of the old owner with it. ${KEEP_RIGHTS}`
     : `If it or a parent was given to another owner, that transfer took every right of the old one. ${KEEP_RIGHTS}`;

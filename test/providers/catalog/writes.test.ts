@@ -143,6 +143,12 @@ describe("someone who is no admin, and lacks a privilege on the catalog", () => 
     service.metastores.get(service.metastoreId).edit({ owner: "stewards" });
   });
 
+  test("is told which privilege to ask for", async () => {
+    const { errors } = await new DirectStack(service).failing.up(raw({ owner: "stewards" }));
+
+    expect(errors).toEqual([expect.stringContaining("grant CREATE_SCHEMA to the one who deploys")]);
+  });
+
   test("does not give its schema away when the rename that goes with that is refused", async () => {
     service.schemas.add({ catalog_name: "theirs", name: "raw", owner: "deployer@example.com" });
     const stack = new DirectStack(service);
@@ -152,4 +158,15 @@ describe("someone who is no admin, and lacks a privilege on the catalog", () => 
 
     expect(service.schemas.get("theirs.raw").fields.owner).toBe("deployer@example.com");
   });
+});
+
+test("a read-only binding of the workspace that deploys is warned of, and a refusal names the way out", async () => {
+  const bound = (readOnly: boolean) =>
+    only({ isolationMode: "ISOLATED", workspaceBindings: [{ workspaceId: service.workspaceId, readOnly }] });
+  const stack = new DirectStack(service);
+
+  expect((await stack.up(bound(true))).warnings).toEqual([expect.stringContaining("is read-only in the workspace")]);
+  expect((await stack.failing.destroy()).errors).toEqual([expect.stringContaining("that binding without it first")]);
+  await stack.up(bound(false));
+  await stack.destroy();
 });
