@@ -43,6 +43,11 @@ export const storageUrl = text
     "must be a URL of cloud storage, such as s3://bucket/path, gs://bucket/path or abfss://container@account.dfs.core.windows.net/path",
   )
   .regex(/^\S*$/, "cannot hold a space. Write it as %20")
+  // It would count as another place, so a slash added to a location's url would replace the catalogs under it.
+  .regex(
+    /^(?![^/]*\/\/.*\/\/)/,
+    "has two slashes in a row. If it is built from a url that ends in a slash, as a bare bucket's does in a lookup, remove that slash",
+  )
   .regex(
     /^(?!abfss:\/\/[^/@]+(\/|$))/i,
     "must name the container and the account, as in abfss://container@account.dfs.core.windows.net",

@@ -213,3 +213,15 @@ test.each([
 
   expect(errors).toEqual([expect.stringMatching(message)]);
 });
+
+test("a slash that is added to its url does not replace a catalog whose root is built from that", async () => {
+  const program = (url: string) => async (declare) => {
+    await storage({ location: { url } })(declare);
+    await declare("Catalog", "sales", { storageRoot: `${url}/sales`, allowReplace: true, forceDestroy: true });
+  };
+  const stack = await stackWith(service, program("s3://lake"));
+
+  const { errors, writes } = await stack.failing.up(program("s3://lake/"));
+
+  expect({ errors, writes }).toEqual({ errors: [expect.stringMatching(/storageRoot has two slashes/)], writes: [] });
+});
