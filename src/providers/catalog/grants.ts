@@ -51,6 +51,7 @@ const entries: EntriesType<GrantsDeclaration, UnityCatalog, GrantedObject, undef
           `or rename that back.`,
       );
     }
+    if (step.phase === "update" && !object.isNew && !step.args.exclusive) warnOfRenamedPrincipals(step, object, held);
     const shown = differenceBy(held, await notOursToRevoke(step, object, held), pairKey);
     const grants = shown.map(({ principal, privilege }) => ({ principal, privileges: [storedPrivilege(privilege)] }));
     return { value: { ...step.declared, grants }, raw: undefined };
@@ -115,8 +116,30 @@ export const grants: typeof shared = {
     }),
 };
 
-function declaredPairs({ args }: GrantsStep): Pair[] {
+function declaredPairs({ args }: Pick<GrantsStep, "args">): Pair[] {
   return args.grants.flatMap(({ principal, privileges }) => privileges.map((privilege) => ({ principal, privilege })));
+}
+
+/**
+ * Grants follow a renamed principal, and reads show no id. So a privilege that is dropped in the deploy that declares the
+ * new name cannot be told from one that someone else gave to another principal. It stays, and is named.
+ */
+function warnOfRenamedPrincipals(step: GrantsStep, object: GrantedObject, held: readonly Pair[]): void {
+  const [declared, deployed] = [declaredPairs(step), declaredPairs({ args: step.applied ?? step.args })];
+  const principalOf = ({ principal }: Pair): string => principal.toLowerCase();
+  const vanished = differenceBy(deployed, [...declared, ...held], principalOf);
+  const newcomers = differenceBy(declared, deployed, principalOf).map(principalOf);
+  const left = differenceBy(held, declared, pairKey).filter(
+    (pair) =>
+      newcomers.includes(principalOf(pair)) &&
+      vanished.some(({ privilege }) => privilege === pair.privilege) &&
+      !isClaimed(step, object, pairKey(pair)),
+  );
+  if (left.length === 0) return;
+  step.warn(
+    `leaves ${step.fields(left.map((pair) => ({ path: ["grants", pairKey(pair)] })))}, which it may have granted before ` +
+      `that principal was renamed. To revoke it, declare it for one deploy, and then remove it.`,
+  );
 }
 
 /** The undeclared pairs that the diff must not see, as it would ask for their removal. */

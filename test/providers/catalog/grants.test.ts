@@ -231,3 +231,24 @@ describe("preview", () => {
     expect(warnings).toEqual([expect.stringMatching(/does not know.*It is sent, and the service decides/)]);
   });
 });
+
+describe("a renamed principal", () => {
+  const renamed = async () => {
+    const stack = await stackWith(service, granting({ data: ["SELECT", "MODIFY"] }));
+    service.accountIdentities.group("data").edit({ displayName: "analysts" });
+    return stack;
+  };
+
+  test("is followed with no write", async () => {
+    const stack = await renamed();
+    expect(await stack.up(granting({ analysts: ["SELECT", "MODIFY"] }))).toMatchObject({ writes: [], warnings: [] });
+  });
+
+  test("keeps a privilege that the same deploy drops, which a warning names", async () => {
+    const stack = await renamed();
+
+    const { warnings } = await stack.up(granting({ analysts: ["SELECT"] }));
+
+    expect(warnings).toEqual([expect.stringContaining('leaves grants["analysts MODIFY"], which it may have granted')]);
+  });
+});
