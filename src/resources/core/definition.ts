@@ -68,6 +68,8 @@ export interface Definition<Args> {
    * of them is, and `ignoreChanges` or `replaceOnChanges` on one of them covers it.
    */
   readonly computed?: Readonly<Record<string, readonly string[]>>;
+  /** Under `setMocks` no provider runs. This gives the inputs that it would have added, where users' tests need them. */
+  readonly underMocks?: (name: string, inputs: Record<string, unknown>) => Record<string, unknown>;
   /** Options that state does not keep, as a computed input stands for them. `create` and `update` alone see them. */
   readonly withheld?: readonly string[];
   /** Paths of arguments and names of outputs that are secret, whether or not the program marks them. `*` is any entry. */
@@ -122,6 +124,7 @@ export interface Shape extends Pick<
   | "outputs"
   | "secrets"
   | "computed"
+  | "underMocks"
   | "withheld"
   | "references"
   | "claims"

@@ -5,6 +5,7 @@ import isError from "lodash/isError";
 import noop from "lodash/noop";
 import omitBy from "lodash/omitBy";
 import type { Path } from "../../diff";
+import { isMocked } from "../../sdk-internals/monitor";
 import { CONTEXT, type Context } from "./context";
 import type { Shape } from "./definition";
 import { engineOptions, optionsContext } from "./engine-options";
@@ -42,7 +43,8 @@ export function registrationOf(request: Request, program: Program | undefined): 
   refuseTooDeep(`${definition.type} "${name}"`, args);
   refuseForeignProvider(definition, name, args, opts);
 
-  const inputs = withSecretsMarked(definition, { ...args, ...standInsOf(definition, args) });
+  const mocked = isMocked() ? definition.underMocks?.(name, args) : undefined;
+  const inputs = withSecretsMarked(definition, { ...args, ...standInsOf(definition, args), ...mocked });
   const secrets = secretPathsIn(inputs);
   const declared = program?.add(definition, name, args, request.id);
   request.urns.then((urns) => program?.addAliases(definition.type, urns), noop);
