@@ -1,6 +1,6 @@
 // What the objects of a metastore have in common. Each goes by a name that can change, is reached through any workspace
 // that is attached to the metastore, and may hold other people's data.
-import type * as pulumi from "@pulumi/pulumi";
+import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import {
   conditional,
@@ -148,6 +148,11 @@ export function securable<Args extends { name?: string }>(
     nameField: "name",
     identity,
     computed: { fullName: identity },
+    underMocks(pulumiName, { catalogName, schemaName, name: given }) {
+      const name = pulumi.output(given as pulumi.Input<string | undefined>).apply((known) => known ?? pulumiName);
+      const parts = { catalogName, schemaName, name } as Record<string, pulumi.Input<string>>;
+      return { name, fullName: pulumi.output(parts).apply(fullNameOf) };
+    },
     outputs: ["metastoreId", LINEAGE, ...(definition.outputs ?? [])],
     references: { ...definition.references, fullName: heldByAncestors },
     ancestorIds: (outputs) => [outputs.metastoreId as string, ...idsInLineage(outputs).slice(0, -1)],
