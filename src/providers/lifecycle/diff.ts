@@ -4,6 +4,7 @@ import omit from "lodash/omit";
 import { holdsUnknown, type Plan, type PlannedChange, replacements } from "../../diff";
 import { identityOf, listed } from "../../resources/core";
 import { needsReplacingToRemake, replacedAncestor } from "./ancestors";
+import { Refusal } from "./failure";
 import { mayBeLost, publish, remadeHolders } from "./holding";
 import { removalsToMakeLast } from "./last-removals";
 import { announce } from "./notices";
@@ -21,6 +22,12 @@ export function diff(op: Operation, id: string): dynamic.DiffResult {
   Object.assign(registration, { before: { state, id }, wasDiffed: true });
   const ancestor = needsReplacingToRemake(op) ? replacedAncestor(op) : undefined;
   if (ancestor !== undefined) {
+    if (op.declaration.notes.import !== undefined) {
+      throw new Refusal(
+        `would be deleted with ${ancestor}, which is replaced. It is imported, so it could not be made again. Do not ` +
+          `replace that, or remove the import option first.`,
+      );
+    }
     beginReplacement(op, "ancestor");
     op.warn(`is made again, empty, as ${ancestor} is deleted with all that it holds.`);
     return { changes: true, replaces: identityOf(op.handler.definition, op.wanted).slice(0, 1) };

@@ -107,6 +107,17 @@ describe("a replacement", () => {
     await stack.expectQuiet(program);
   });
 
+  test("of a catalog that holds an imported schema is refused at preview", async () => {
+    const stack = await deployed(service, { catalog: replaceable, schema: null });
+    service.schemas.add({ catalog_name: "sales", name: "raw" });
+    const program = lake({ catalog: replaceable, options: { schema: { import: "sales.raw" } } });
+    await stack.up(program);
+
+    const { errors } = await stack.failing.preview(program, { replace: "sales" });
+
+    expect(errors).toEqual([expect.stringMatching(/^Schema "raw" would be deleted with Catalog "sales".* imported/)]);
+  });
+
   test("under --target leaves the children to a deploy with a refresh, and the next one says so", async () => {
     const program = lake({ catalog: replaceable });
     const stack = await deployed(service, { catalog: replaceable });
