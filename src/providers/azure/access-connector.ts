@@ -36,10 +36,14 @@ export const accessConnector: Handler<Args, ArmResources, ArmResource> = {
   async update(step) {
     const { api, id, live, edits, target } = step;
     if (!needsRepair(step, live.raw) && edits.length === 0) return {};
-    const connector = await reprovision(step, id, () => api.put(id, bodyOf(target, live.raw)));
-    // An identity that is no longer declared goes back to the default, which it may have been already.
-    const isDefault = connector.identity?.type === "SystemAssigned";
-    const resets = edits.filter(({ path, value }) => isDefault && path[0] === "identity" && value === undefined);
+    const connector = await reprovision(step, id, () =>
+      api.put(id, bodyOf(step.args.identity ? target : keepingOthersIdentities(target), live.raw)),
+    );
+    // A type that is no longer declared goes back to the default, as far as others' identities let it.
+    const isDefault = /SystemAssigned/i.test(connector.identity?.type ?? "");
+    const resets = edits.filter(
+      ({ path, value }) => isDefault && path.join(".") === "identity.type" && value === undefined,
+    );
     return { ...liveOf(connector), settled: resets };
   },
 
@@ -54,6 +58,14 @@ function liveOf(connector: ArmResource): Live<ArmResource> {
     identity: { type, userAssignedIdentities: Object.keys(userAssignedIdentities ?? {}) },
   };
   return { value: compact(value), raw: connector, outputs: { principalId, tenantId } };
+}
+
+/** The default type allows no user-assigned identities, so it is widened for those that others added. */
+function keepingOthersIdentities(target: JsonObject): JsonObject {
+  const { type, userAssignedIdentities = [] } = (target as Args).identity ?? {};
+  return type === "SystemAssigned" && userAssignedIdentities.length > 0
+    ? { ...target, identity: { type: "SystemAssigned,UserAssigned", userAssignedIdentities } }
+    : target;
 }
 
 function bodyOf(target: JsonObject, current?: ArmResource): JsonObject {

@@ -21,7 +21,7 @@ const schema = z.strictObject({
     .strictObject({
       /** `"SystemAssigned"`, `"UserAssigned"`, `"SystemAssigned,UserAssigned"` or `"None"`. */
       type: oneOf("SystemAssigned", "UserAssigned", "SystemAssigned,UserAssigned", "None"),
-      /** The ARM ids of user-assigned identities. Those that others add stay. */
+      /** The ARM ids of user-assigned identities. Those that others add stay, unless `type` allows none. */
       userAssignedIdentities: z.array(userAssignedIdentityId).optional(),
     })
     .optional(),
@@ -36,8 +36,8 @@ export const accessConnectorDefinition: Definition<AccessConnectorDeclaration> =
   schema,
   rules: {
     ...azureRules,
-    identity: inPlace({ clearWith: { type: "SystemAssigned" } }),
-    "identity.type": inPlace({ as: ignoringCaseAndSpaces }),
+    identity: inPlace({ as: ownedByKey }),
+    "identity.type": inPlace({ as: ignoringCaseAndSpaces, clearWith: "SystemAssigned" }),
     "identity.userAssignedIdentities": inPlace({ as: keyedBy((id) => (id as string).toLowerCase()) }),
     extra: inPlace({ as: ownedByKey }),
     ifExists: option(),
@@ -50,7 +50,13 @@ export const accessConnectorDefinition: Definition<AccessConnectorDeclaration> =
   foreignProviders: AZURE_PROVIDERS,
   outputs: ["principalId", "tenantId"],
   insteadOf: { connectorName: "Write name.", "identity.identityIds": "Write userAssignedIdentities." },
-  advice: [pastTagLimits],
+  advice: [
+    pastTagLimits,
+    ({ args, applied }) =>
+      applied?.identity?.type.includes("UserAssigned") && args.identity?.type.includes("UserAssigned") === false
+        ? "loses all its user-assigned identities, also any that others added, as identity.type allows none."
+        : undefined,
+  ],
   checks: [
     ...azureChecks,
     ({ identity }, report) => {

@@ -236,6 +236,38 @@ test("a connector keeps its principal, and identities that others added, through
   expect(Object.keys(userAssignedIdentities)).toEqual(["theirs", "new"].map(identityId));
 });
 
+describe("a connector's user-assigned identities", () => {
+  const connector = (identity?: object) => (declare) => declare("AccessConnector", "lake", { ...PLACE, identity });
+  const ours = (type: string) => connector({ type, userAssignedIdentities: [identityId("ours")] });
+  const identity = () => service.azure.connector("lake").details.identity;
+
+  test.each([
+    ["SystemAssigned,UserAssigned", ["theirs"], "SystemAssigned,UserAssigned"],
+    ["UserAssigned", ["theirs"], "SystemAssigned,UserAssigned"],
+    ["SystemAssigned,UserAssigned", [], "SystemAssigned"],
+    ["UserAssigned", [], "SystemAssigned"],
+  ])("when %s is no longer declared, ours go and %j stay", async (before, others, after) => {
+    const stack = stackOn(service);
+    await stack.up(ours(before));
+    for (const name of others)
+      service.azure.connector("lake").edit({ identity: { userAssignedIdentities: { [identityId(name)]: {} } } });
+
+    const { writes, warnings } = await stack.up(connector());
+
+    expect({ writes, warnings }).toEqual({ writes: [`PUT ${CONNECTOR_ID}`], warnings: [] });
+    expect(Object.keys(identity().userAssignedIdentities ?? {})).toEqual(others.map(identityId));
+    expect(identity().type).toBe(after);
+    await stack.expectQuiet(connector());
+  });
+
+  test("all go if the declared type has none, as preview says", async () => {
+    const stack = stackOn(service);
+    await stack.up(ours("UserAssigned"));
+    const { warnings } = await stack.preview(connector({ type: "SystemAssigned" }));
+    expect(warnings).toEqual([expect.stringContaining("also any that others added")]);
+  });
+});
+
 test.each([
   [{ defaultCatalog: { initialType: "UnityCatalog" } }, { defaultCatalog: { initialType: "unitycatalog" } }],
   [
