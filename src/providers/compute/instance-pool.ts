@@ -44,6 +44,9 @@ export const instancePool: Handler<InstancePoolDeclaration, Pools, PoolDetails> 
   async update(step) {
     const { api, id, live, edits, rules } = step;
     if (edits.length === 0) return {};
+    // An edit with no tags keeps those that the pool has, so it would change nothing.
+    if (isEmpty(step.target.customTags) && edits.every(({ path }) => path[0] === "customTags"))
+      return { value: live.value, settled: warnOfKept(step, live.value) };
     const target = withoutReadOnly(READ_ONLY_IN_POOL, step.target, step.declared);
     const editable = pickBy(target, (_value, field) => rules.field(field).rule.effect === "inPlace");
     // Any edit that omits a capacity reservation removes it, so its block goes back as it is.

@@ -73,8 +73,17 @@ test("a pool of a fleet is quiet, and can be edited, when it reports a member of
 test("the last tag stays, as preview and the deploy say", async () => {
   const stack = await deployed({ customTags: { team: "data" } });
   expect((await stack.preview(workers())).warnings).toEqual([expect.stringContaining("cannot remove a pool's last")]);
-  expect((await stack.up(workers())).warnings).toContainEqual(expect.stringContaining("keeps customTags.team, which"));
-  expect(live().custom_tags).toEqual({ team: "data" });
+  const { warnings, writes } = await stack.up(workers());
+  expect(warnings).toContainEqual(expect.stringContaining("keeps customTags.team, which"));
+  expect({ writes, tags: live().custom_tags }).toEqual({ writes: [], tags: { team: "data" } });
+  await stack.expectQuiet(workers());
+});
+
+test("the last tag does not hold back another change", async () => {
+  const stack = await deployed({ customTags: { team: "data" } });
+  const { warnings, writes } = await stack.up(workers({ maxCapacity: 5 }));
+  expect(warnings).toContainEqual(expect.stringContaining("keeps customTags.team, which"));
+  expect({ writes, limit: live().max_capacity }).toEqual({ writes: EDIT, limit: 5 });
 });
 
 test("with poolEditKeepsOmitted, a warning names what the service would not remove", async () => {
