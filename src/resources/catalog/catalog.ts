@@ -72,6 +72,7 @@ export const catalogDefinition = securable<CatalogDeclaration>({
     ...securableRules,
     ...containerRules,
     ...isolationRules("OPEN"),
+    "workspaceBindings.readOnly": inPlace({ absent: false }),
     connectionName: followsRename,
     options: replace(ONE_SOURCE, { as: ownedByKey }),
     "options.authorized_paths": inPlace({ staysIfRemoved: true }),

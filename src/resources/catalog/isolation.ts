@@ -45,10 +45,7 @@ const keyOf = (workspaceId: unknown): string => stableText(workspaceId as string
 
 /** `open` is the type's word for an object that every workspace may use. */
 export function isolationRules(open: string): Record<"isolationMode" | "workspaceBindings", Rule> {
-  const fields = {
-    "workspaceBindings.workspaceId": inPlace({ as: numberOrText }),
-    "workspaceBindings.readOnly": inPlace({ absent: false }),
-  };
+  const fields = { "workspaceBindings.workspaceId": inPlace({ as: numberOrText }) };
   return {
     isolationMode: inPlace({ clearWith: open }),
     workspaceBindings: inPlace({ as: keyedBy((entry) => keyOf(member(entry, "workspaceId"))) }),
