@@ -30,6 +30,12 @@ const connection =
     return name;
   };
 
+const inVault: Needed = (_declare, { connections }) => {
+  if (connections.list().length === 0)
+    connections.add({ name: "vault", connection_type: "AWS_SECRETS_MANAGER", options: {}, owner: DEPLOYER });
+  return { storageType: "STORAGE_TYPE_EXTERNAL", connectionName: "vault" };
+};
+
 const namedFields: Subject["fields"] = {
   owner: { to: "account users" },
   extra: { to: { comment: "new" } },
@@ -115,7 +121,7 @@ export const subjects: Subject[] = [
     type: "Schema",
     args: { catalogName: "main", properties: { team: "a" }, allowReplace: true },
     ...container("schemas", "schemas/main.subject"),
-    fields: { ...containerFields, catalogName: moving },
+    fields: { ...containerFields, catalogName: moving, secretStorage: { to: inVault } },
   },
   {
     type: "Volume",

@@ -10,6 +10,7 @@ import type { Securable } from "../securable";
 import { claimRoot, storageUrl } from "../storage";
 import { scheduleSystemProperties } from "../system-properties";
 import { rules, text, textMap, unlistedId } from "./rules";
+import { SecretStorage, secretStorageOf, storedSecretStorage } from "./secret-storage";
 
 const STANDARD = "MANAGED_CATALOG";
 
@@ -17,7 +18,7 @@ const shared = { comment: text, properties: textMap.optional(), custom_max_reten
 const storage_root = storageUrl.optional();
 const enable_predictive_optimization = z.enum(["ENABLE", "DISABLE", "INHERIT"]).optional();
 const managed_encryption_settings = z.looseObject({}).optional();
-const secret_storage = z.unknown().optional();
+const secret_storage = SecretStorage.optional();
 
 const catalogTypeOf = (item: Securable): unknown => item.lineage.at(-1)?.fields.catalog_type;
 
@@ -116,13 +117,16 @@ export const schema = rules({
     if (!isStandard(item) && !actor.isHandle) {
       throw invalidParameter(`The schemas of a ${String(catalogTypeOf(item))} come from its source.`);
     }
-    return { storage_location: claimRoot(actor, item, sent.storage_root) };
+    return {
+      ...storedSecretStorage(actor, item, sent.secret_storage),
+      storage_location: claimRoot(actor, item, sent.storage_root),
+    };
   },
   created: scheduleSystemProperties,
   update(actor, item, sent) {
     checkOptimization(item, sent.enable_predictive_optimization);
     if ("new_name" in sent && item.parent) requirePrivilegeOrAdmin(actor, item.parent, "CREATE_SCHEMA");
-    return {};
+    return storedSecretStorage(actor, item, sent.secret_storage);
   },
   checkDelete(actor, item, force) {
     if (force || item.children().length === 0) return;
@@ -134,5 +138,10 @@ export const schema = rules({
       `${count("table")} tables(s), ${count("function")} functions(s), ${count("volume")} volumes(s)`,
     );
   },
-  view: (_actor, item) => ({ ...optimizationOf(item), catalog_type: catalogTypeOf(item), browse_only: false }),
+  view: (_actor, item) => ({
+    ...optimizationOf(item),
+    catalog_type: catalogTypeOf(item),
+    secret_storage: secretStorageOf(item),
+    browse_only: false,
+  }),
 });
