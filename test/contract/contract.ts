@@ -2,11 +2,14 @@ import _ from "lodash";
 import { type Emulator, startEmulator, SWITCHES, type SwitchName } from "../../src/emulator/index.js";
 import { emulated } from "../direct/index.js";
 import { type Play, playField, playsOf } from "./field-changes.js";
-import { type Begin, PROMISES } from "./promises.js";
+import { type Begin, type Pledge, PROMISES } from "./promises.js";
 import type { Subject } from "./subject.js";
 import { Trial } from "./trial.js";
 
 const ALL = Object.keys(SWITCHES) as SwitchName[];
+
+/** Unset in `npm test`. CI runs the contract once more, with `mixed`. */
+const DEPTH = process.env.PLUMBLINE_SWITCHES;
 
 /** Starts the service anew with these switches on, and notes each switch that it looks at. */
 function setUp(service: Emulator, on: readonly SwitchName[], consulted: Set<SwitchName>): void {
@@ -21,10 +24,9 @@ function setUp(service: Emulator, on: readonly SwitchName[], consulted: Set<Swit
  * given bit, so that each two switches differ in one setting, and `each` also adds every switch alone.
  */
 function settingsOf(switches: readonly SwitchName[]): SwitchName[][] {
-  const depth = process.env.PLUMBLINE_SWITCHES;
   const bits = _.range(Math.ceil(Math.log2(Math.max(1, switches.length))));
-  const halves = depth ? bits.map((bit) => switches.filter((_name, position) => (position >> bit) & 1)) : [];
-  const alone = depth === "each" ? switches.map((name) => [name]) : [];
+  const halves = DEPTH ? bits.map((bit) => switches.filter((_name, position) => (position >> bit) & 1)) : [];
+  const alone = DEPTH === "each" ? switches.map((name) => [name]) : [];
   return switches.length === 0 ? [] : [ALL, ...halves, ...alone];
 }
 
@@ -50,13 +52,19 @@ async function onItsCloud(subject: Subject, shared: Emulator, play: Play): Promi
   await playField(subject, own ?? shared, play).finally(() => own?.close());
 }
 
+/** Faults take most of the contract's time, so those that only repeat others are left to the deeper run. */
+function faultCasesOf({ faultCases = () => [] }: Pledge, subject: Subject) {
+  if (DEPTH) return faultCases(subject);
+  return subject.isRepetition ? [] : faultCases({ ...subject, changes: _.reject(subject.changes, "isRepetition") });
+}
+
 /** The one contract: every promise, for each subject, under the emulator's switches; and each argument once. */
 export function contract(subjects: readonly Subject[]): void {
   for (const subject of subjects) {
     describe(_.compact([subject.type, subject.variant]).join(", "), () => {
       const service = emulated({ cloud: subject.cloud, metastore: subject.needsMetastore });
       for (const promise of PROMISES) {
-        const cases = [...promise.cases(subject), ...(promise.faultCases?.(subject) ?? [])];
+        const cases = [...promise.cases(subject), ...faultCasesOf(promise, subject)];
         if (cases.length === 0) continue;
         test(promise.name, async () => {
           for (const run of cases) await underSwitches(subject, service, run);

@@ -26,6 +26,7 @@ describe("a gap is reported with what to write", () => {
     ["Add  fields: { maxClustersPerUser: { to:", (subject) => _.omit(subject, "fields.maxClustersPerUser")],
     ["Add  zeros: { args, sent }  or  lacks: { zeros:", (subject) => _.omit(subject, "zeros")],
     ["Remove lacks.zeros", (subject) => ({ ...subject, lacks: { zeros: "It has none" } })],
+    ["Remove isRepetition", (subject) => ({ ...subject, isRepetition: true })],
     ["name is changed. Remove", (subject) => ({ ...subject, fields: { ...subject.fields, name: "It is fixed" } })],
     ["title is no argument", (subject) => ({ ...subject, fields: { ...subject.fields, title: { to: "a" } } })],
   ])("%s", async (advice, spoil) => {

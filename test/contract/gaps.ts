@@ -52,5 +52,8 @@ export function gapsOf(type: string, subjects: readonly Subject[]): string[] {
         ? `A subject has ${part}. Remove lacks.${part}.`
         : `No subject has ${part}. Add  ${part}: ${shape}  or  lacks: { ${part}: "<why the type has none>" }`;
     }),
+    ...(subjects.every(({ isRepetition }) => isRepetition)
+      ? ["No subject meets faults in every run. Remove isRepetition from one."]
+      : []),
   ];
 }

@@ -18,6 +18,9 @@ export interface Pledge {
 export const DISRUPTIVE = /restarts if|needs a restart|rolls its|be replaced/;
 const isDisruptive = ({ effect }: Change) => effect === "restart" || effect === "roll";
 const keeping = ({ changes }: Terms) => changes.filter(({ effect }) => effect !== "replace");
+/** "The least disruptive way" shows that the other changes send no write, so no fault could strike them. */
+const writing = ({ changes }: Terms) =>
+  changes.filter(({ effect, writes }) => effect === "replace" || !_.isEmpty(writes));
 const holds = (trial: BaseTrial, live: object) => trial.inspect((objects) => expect(objects).toMatchObject([live]));
 const isGone = (trial: BaseTrial) => trial.inspect((objects) => expect(objects).toEqual([]));
 
@@ -197,7 +200,7 @@ const nothingLost: Pledge = {
           (trial) => [trial.surroundings, trial.program()],
           (trial) => holds(trial, {}),
         ),
-      ...subject.changes.map(
+      ...writing(subject).map(
         (change) => (begin: Begin) =>
           underFaults(
             begin,

@@ -17,6 +17,8 @@ export interface Change {
   readonly live?: object;
   /** If someone else makes this change it is no drift, and a deploy leaves it. */
   readonly isNoDrift?: boolean;
+  /** Another change makes the same writes with the same code, so this one meets faults only under `PLUMBLINE_SWITCHES`. */
+  readonly isRepetition?: boolean;
 }
 
 /** A value that only a deploy can give, such as the id of another resource, which it declares. */
@@ -55,6 +57,8 @@ export interface Subject {
   readonly type: string;
   /** Tells apart two subjects of one type. */
   readonly variant?: string;
+  /** Another subject of the type runs all the same code, so this one meets faults only under `PLUMBLINE_SWITCHES`. */
+  readonly isRepetition?: boolean;
   /** Default: `aws`. */
   readonly cloud?: Cloud;
   /** The emulator starts with a metastore. */

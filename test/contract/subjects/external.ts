@@ -1,5 +1,5 @@
 import type { Emulator } from "../../../src/emulator/index.js";
-import type { Change, Subject } from "../subject.js";
+import type { Change, FieldChange, Subject } from "../subject.js";
 
 const API = "/api/2.1/unity-catalog";
 const GROUP = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/data";
@@ -10,7 +10,9 @@ const connector = (name: string) => `${GROUP}/providers/Microsoft.Databricks/acc
 type Collection = "storageCredentials" | "serviceCredentials" | "externalLocations" | "connections";
 
 /** Arguments, and what the object holds after the one write that they take. */
-type Edit = [args: Change["args"], live: object];
+type Edit = [args: Change["args"], live: object, isRepetition?: boolean];
+
+const repetition = ([args, live]: Edit): Edit => [args, live, true];
 
 /** What every subject here has. Objects are given with the secrets that no read shows. */
 function subject(
@@ -29,7 +31,7 @@ function subject(
       service[collection]
         .list()
         .map(({ fields, storedFields, bindings }) => ({ ...fields, stored: storedFields, bindings })),
-    changes: [...edits.map(([args, live]) => ({ args, writes, live })), ...more],
+    changes: [...edits.map(([args, live, isRepetition]) => ({ args, writes, live, isRepetition })), ...more],
   } satisfies Partial<Subject>;
 }
 
@@ -46,6 +48,13 @@ const isolated = (securableType: string, path: string): Change => ({
   live: { isolation_mode: "ISOLATION_MODE_ISOLATED", bindings: { 42: "BINDING_TYPE_READ_WRITE" } },
 });
 
+const extra: FieldChange = { to: { comment: "new" } };
+
+const boundByOthers = (collection: Collection): Subject["foreign"] => ({
+  add: (service) => service[collection].list()[0]?.bind("7"),
+  live: { bindings: { 7: "BINDING_TYPE_READ_WRITE" } },
+});
+
 const storageCredential = (edits: readonly Edit[], more?: readonly Change[]) =>
   subject("StorageCredential", "storageCredentials", "storage-credentials", edits, more);
 const serviceCredential = (edits: readonly Edit[], more?: readonly Change[]) =>
@@ -54,12 +63,14 @@ const serviceCredential = (edits: readonly Edit[], more?: readonly Change[]) =>
 const onAws = {
   variant: "on AWS",
   args: { awsIamRole: { roleArn: role("first") }, allowReplace: true },
+  fields: { extra },
   removable: comment,
 };
 const otherRole: Edit = [{ awsIamRole: { roleArn: role("second") } }, { aws_iam_role: { role_arn: role("second") } }];
 
 const onAzure = {
   variant: "on Azure",
+  isRepetition: true,
   cloud: "azure",
   args: { azureManagedIdentity: { accessConnectorId: connector("first") }, allowReplace: true },
 } as const;
@@ -70,8 +81,17 @@ const otherConnector: Edit = [
 
 const onGcp = {
   variant: "on Google Cloud",
+  isRepetition: true,
   cloud: "gcp",
   args: { databricksGcpServiceAccount: {}, allowReplace: true },
+  fields: {
+    databricksGcpServiceAccount: {
+      from: { databricksGcpServiceAccount: undefined, awsIamRole: { roleArn: role("first") } },
+      to: {},
+      with: { awsIamRole: undefined },
+      effect: "replace",
+    },
+  },
 } as const;
 
 const principal = { directoryId: "tenant", applicationId: "application", clientSecret: "first-secret" };
@@ -97,9 +117,10 @@ export const subjects: Subject[] = [
   {
     ...onAws,
     ...storageCredential(
-      [renamed, givenAway, commented, readOnly, otherRole],
+      [renamed, givenAway, commented, repetition(readOnly), otherRole],
       [options, isolated("storage_credential", "storage-credentials")],
     ),
+    foreign: boundByOthers("storageCredentials"),
     zeros: { args: { readOnly: false }, sent: { read_only: false }, from: { readOnly: true } },
   },
   { ...onAzure, ...storageCredential([otherConnector]) },
@@ -123,11 +144,17 @@ export const subjects: Subject[] = [
       ],
     ]),
     variant: "for Cloudflare",
+    isRepetition: true,
     args: { cloudflareApiToken: token, allowReplace: true },
   },
   {
     ...onAws,
-    ...serviceCredential([renamed, givenAway, commented, otherRole], [options, isolated("credential", "credentials")]),
+    ...serviceCredential(
+      [renamed, repetition(givenAway), repetition(commented), otherRole],
+      [options, { ...isolated("credential", "credentials"), isRepetition: true }],
+    ),
+    foreign: boundByOthers("serviceCredentials"),
+    zeros: { args: { comment: "" }, sent: { comment: "" }, from: { comment: "old" } },
   },
   { ...onAzure, ...serviceCredential([otherConnector]) },
   { ...onGcp, ...serviceCredential([commented]) },
@@ -137,21 +164,23 @@ export const subjects: Subject[] = [
       { aws_iam_role: { role_arn: role("lake") } },
       [
         renamed,
-        givenAway,
-        commented,
-        readOnly,
+        repetition(givenAway),
+        repetition(commented),
+        repetition(readOnly),
         [{ url: "s3://lake/data/" }, { url: "s3://lake/data" }],
         [{ credentialName: "second" }, { credential_name: "second" }],
-        [{ fallback: true }, { fallback: true }],
-        [{ enableFileEvents: false }, { effective_enable_file_events: false }],
+        repetition([{ fallback: true }, { fallback: true }]),
+        repetition([{ enableFileEvents: false }, { effective_enable_file_events: false }]),
         [
           { encryptionDetails: { sseEncryptionDetails: { algorithm: "AWS_SSE_S3" } } },
           { encryption_details: { sse_encryption_details: { algorithm: "AWS_SSE_S3" } } },
         ],
       ],
-      [options, isolated("external_location", "external-locations")],
+      [options, { ...isolated("external_location", "external-locations"), isRepetition: true }],
     ),
     variant: "on AWS",
+    fields: { extra },
+    foreign: boundByOthers("externalLocations"),
     removable: comment,
     zeros: { args: { enableFileEvents: false }, sent: { enable_file_events: false }, from: { enableFileEvents: true } },
   },
@@ -167,6 +196,7 @@ export const subjects: Subject[] = [
       ],
     ),
     variant: "on Azure",
+    isRepetition: true,
     cloud: "azure",
   },
   {
@@ -174,6 +204,7 @@ export const subjects: Subject[] = [
       queue({ managedPubsub: {} }, { managed_pubsub: {} }),
     ]),
     variant: "on Google Cloud",
+    isRepetition: true,
     cloud: "gcp",
   },
   {
@@ -194,16 +225,29 @@ export const subjects: Subject[] = [
       [
         options,
         { args: { connectionType: "MYSQL" }, effect: "replace", live: { connection_type: "MYSQL" } },
-        { args: { comment: "new" }, effect: "replace", live: { comment: "new" } },
-        { args: { properties: { team: "b" } }, effect: "replace", live: { properties: { team: "b" } } },
-        { args: { readOnly: false }, effect: "replace", live: { read_only: false }, isNoDrift: true },
+        { args: { comment: "new" }, effect: "replace", live: { comment: "new" }, isRepetition: true },
+        {
+          args: { properties: { team: "b" } },
+          effect: "replace",
+          live: { properties: { team: "b" } },
+          isRepetition: true,
+        },
+        {
+          args: { readOnly: false },
+          effect: "replace",
+          live: { read_only: false },
+          isNoDrift: true,
+          isRepetition: true,
+        },
       ],
     ),
     args: { connectionType: "POSTGRESQL", options: login, allowReplace: true },
+    fields: { extra: { to: { environment_settings: { environment_version: "4" } } } },
     foreign: {
       add: (service) => service.connections.list()[0]?.edit({ options: { theirs: "1" } }),
       live: { options: { theirs: "1" } },
     },
     removable: { args: { options: { ...login, port: "5433" } }, live: { options: { port: "5433" } } },
+    zeros: { args: { comment: "", readOnly: false }, sent: { comment: "", read_only: false } },
   },
 ];

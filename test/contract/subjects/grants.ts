@@ -33,6 +33,9 @@ const base = {
   isTakenOver: true,
 } satisfies Partial<Subject>;
 
+/** One of each depth of name, and one that is no container. */
+const STRUCK = ["catalog", "schema", "table", "externalLocation"];
+
 const moves = Object.entries(OBJECTS).map(([field, [, name, word]]): Change => ({
   args: { ...NO_OBJECT, [field]: name },
   field,
@@ -40,11 +43,20 @@ const moves = Object.entries(OBJECTS).map(([field, [, name, word]]): Change => (
   live: { name, data: ["ALL_PRIVILEGES"] },
   // What someone else grants on another object is theirs.
   isNoDrift: true,
+  isRepetition: !STRUCK.includes(field),
 }));
 
 const onObjects: Subject = {
   ...base,
   changes: [{ args: both, writes: [ON_MAIN], live: { data: ["ALL_PRIVILEGES"], ops: ["MANAGE"] } }, ...moves],
+  fields: {
+    metastore: {
+      to: (_declare, service) => service.metastoreId,
+      with: { catalog: undefined, grants: to({ data: ["CREATE_CATALOG"] }) },
+      live: { data: ["CREATE_CATALOG"] },
+    },
+  },
+  lacks: { zeros: "It sends only names and privileges, and none of those may be empty" },
   foreign: {
     add: (service) => handlesOf(service).forEach((object) => object.grant("others", "MANAGE")),
     live: { others: ["MANAGE"] },
@@ -67,6 +79,15 @@ const onMetastore: Subject = {
       isNoDrift: true,
     },
   ],
+  fields: {
+    // Every metastore is born with a grant to `account users`. What was revoked does not come back.
+    exclusive: {
+      to: true,
+      isEvent: true,
+      objects: (service) => service.metastores.list().map(({ grants }) => ({ principals: Object.keys(grants) })),
+      live: { principals: ["data"] },
+    },
+  },
 };
 
 export const subjects = [onObjects, onMetastore];

@@ -1,10 +1,20 @@
 import type { Emulator } from "../../../src/emulator/index.js";
-import type { Change, Subject } from "../subject.js";
+import type { Change, Needed, Subject } from "../subject.js";
 
 const PUT = /^PUT \/api\/2.0\/accounts\/[^/]+\/metastores\/[^/]+$/;
 const ROLE = "arn:aws:iam::123456789012:role/metastore";
 
 const setting = (args: Change["args"], live: object): Change => ({ args, writes: [PUT], live });
+const plainSetting: typeof setting = (args, live) => ({ ...setting(args, live), isRepetition: true });
+
+/** The id of a credential that someone else adds to the metastore, once that is there. */
+const theirCredential: Needed = (_declare, service) => {
+  const [made] = service.metastores.list();
+  if (!made) return undefined;
+  service.setMetastore(made.id);
+  const { list, add } = service.storageCredentials;
+  return (list()[0] ?? add({ name: "theirs", aws_iam_role: { role_arn: ROLE } })).id;
+};
 
 const common = {
   type: "Metastore",
@@ -35,17 +45,17 @@ const plain: Subject = {
     setting({ owner: "account users" }, { owner: "account users" }),
     setting({ externalAccessEnabled: true }, { external_access_enabled: true }),
     setting({ deltaSharingScope: "INTERNAL_AND_EXTERNAL" }, { delta_sharing_scope: "INTERNAL_AND_EXTERNAL" }),
-    setting(
+    plainSetting(
       { deltaSharingRecipientTokenLifetimeInSeconds: 3600 },
       { delta_sharing_recipient_token_lifetime_in_seconds: 3600 },
     ),
-    setting({ deltaSharingOrganizationName: "acme" }, { delta_sharing_organization_name: "acme" }),
-    setting(
+    plainSetting({ deltaSharingOrganizationName: "acme" }, { delta_sharing_organization_name: "acme" }),
+    plainSetting(
       { deltaSharingSecureConnectEnablement: "NEW_RECIPIENTS_ENABLED" },
       { delta_sharing_secure_connect_enablement: "NEW_RECIPIENTS_ENABLED" },
     ),
-    setting({ cleanRoomSecureConnectEnablement: "ENABLED" }, { clean_room_secure_connect_enablement: "ENABLED" }),
-    setting({ privilegeModelVersion: "1.1" }, { privilege_model_version: "1.1" }),
+    plainSetting({ cleanRoomSecureConnectEnablement: "ENABLED" }, { clean_room_secure_connect_enablement: "ENABLED" }),
+    plainSetting({ privilegeModelVersion: "1.1" }, { privilege_model_version: "1.1" }),
     {
       args: { rootCredential: { awsIamRole: { roleArn: ROLE } } },
       writes: [/^POST .*storage-credentials$/, PUT],
@@ -53,6 +63,11 @@ const plain: Subject = {
     },
     { args: { ifExists: "fail" }, effect: "none" },
   ],
+  fields: {
+    storageRootCredentialId: { to: theirCredential, live: { storage_root_credential_name: "theirs" } },
+    extra: { to: { delta_sharing_organization_name: "acme" } },
+    forceDestroy: { from: { forceDestroy: false }, to: true, effect: "none" },
+  },
   foreign: {
     add: (service) => service.metastores.list()[0]?.edit({ added_by_the_service: "1" }),
     live: { added_by_the_service: "1" },

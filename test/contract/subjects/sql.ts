@@ -2,6 +2,7 @@ import type { Emulator } from "../../../src/emulator/index.js";
 import type { Subject } from "../subject.js";
 
 const writes = [/^PATCH \/api\/2\.0\/sql\/queries\//];
+const again = { writes, isRepetition: true };
 const day = { name: "day", dateValue: { dynamicDateValue: "NOW" } };
 const required = { queryText: "SELECT 1", warehouseId: "1234567890abcdef" };
 
@@ -18,14 +19,14 @@ export const subjects: Subject[] = [
     changes: [
       { args: { displayName: "Revenue" }, writes, live: { display_name: "Revenue" } },
       { args: { queryText: "SELECT 2" }, writes, live: { query_text: "SELECT 2" } },
-      { args: { warehouseId: "fedcba0987654321" }, writes, live: { warehouse_id: "fedcba0987654321" } },
-      { args: { description: "new" }, writes, live: { description: "new" } },
-      { args: { catalog: "sales" }, writes, live: { catalog: "sales" } },
-      { args: { schema: "raw" }, writes, live: { schema: "raw" } },
-      { args: { parameters: [day] }, writes, live: { parameters: [{ date_value: { dynamic_date_value: "NOW" } }] } },
+      { args: { warehouseId: "fedcba0987654321" }, ...again, live: { warehouse_id: "fedcba0987654321" } },
+      { args: { description: "new" }, ...again, live: { description: "new" } },
+      { args: { catalog: "sales" }, ...again, live: { catalog: "sales" } },
+      { args: { schema: "raw" }, ...again, live: { schema: "raw" } },
+      { args: { parameters: [day] }, ...again, live: { parameters: [{ date_value: { dynamic_date_value: "NOW" } }] } },
       { args: { tags: ["ours", "more"] }, writes, live: { tags: expect.arrayContaining(["ours", "more"]) } },
-      { args: { applyAutoLimit: true }, writes, live: { apply_auto_limit: true } },
-      { args: { runAsMode: "VIEWER" }, writes, live: { run_as_mode: "VIEWER" } },
+      { args: { applyAutoLimit: true }, ...again, live: { apply_auto_limit: true } },
+      { args: { runAsMode: "VIEWER" }, ...again, live: { run_as_mode: "VIEWER" } },
       { args: { ownerUserName: "colleague@example.com" }, writes, live: { owner_user_name: "colleague@example.com" } },
       { args: { parentPath: "/Shared" }, effect: "replace", live: { parent_path: "/Workspace/Shared" } },
       { args: { extra: { catalog: "main" } }, writes, live: { catalog: "main" } },
@@ -59,11 +60,11 @@ export const subjects: Subject[] = [
     objects,
     changes: [
       { args: { description: undefined }, writes, live: { description: "" } },
-      { args: { catalog: undefined }, writes, live: { catalog: "" } },
-      { args: { schema: undefined }, writes, live: { schema: "" } },
-      { args: { parameters: undefined }, writes, live: { parameters: [] } },
+      { args: { catalog: undefined }, ...again, live: { catalog: "" } },
+      { args: { schema: undefined }, ...again, live: { schema: "" } },
+      { args: { parameters: undefined }, ...again, live: { parameters: [] } },
       { args: { tags: undefined }, writes, live: { tags: [] } },
-      { args: { applyAutoLimit: undefined }, writes, live: { apply_auto_limit: false } },
+      { args: { applyAutoLimit: undefined }, ...again, live: { apply_auto_limit: false } },
     ],
   },
 ];
