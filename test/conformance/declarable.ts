@@ -42,10 +42,19 @@ const entitled = (wire: object) => ({
   entitlements: Object.values(ENTITLEMENTS).map((value) => ({ value })),
 });
 
+const forced = renamed({ force_update: "force" });
+
 /** Arguments that reach the wire under other names or in another shape. Each line gives them as they are sent. */
 const RESHAPED: Record<string, (wire) => object> = {
   AwsCredentials: ({ role_arn, ...wire }) => ({ ...wire, aws_credentials: { sts_role: { role_arn } } }),
+  ExternalLocation: forced,
+  // The other arguments name the object, in the path.
+  Grants: ({ grants }) => ({
+    changes: grants.map(({ privileges, ...grant }) => ({ ...grant, add: privileges, remove: privileges })),
+  }),
   Group: entitled,
+  // The root credential has routes of its own.
+  Metastore: ({ root_credential, ...wire }) => ({ ...wire, ...root_credential }),
   // The other arguments name the object, in the path.
   Permissions: ({ access_controls }) => ({ access_control_list: access_controls }),
   SecretScope: renamed({
@@ -53,7 +62,9 @@ const RESHAPED: Record<string, (wire) => object> = {
     backend_type: "scope_backend_type",
     keyvault_metadata: "backend_azure_keyvault",
   }),
+  ServiceCredential: forced,
   ServicePrincipal: entitled,
+  StorageCredential: forced,
   User: entitled,
 };
 

@@ -178,9 +178,59 @@ export const ONLY_THEIRS: Listing = {
       "PATCH /api/2.1/unity-catalog/models/{full_name} aliases",
       "POST /api/2.1/unity-catalog/models aliases",
     ],
-    "It places Unity Catalog's own secrets, for which there is no resource. It can be given in extra": [
-      "PATCH /api/2.1/unity-catalog/schemas/{full_name} secret_storage",
-      "POST /api/2.1/unity-catalog/schemas secret_storage",
+    "The service works it out, or gives it to an identity or a queue": [
+      "PATCH /api/2.1/unity-catalog/external-locations/{name} effective_enable_file_events",
+      "PATCH /api/2.1/unity-catalog/external-locations/{name} effective_file_event_queue",
+      "POST /api/2.1/unity-catalog/external-locations effective_enable_file_events",
+      "POST /api/2.1/unity-catalog/external-locations effective_file_event_queue",
+      "catalog.AwsIamRole.external_id",
+      "catalog.AwsIamRole.unity_catalog_iam_arn",
+      "catalog.AwsSqsQueue.managed_resource_id",
+      "catalog.AzureManagedIdentity.credential_id",
+      "catalog.AzureManagedIdentityResponse.credential_id",
+      "catalog.AzureQueueStorage.managed_resource_id",
+      "catalog.DatabricksGcpServiceAccount.credential_id",
+      "catalog.DatabricksGcpServiceAccount.email",
+      "catalog.DatabricksGcpServiceAccount.private_key_id",
+      "catalog.GcpPubsub.managed_resource_id",
+    ],
+    "Typed on a queue of your own. One that Databricks makes shares the model, and needs no address": [
+      "catalog.AwsSqsQueue.queue_url",
+      "catalog.AzureQueueStorage.queue_url",
+      "catalog.GcpPubsub.subscription_name",
+    ],
+    "It is for storage alone, and a StorageCredential sends it to the route of storage credentials": [
+      "PATCH /api/2.1/unity-catalog/credentials/{name_arg} azure_service_principal",
+      "PATCH /api/2.1/unity-catalog/credentials/{name_arg} read_only",
+      "POST /api/2.1/unity-catalog/credentials azure_service_principal",
+      "POST /api/2.1/unity-catalog/credentials read_only",
+      "catalog.CredentialPurpose.STORAGE",
+    ],
+    "A root credential writes the managed data of every workspace, so it is neither read-only nor isolated": [
+      "catalog.CreateAccountsStorageCredential.read_only",
+      "catalog.UpdateAccountsStorageCredential.isolation_mode",
+      "catalog.UpdateAccountsStorageCredential.read_only",
+    ],
+    "A connection inside a schema is not supported, and the argument is refused with that advice": [
+      "POST /api/2.1/unity-catalog/connections parent",
+    ],
+    "It stands for a kind of source that the client does not know": ["catalog.ConnectionType.UNKNOWN_CONNECTION_TYPE"],
+    "Grants needs the answer, as proof of a grant that reads are slow to show": [
+      "PATCH /api/2.1/unity-catalog/permissions/{securable_type}/{full_name} omit_permissions_in_response",
+    ],
+    "An older name, which the service stores as its successor. Grants refuses it, and names that one": [
+      "catalog.Privilege.CREATE",
+      "catalog.Privilege.USAGE",
+    ],
+    "No type of object that Grants takes is known to have it. The list is open, so it is sent with a warning": [
+      "catalog.Privilege.CREATE_FEATURE",
+      "catalog.Privilege.CREATE_VIEW",
+      "catalog.Privilege.EXECUTE_CLEAN_ROOM_TASK",
+      "catalog.Privilege.MODIFY_CLEAN_ROOM",
+      "catalog.Privilege.READ_FEATURE",
+      "catalog.Privilege.READ_PRIVATE_FILES",
+      "catalog.Privilege.USE_PATH",
+      "catalog.Privilege.WRITE_PRIVATE_FILES",
     ],
 
     // Spot
