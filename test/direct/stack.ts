@@ -1,5 +1,5 @@
 import _ from "lodash";
-import { type Clock, Runtime } from "../../src/api/runtime.js";
+import { type Clock, Runtime, type RuntimeOptions } from "../../src/api/runtime.js";
 import type { Emulator, LoggedRequest } from "../../src/emulator/index.js";
 import type { Environment } from "../engine/environment.js";
 import type { Report } from "../engine/events.js";
@@ -33,6 +33,25 @@ export interface Service extends Pick<Emulator, "requests" | "writes" | "clearLo
 }
 
 type Command = "up" | "preview" | "refresh" | "destroy";
+
+/** By service: what the operations on it have in common. */
+const lasting = new WeakMap<Service, Runtime>();
+
+/** Each operation has tokens and caches of its own, as a new process does. Connections are slow to make, so they last. */
+class ConnectedRuntime extends Runtime {
+  constructor(
+    private readonly service: Service,
+    options: RuntimeOptions,
+  ) {
+    super(options);
+    if (!lasting.has(service)) lasting.set(service, new Runtime());
+  }
+
+  override shared<T>(key: readonly unknown[], make: () => T): T {
+    const connections = key[0] === "dispatcher" ? lasting.get(this.service) : undefined;
+    return connections ? connections.shared(key, make) : super.shared(key, make);
+  }
+}
 
 class Operations {
   constructor(private readonly operate: (command: Command, program?: Program, options?: Options) => Promise<Result>) {}
@@ -96,7 +115,7 @@ export class DirectStack extends Operations {
     const { service, settings } = this;
     const { clock } = service;
     const config = { ...settings.config, ...options.config };
-    const runtime = new Runtime({
+    const runtime = new ConnectedRuntime(service, {
       env: { ...service.env, ...settings.env, ...options.env },
       config: (key) => config[key]?.toString(),
       clock: "advance" in clock ? skippingClock({ clock }) : clock,

@@ -32,6 +32,9 @@ function compile({ pattern, ignoreCase }: Route): RegExp {
   return new RegExp(`^${segments.join("/")}$`, ignoreCase ? "i" : "");
 }
 
+/** Each reset adds the same routes again. */
+const compiled = _.memoize(compile, ({ pattern, ignoreCase = false }) => `${pattern} ${String(ignoreCase)}`);
+
 function decode(segment: string): string {
   try {
     return decodeURIComponent(segment);
@@ -50,12 +53,13 @@ export class Router {
   readonly #routes: { route: Route; expression: RegExp }[] = [];
 
   add(route: Route): void {
-    this.#routes.push({ route, expression: compile(route) });
+    this.#routes.push({ route, expression: compiled(route) });
   }
 
   match(request: Request): Match | undefined {
+    const call = `${request.method} ${request.path}`;
     for (const { route, expression } of this.#routes) {
-      const found = expression.exec(`${request.method} ${request.path}`);
+      const found = expression.exec(call);
       if (found) return { route, run: () => route.handle({ ...request, params: _.mapValues(found.groups, decode) }) };
     }
     return undefined;
