@@ -35,6 +35,8 @@ const AWAITS_RESTART = /marked for removal/;
 const KEEPS_UNDECLARED = /keeps .* no longer declared/;
 /** An outage kept a create from both completing the id and taking the object away. */
 const ASKS_FOR_ADOPTION = /failed as well .* set ifExists: "adopt"/;
+/** Only the user can tell that an object with no id of its own is the one that an unfinished replacement left. */
+const OFFERS_EARLIER_OBJECT = /set ifExists: "adopt" to take it back/;
 const STAYS_DEACTIVATED = /deactivated, and stays so/;
 /** Waits are for minutes of the emulator's time, and each look costs a real request. */
 const SETTINGS: Options = { config: { "plumbline:pollSeconds": 30 } };
@@ -192,10 +194,14 @@ class Model {
     if (!isSuccess && this.mayHaveDeleted(result)) this.needsRefresh = this.mayHaveGone = true;
     if (isSuccess && refresh) this.needsRefresh = false;
     this.applied = isSuccess ? declared : undefined;
-    if (_.some(strikes, { times: "all" }) && result.errors.some((error) => ASKS_FOR_ADOPTION.test(error))) {
+    const says = (pattern: RegExp) => result.errors.some((error) => pattern.test(error));
+    const isLeftOver = _.some(this.trial.stack.state, "isCondemned") && says(OFFERS_EARLIER_OBJECT);
+    if (isLeftOver || (_.some(strikes, { times: "all" }) && says(ASKS_FOR_ADOPTION))) {
       this.edits = including(this.edits, { args: { ifExists: "adopt" }, effect: "none" });
-      this.demand(LAWS.succeeds, (await this.deploy(true)).errors, []);
+      const adoption = await this.deploy(true);
+      this.demand(LAWS.succeeds, adoption.errors, []);
       this.edits.pop();
+      if (isLeftOver) return adoption;
     }
     return result;
   }

@@ -28,6 +28,7 @@ export async function chooseAmong(op: Operation, found: readonly string[]): Prom
           `that name first, with nothing that replaces the object.`,
       );
     }
+    refuseUnrecognisable(op, replacement, earlier);
     const canStand = allowsNamesakes(op.handler.definition) ? [...own, ...earlier] : own;
     return toAdopt(op, difference(found, canStand));
   }
@@ -71,6 +72,17 @@ async function undoneReplacement(
     if (!incarnation || (mark !== undefined && mark === incarnation.live(live.raw))) return id;
   }
   return undefined;
+}
+
+/** Nothing tells a scope from a later one of its name, so only the user can say whether it is the resource's own. */
+function refuseUnrecognisable(op: Operation, { state }: Replacement, [id]: readonly string[]): void {
+  const { incarnation } = op.handler;
+  if (id === undefined || !incarnation || incarnation.stored(state.outputs) !== undefined) return;
+  if (op.wanted.ifExists === "adopt" || op.ownership.isClaimed(givenUpOf(op), op.ownership.keyOf(id))) return;
+  throw new Refusal(
+    `was not created, as ${id} exists. The resource had an object of that name before it was replaced. If a deploy ` +
+      `failed before it had deleted that one, set ifExists: "adopt" to take it back. If it is someone else's, pick another name.`,
+  );
 }
 
 /** The old object holds the name, as the engine did not delete it. Undoing the change takes it back. */

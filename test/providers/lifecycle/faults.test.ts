@@ -57,6 +57,20 @@ describe("the look after a lost answer", () => {
   });
 });
 
+test("a scope that a failed replacement left is offered back, and keeps its secrets", async () => {
+  const scope = (args: object) => (declare) => declare("SecretScope", "app", args);
+  await stack.up(scope({ name: "old" }));
+  service.secretScope("old").put("key", "theirs");
+  service.inject({ path: /scopes\/delete/, fault: { status: 400 } });
+  await stack.failing.up(scope({ name: "new" }));
+
+  const { errors } = await stack.failing.up(scope({ name: "old" }));
+  expect(errors).toEqual([expect.stringContaining('set ifExists: "adopt" to take it back')]);
+
+  await stack.up(scope({ name: "old", ifExists: "adopt" }));
+  expect(service.secretScopes()).toMatchObject([{ name: "old", secrets: { key: "theirs" } }]);
+});
+
 test("a replacement is not blocked by a predecessor that an earlier deploy failed to delete", async () => {
   const endpoint =
     (awsVpcEndpointId: string): Program =>
