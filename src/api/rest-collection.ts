@@ -99,7 +99,7 @@ export class RestCollection<T extends RestObject = RestObject> {
     return allPages(listField.replaceAll("_", " "), async (page_token) => {
       const answer = await this.http.json({ ...call, query: { ...listQuery, page_token } }, page);
       return {
-        items: (answer[listField] ?? []) as T[],
+        items: answer[listField] ?? [],
         next: (answer.next_page_token ?? undefined) as string | undefined,
       };
     });

@@ -1,4 +1,5 @@
 import get from "lodash/get";
+import isMatch from "lodash/isMatch";
 import { locationsUsing } from "../../api/catalog/dependents";
 import { KINDS } from "../../api/catalog/kinds";
 import { WHILE_IAM_CATCHES_UP } from "../../api/catalog/validation";
@@ -70,7 +71,7 @@ export const serviceCredential: typeof serviceCredentialCalls = {
     // The route lists storage credentials too.
     list: async (api, parent, hint) =>
       (await ofEitherPurpose.list(api, parent, hint)).filter(
-        ({ raw, summary }) => get(raw ?? summary, "purpose") !== "STORAGE",
+        ({ raw, summary }) => !isMatch(raw ?? summary ?? {}, { purpose: "STORAGE" }),
       ),
   },
 };

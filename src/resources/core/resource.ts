@@ -54,13 +54,13 @@ export abstract class Resource extends pulumi.CustomResource {
 
 // The program's transformations may change any argument or option, so what depends on those is worked out after them.
 transformLast(Resource.prototype, ({ resource, type, name, props, opts }) => {
-  const definition = resource instanceof Resource ? definitions.get(type) : undefined;
-  if (!definition) return undefined;
+  const definition = definitions.get(type);
+  if (!definition || !(resource instanceof Resource)) return undefined;
   completed.add(resource);
   // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
   const urn = settled(pulumi.createUrn(name, type, opts.parent));
   const urns = Promise.all([urn, aliasUrnsOf(resource)]).then((found) => found.flat());
-  const id = Promise.resolve(resource as Resource)
+  const id = Promise.resolve(resource)
     .then((made) => settled(made.id))
     .catch(() => undefined);
   const request = { definition, name, urns, id, args: props, opts };

@@ -44,10 +44,7 @@ const principals = LEVELS.flatMap(({ level, env, at, identities }): Subject[] =>
   const activityFields = (all: "users" | "servicePrincipals"): Subject["fields"] => ({
     active: {
       to: false,
-      objects: (service) =>
-        identities(service)
-          [all]()
-          .map((handle) => ({ ...handle })),
+      objects: (service) => Array.from<object, object>(identities(service)[all](), (handle) => ({ ...handle })),
     },
     disableAsUserDeletion: { to: isWorkspace, effect: "none" },
   });

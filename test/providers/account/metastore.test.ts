@@ -323,7 +323,7 @@ describe("the root credential", () => {
     attach();
     const { id } = service.storageCredentials.add({ name: "metastore-root", aws_iam_role: { role_arn: `${ROLE}-2` } });
 
-    for (const _deploy of [1, 2]) {
+    for (let deploy = 1; deploy <= 2; deploy++) {
       const result = await stack.failing.up(ireland(onAws()));
       expect(result).toMatchObject({ errors: matching(/another identity, which was left/), writes: [] });
     }

@@ -55,7 +55,8 @@ test("all pages of a long job are read, so an edit keeps what others added to an
 
   const { requests, writes } = await stack.up(etl({ tasks: [...tasks, task("new")] }));
   expect(writes).toEqual(RESET);
-  expect(_.countBy(requests, "path")).toMatchObject({ "/api/2.2/jobs/get": 4, "/api/2.0/policies/clusters/get": 1 });
+  // Its four pages are read before the write, and again to see that the write took.
+  expect(_.countBy(requests, "path")).toMatchObject({ "/api/2.2/jobs/get": 8, "/api/2.0/policies/clusters/get": 1 });
   expect(_.size(tasksIn(service.job("etl").settings))).toBe(251);
   expect(service.job("etl").settings.parameters).toEqual(parameters);
 });
