@@ -5,7 +5,7 @@ import { isRaise, MANAGE, OWNER } from "../../resources/access/permissions-level
 import type { Target } from "../../resources/access/permissions-objects";
 import { applicationId } from "../../resources/access/principal-fields";
 import { Refusal } from "../lifecycle/failure";
-import { unknownCaller } from "./unknown-caller";
+import { unknownCaller } from "../unknown-caller";
 
 /** New grants by principal. `undefined` revokes. */
 export type Changes = ReadonlyMap<string, Grant | undefined>;

@@ -5,7 +5,7 @@ import { aclsOf, type SecretAclDeclaration, secretAclDefinition } from "../../re
 import type { Handler, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { unknownCaller } from "./unknown-caller";
+import { unknownCaller } from "../unknown-caller";
 
 type AclStep = Step<SecretAclDeclaration, SecretStore>;
 

@@ -1,11 +1,11 @@
 // One who neither owns an object nor is the metastore's admin manages it through grants, and can revoke those. The
 // service does not guard against that, and the next deploy could then neither read the object nor undo the loss.
+import { z } from "zod";
 import { callerIfKnown } from "../../api/access/caller";
 import { metastoreOwner, type Pair, type PairChanges, readGrants } from "../../api/catalog/grants";
 import { parentNameOf, type SecurableKind } from "../../api/catalog/kinds";
 import { isForbidden, type UnityCatalog } from "../../api/catalog/unity-catalog";
 import { unlessMissing } from "../../api/missing";
-import { applicationId } from "../../resources/access/principal-fields";
 import type { ObjectField, Target } from "../../resources/catalog/grants-objects";
 import { ALL_PRIVILEGES, MANAGE } from "../../resources/catalog/privileges";
 import { kindOf } from "./grants-object";
@@ -67,7 +67,7 @@ function gives(pair: Pair, privilege: string): boolean {
 }
 
 function mayBeGroup({ principal }: Pair): boolean {
-  return !principal.includes("@") && !applicationId.safeParse(principal).success;
+  return !principal.includes("@") && !z.guid().safeParse(principal).success;
 }
 
 /** The object, and then its ancestors. */

@@ -15,7 +15,7 @@ import type { PollResult } from "../../api/wait";
 import { grantsOnId, type Placement } from "../../resources/catalog/grants-objects";
 import { pairKey } from "../../resources/catalog/grants-pairs";
 import { ALL_PRIVILEGES, isCoveredByAll, MANAGE } from "../../resources/catalog/privileges";
-import { unknownCaller } from "../access/unknown-caller";
+import { unknownCaller } from "../unknown-caller";
 import { Refusal } from "../lifecycle/failure";
 import { neededByDeployer } from "./grants-deployer";
 import { addressOf, byId, type GrantsStep } from "./grants-object";
