@@ -54,6 +54,12 @@ export class Claims {
     }
   }
 
+  /** Ends one claim of a claimant, and leaves its others. */
+  withdraw(key: string, { parent, items }: Claim): void {
+    for (const at of items.map((item) => keyOf(parent, item)))
+      this.entries.set(at, this.entries.get(at)?.filter((entry) => entry.key !== key) ?? []);
+  }
+
   release(key: string): void {
     this.released.add(key);
   }

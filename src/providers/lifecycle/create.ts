@@ -105,6 +105,10 @@ function noteInState(op: Operation): void {
   toCreate(deployment).delete(op.urn);
   if (!replacement) return;
   noteGivenUp(op, replacement);
+  // The engine resumes a replacement after a `diff` that found none, and that therefore claimed the old object.
+  const { cause, id: oldId } = replacement;
+  if (cause === "resumed" && oldId !== undefined && op.ownership.keyOf(oldId) !== op.ownership.keyOf(op.id ?? oldId))
+    op.ownership.giveUp(oldId);
   if (!op.ownership.share(replacement.state.args)?.at)
     deployment.claims.releaseStored(replacement.state.notes.urn, replacement.id);
 }

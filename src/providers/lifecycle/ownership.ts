@@ -73,6 +73,11 @@ export class Ownership {
     if (state) deployment.claims.releaseStored(state.notes.urn, id);
   }
 
+  /** From here on, the resource no longer has this object as its own. */
+  giveUp(id: string): void {
+    this.op.deployment.claims.withdraw(this.op.urn, this.object(id));
+  }
+
   isClaimed(parent: string, item: string): boolean {
     return this.op.deployment.claims.holdings(this.op.place, parent, item).some((holding) => holding.item === item);
   }

@@ -213,3 +213,19 @@ test("taking forceDestroy back saves what a replacement left behind, also after 
 
   expect(service.lostData()).toEqual([]);
 });
+
+test("a resumed replacement does not keep its old object from the resource that removes it", async () => {
+  const stack = new DirectStack(service);
+  const first = (declare) => declare("Catalog", "first", { name: "revenue" });
+  const second = (declare) => declare("Catalog", "second", { name: "sales", allowReplace: true, ifExists: "adopt" });
+  const both: Program = (declare) => Promise.all([first(declare), second(declare)]);
+  await stack.up(first);
+  service.catalogs.get("revenue").edit({ new_name: "sales" });
+  await stack.up(both, { target: "second" });
+  await stack.failing.up(both, { replace: "second" });
+  service.catalogs.get("sales").edit({ new_name: "revenue" });
+
+  await stack.up(second);
+
+  expect(service.catalogs.list().map(({ name }) => name)).toEqual(["main", "sales"]);
+});
