@@ -50,17 +50,20 @@ export class Search<S = Sequence> {
     private readonly shrinks = true,
   ) {}
 
-  static async start(subject: Subject, all: readonly Subject[]): Promise<Search> {
+  static async start(subject: Subject, all: readonly Subject[], { shrinks = true } = {}): Promise<Search> {
     const start = () => startEmulator({ clock: "manual", cloud: subject.cloud, metastore: subject.needsMetastore });
     const services = [await start(), await start()] as const;
     const reference = await Reference.of(subject, services[1], all);
-    return new Search({
-      label: labelOf(subject),
-      sequences: sequencesOf(subject),
-      services,
-      play: (sequence) => play(reference, services[0], sequence),
-      setting: withSwitches,
-    });
+    return new Search(
+      {
+        label: labelOf(subject),
+        sequences: sequencesOf(subject),
+        services,
+        play: (sequence) => play(reference, services[0], sequence),
+        setting: withSwitches,
+      },
+      shrinks,
+    );
   }
 
   static async ofPrograms(theme: AnyTheme, { shrinks = true } = {}): Promise<Search<unknown>> {

@@ -11,6 +11,7 @@ interface Options {
   readonly count: number;
   readonly only?: string[];
   readonly programs?: boolean;
+  readonly keepGoing?: boolean;
 }
 
 const PROGRESS_EVERY = 500;
@@ -20,12 +21,16 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
 }
 
-async function soak({ seed, count, only, programs }: Options): Promise<void> {
+async function soak({ seed, count, only, programs, keepGoing }: Options): Promise<void> {
+  const shrinks = !keepGoing;
   const all = await allSubjects();
-  const subjects = all.map((subject) => ({ label: labelOf(subject), start: () => Search.start(subject, all) }));
+  const subjects = all.map((subject) => ({
+    label: labelOf(subject),
+    start: () => Search.start(subject, all, { shrinks }),
+  }));
   const themes = ALL_THEMES.map((theme) => ({
     label: labelOfTheme(theme),
-    start: () => Search.ofPrograms(theme),
+    start: () => Search.ofPrograms(theme, { shrinks }),
   }));
   const labels = _.map([...subjects, ...themes], "label");
   const [unknown] = _.difference(only, labels);
@@ -39,7 +44,7 @@ async function soak({ seed, count, only, programs }: Options): Promise<void> {
   for (const { start } of chosen) searches.push(await start());
   for (let index = 0; index < count; index++) {
     const search = searches[index % searches.length] as Search<unknown>;
-    const failure = failed.has(search) ? undefined : await search.try(seed + index);
+    const failure = failed.has(search) && !keepGoing ? undefined : await search.try(seed + index);
     if (failure) {
       failed.add(search);
       console.log(`\n${failure.report}\n`);
@@ -53,7 +58,8 @@ async function soak({ seed, count, only, programs }: Options): Promise<void> {
     `${total("sequences")} sequences converged, with ${total("operations")} operations ` +
       `(${total("failedOperations")} of them failed on the way) and ${total("requests")} requests.`,
   );
-  if (failed.size > 0) program.error(`${failed.size} subjects broke a law, and were tried no further.`);
+  if (failed.size > 0)
+    program.error(`${failed.size} subjects broke a law${keepGoing ? "" : ", and were tried no further"}.`);
 }
 
 // The subjects and the harness are written for jest, whose sandbox would slow a long run down.
@@ -66,5 +72,6 @@ void program
   .option("--count <number>", "how many sequences", wholeNumber, 10_000)
   .option("--only <subjects...>", 'such as Cluster or "User, in the account"')
   .option("--programs", "plays small programs of related resources, and not one resource at a time")
+  .option("--keep-going", "prints each failure as it is, with no shrinking, and goes on with its subject")
   .action(soak)
   .parseAsync();
