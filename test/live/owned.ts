@@ -84,5 +84,6 @@ export async function removeOwned(workspace: Workspace, type: string, { id: list
   // An object that is imported by another id than the stored one is known to its delete by what a read stored.
   const id = (await handler.completeId?.(inventory.step("adopt", args), listedId)) ?? listedId;
   const live = id === listedId ? undefined : await handler.read(inventory.step("adopt", args), id);
-  await handler.delete(inventory.step("delete", args, live?.outputs ?? {}), id);
+  // No program is running, so no resource still names the object.
+  await handler.delete({ ...inventory.step("delete", args, live?.outputs ?? {}), refuseWhileNamed: _.noop }, id);
 }
