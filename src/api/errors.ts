@@ -1,7 +1,7 @@
 import escapeRegExp from "lodash/escapeRegExp";
 import { z } from "zod";
 
-export interface Refusal {
+export interface ErrorBody {
   /** Every code that the answer gave, the main one first. */
   readonly codes: readonly string[];
   /** The service's own words. */
@@ -11,7 +11,7 @@ export interface Refusal {
 }
 
 /** The service answered, and said no. */
-export class ServiceError extends Error implements Refusal {
+export class ServiceError extends Error implements ErrorBody {
   readonly codes: readonly string[];
   readonly detail: string;
   readonly isFromGateway: boolean;
@@ -19,7 +19,7 @@ export class ServiceError extends Error implements Refusal {
   constructor(
     call: string,
     readonly status: number,
-    { codes, detail, isFromGateway = false }: Refusal,
+    { codes, detail, isFromGateway = false }: ErrorBody,
     /** How long the service asked to be left alone, in milliseconds. */
     readonly retryAfter?: number,
   ) {
@@ -94,7 +94,7 @@ const ErrorBody = z.object({
 const MAX_DETAIL = 20_000;
 
 /** Reads the codes and the message from any of the forms in which the services and their gateways report errors. */
-export function readRefusal(body: unknown, raw: string): Refusal {
+export function readErrorBody(body: unknown, raw: string): ErrorBody {
   const parsed = ErrorBody.safeParse(body);
   const found = parsed.success ? fromJson(parsed.data) : fromText(raw);
   const codes = found.flatMap(({ code }) => (code ? [code] : []));

@@ -1,5 +1,5 @@
 import { stringify } from "lossless-json";
-import { NetworkError, readRefusal, ServiceError, without } from "./errors";
+import { NetworkError, readErrorBody, ServiceError, without } from "./errors";
 import { parseKeepingDigits } from "./json";
 import { limit, MAX_ANSWER_BYTES } from "./limits";
 import { dispatcherFor } from "./proxies";
@@ -48,7 +48,7 @@ export async function exchange(runtime: Runtime, request: Exchange): Promise<Ans
 
   const raw = new TextDecoder().decode(bytes);
   if (!response.ok) {
-    const refusal = readRefusal(parseJson(raw), raw);
+    const refusal = readErrorBody(parseJson(raw), raw);
     const detail = without(credentialsIn(request), refusal.detail);
     throw new ServiceError(call, status, { ...refusal, detail }, retryAfter(runtime, headers));
   }

@@ -161,7 +161,7 @@ function visitParts(walk: Walk, place: Place, values: Values): void {
       endsHere(values.pending) || order.some((key) => !applied.has(key)) || isReordered([...applied.keys()], order);
     walk.edits.push({ ...editOf(place, values.wanted, values.live, isChanged ? "declared" : "drift"), order });
   }
-  // An empty block can switch a feature on, so a new one is sent. Most servers drop empty blocks, so a missing one is no drift.
+  // An empty block can switch a feature on, so a new one is sent. Most servers drop empty blocks, so a missing one is not drift.
   const isNewBlock =
     as === undefined && values.wanted !== undefined && (values.applied === undefined || endsHere(values.pending));
   if ((isNewBlock || rules.rule.isAlwaysShown) && values.live === undefined && walk.edits.length === editsBefore) {

@@ -25,7 +25,7 @@ export interface Handler<Args, Api, Raw = unknown> {
   /** The id to store for an object that is adopted by the service's own id, where the stored one holds more. */
   completeId?(step: Step<Args, Api>, given: string): Promise<string>;
   create(step: CreateStep<Args, Api>): Promise<Creation>;
-  /** Is called only if there is an edit to make, a task to finish, or a change that is already live. */
+  /** It is called only if there is an edit to make, a task to finish, or a change that is already live. */
   update?(step: UpdateStep<Args, Api, Raw>): Promise<Updated>;
   /** An object that is already gone is a success. */
   delete(step: DeleteStep<Args, Api>, id: string): Promise<void>;

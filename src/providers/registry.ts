@@ -40,11 +40,11 @@ const MODULES: Readonly<Record<string, string>> = {
   RegisteredModel: "./catalog/data-objects",
   Schema: "./catalog/data-objects",
   Volume: "./catalog/data-objects",
-  Query: "./sql/query",
   ServiceCredential: "./catalog/credentials",
   StorageCredential: "./catalog/credentials",
   ExternalConnection: "./catalog/external-connection",
   ExternalLocation: "./catalog/external-location",
+  Query: "./sql/query",
   Elastigroup: "./spot/elastigroup",
 };
 

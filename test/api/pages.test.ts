@@ -17,7 +17,7 @@ test("a service that ignores the position asked for is soon given up on", async 
   expect(fetchPage).toHaveBeenCalledTimes(10);
 });
 
-test("a page that comes again because the list has grown is no loop", async () => {
+test("a page that comes again because the list has grown is not a loop", async () => {
   const pages = { 1: { items: ["z"], next: "2" }, 2: { items: ["z"], next: "3" }, 3: { items: [] } };
   expect(await allPages("Users", async (start = "1") => pages[start])).toEqual(["z", "z"]);
 });

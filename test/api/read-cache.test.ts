@@ -20,7 +20,7 @@ describe.each([
     ["a refresh", (cache, id) => cache.read(id, REFRESH)],
     ["fresh reads", (cache, id) => cache.fresh(id)],
     ["polls", (cache, id) => cache.poll(id)],
-  ])("single reads serve %s soon, and for the rest of the run", async (_use, read) => {
+  ])("single reads are used for %s soon, and for the rest of the run", async (_use, read) => {
     const isList = ({ url }) => url.includes("all-cluster-statuses");
     const server = await serve((response, request) =>
       (isList(request) ? failure : ok({ cluster_id: request.url.split("=")[1] }))(response),

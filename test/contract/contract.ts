@@ -2,7 +2,7 @@ import _ from "lodash";
 import { type Emulator, startEmulator, SWITCHES, type SwitchName } from "../../src/emulator/index.js";
 import { emulated } from "../direct/index.js";
 import { type Play, playField, playsOf } from "./field-changes.js";
-import { type Begin, type Pledge, PROMISES } from "./promises.js";
+import { type Begin, type ContractPromise, PROMISES } from "./promises.js";
 import type { Subject } from "./subject.js";
 import { Trial } from "./trial.js";
 
@@ -53,7 +53,7 @@ async function onItsCloud(subject: Subject, shared: Emulator, play: Play): Promi
 }
 
 /** Faults take most of the contract's time, so those that only repeat others are left to the deeper run. */
-function faultCasesOf({ faultCases = () => [] }: Pledge, subject: Subject) {
+function faultCasesOf({ faultCases = () => [] }: ContractPromise, subject: Subject) {
   if (DEPTH) return faultCases(subject);
   return subject.isRepetition ? [] : faultCases({ ...subject, changes: _.reject(subject.changes, "isRepetition") });
 }

@@ -28,7 +28,7 @@ describe("a gap is reported with what to write", () => {
     ["Remove lacks.zeros", (subject) => ({ ...subject, lacks: { zeros: "It has none" } })],
     ["Remove isRepetition", (subject) => ({ ...subject, isRepetition: true })],
     ["name is changed. Remove", (subject) => ({ ...subject, fields: { ...subject.fields, name: "It is fixed" } })],
-    ["title is no argument", (subject) => ({ ...subject, fields: { ...subject.fields, title: { to: "a" } } })],
+    ["title is not an argument", (subject) => ({ ...subject, fields: { ...subject.fields, title: { to: "a" } } })],
   ])("%s", async (advice, spoil) => {
     const subject = _.find(await allSubjects(), { type: "ClusterPolicy" });
     expect(gapsOf("ClusterPolicy", [spoil(subject)])).toEqual([expect.stringContaining(advice)]);

@@ -4,7 +4,7 @@ import { argumentsOf, playsOf } from "./field-changes.js";
 import type { Part, Subject } from "./subject.js";
 
 /** Options that the lifecycle alone reads, in one way for every type, with the tests that cover them. */
-export const SHARED_OPTIONS: Readonly<Record<string, string>> = {
+const SHARED_OPTIONS: Readonly<Record<string, string>> = {
   workspace: 'The promise "no cycles" changes it for every subject',
   account: 'The promise "no cycles" changes it for every subject',
   ifExists: "forced.test.ts sets it for every subject, and test/providers/lifecycle has each of its values",
@@ -19,7 +19,7 @@ const PARTS: Readonly<Record<Part, string>> = {
 };
 
 /** The arguments of a type, by whether one of its subjects changes them, a reason is given, or neither. */
-export function coverageOf(type: string, subjects: readonly Subject[]) {
+function coverageOf(type: string, subjects: readonly Subject[]) {
   const all = Object.keys(argumentsOf(type));
   const changed = _.intersection(all, _.map(subjects.flatMap(playsOf), "field"));
   const reasons = {
@@ -43,7 +43,7 @@ export function gapsOf(type: string, subjects: readonly Subject[]): string[] {
         `fields: { ${field}: "<why it cannot be changed here>" }`,
     ),
     ...entries.flatMap(([field, entry]) => {
-      if (!(field in argumentsOf(type))) return `fields.${field} is no argument. Remove it.`;
+      if (!(field in argumentsOf(type))) return `fields.${field} is not an argument. Remove it.`;
       return _.isString(entry) && changed.includes(field) ? `${field} is changed. Remove its reason from fields.` : [];
     }),
     ...Object.entries(PARTS).flatMap(([part, shape]) => {

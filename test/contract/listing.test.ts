@@ -11,7 +11,7 @@ import { SUBJECT, type Subject } from "./subject.js";
 import { allSubjects } from "./subjects.js";
 import { Trial } from "./trial.js";
 
-const SHARE = "It owns some entries in a parent, and is no object that the service could list.";
+const SHARE = "It owns some entries in a parent, and is not an object that the service could list.";
 const ASSIGNMENT = "It ties two objects together, and is read from its workspace.";
 
 /** Why each of these types has no listing. */

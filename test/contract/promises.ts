@@ -7,7 +7,7 @@ import type { BaseTrial, Trial } from "./trial.js";
 /** Starts over with an empty service and a new stack. */
 export type Begin<T = Trial> = () => T;
 
-export interface Pledge {
+export interface ContractPromise {
   readonly name: string;
   /** The cases that the promise has for a subject. Each is run under every switch that bears on it. */
   cases(subject: Terms): ((begin: Begin<BaseTrial>) => Promise<void>)[];
@@ -17,7 +17,7 @@ export interface Pledge {
 
 export const DISRUPTIVE = /restarts if|needs a restart|rolls its|be replaced/;
 const isDisruptive = ({ effect }: Change) => effect === "restart" || effect === "roll";
-const keeping = ({ changes }: Terms) => changes.filter(({ effect }) => effect !== "replace");
+const withoutReplacements = ({ changes }: Terms) => changes.filter(({ effect }) => effect !== "replace");
 /** "The least disruptive way" shows that the other changes send no write, so no fault could strike them. */
 const writing = ({ changes }: Terms) =>
   changes.filter(({ effect, writes }) => effect === "replace" || !_.isEmpty(writes));
@@ -30,7 +30,7 @@ async function deployed(begin: Begin<BaseTrial>, patch = {}): Promise<BaseTrial>
   return trial;
 }
 
-const untouched: Pledge = {
+const untouched: ContractPromise = {
   name: "unchanged means untouched",
   cases: () => [
     async (begin) => {
@@ -45,7 +45,7 @@ const untouched: Pledge = {
   ],
 };
 
-const yours: Pledge = {
+const yours: ContractPromise = {
   name: "only what you declared is yours",
   cases: (subject) => {
     const { foreign, removable } = subject;
@@ -58,7 +58,7 @@ const yours: Pledge = {
 
         await trial.stack.up(trial.program());
         if (removable) await trial.inspect(([object]) => expect(object).not.toMatchObject(removable.live));
-        for (const { args } of foreign ? keeping(subject) : []) {
+        for (const { args } of foreign ? withoutReplacements(subject) : []) {
           await trial.stack.up(trial.program(args));
           await holds(trial, foreign?.live ?? {});
         }
@@ -69,7 +69,7 @@ const yours: Pledge = {
   },
 };
 
-const leastDisruptive: Pledge = {
+const leastDisruptive: ContractPromise = {
   name: "the least disruptive way",
   cases: ({ changes }) =>
     changes.map((change) => async (begin) => {
@@ -97,7 +97,7 @@ function pathsIn(value: unknown, path: string[] = []): string[][] {
   return path.length > 0 ? [path, ...below] : below;
 }
 
-const noSurprises: Pledge = {
+const noSurprises: ContractPromise = {
   name: "no surprises",
   cases: ({ args, changes }) => [
     async (begin) => {
@@ -123,7 +123,7 @@ const noSurprises: Pledge = {
   ],
 };
 
-const zeroIsAValue: Pledge = {
+const zeroIsAValue: ContractPromise = {
   name: "zero is a value",
   cases: ({ zeros }) =>
     (zeros ? [undefined, ...(zeros.from ? [zeros.from] : [])] : []).map((from) => async (begin) => {
@@ -145,7 +145,7 @@ function expectFixedProviders({ stack: { state } }: BaseTrial): void {
   expect(state.map(({ inputs }) => inputs.__provider)).toEqual(state.map(({ type }) => lineFor(type)));
 }
 
-const noCycles: Pledge = {
+const noCycles: ContractPromise = {
   name: "no cycles",
   cases: () => [
     async (begin) => {
@@ -189,7 +189,7 @@ async function underFaults(
   }
 }
 
-const nothingLost: Pledge = {
+const nothingLost: ContractPromise = {
   name: "nothing lost, nothing doubled",
   faultCases: (subject) =>
     FAULTS.flatMap((fault) => [

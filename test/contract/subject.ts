@@ -15,7 +15,7 @@ export interface Change {
   readonly writes?: readonly (string | RegExp)[];
   /** What the object then holds, among the rest. */
   readonly live?: object;
-  /** If someone else makes this change it is no drift, and a deploy leaves it. */
+  /** If someone else makes this change it is not drift, and a deploy leaves it. */
   readonly isNoDrift?: boolean;
   /** Another change makes the same writes with the same code, so this one meets faults only under `PLUMBLINE_SWITCHES`. */
   readonly isRepetition?: boolean;

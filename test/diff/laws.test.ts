@@ -85,7 +85,7 @@ test("an ordered list that nobody else touched becomes the declared one", () => 
   });
 });
 
-test("work that is put off is done later from the stored drift alone", () => {
+test("work that is deferred is done later from the stored drift alone", () => {
   holds(sides, (given) => {
     const drift = diff.reconcile(rules, given).edits.map(diff.driftOf);
     const pending = drift.filter((entry) => entry.owed).map(({ path }) => diff.parsePath(path));

@@ -18,7 +18,7 @@ function planned({ applied, wanted = applied, live = applied, drift = undefined,
 
 // prettier-ignore
 const ROWS = {
-  "a normalised or reordered declaration is no change": {
+  "a normalised or reordered declaration is not a change": {
     applied: { location: "a", zones: [1, 2], tasks: [{ key: "a" }, { key: "b" }], tags: { A: "1" }, definition: '{"a":1}' },
     wanted: { location: "A", zones: [2, 1], tasks: [{ key: "b" }, { key: "a" }], tags: { a: "1" }, definition: { a: 1 }, conf: {} },
   },
@@ -49,7 +49,7 @@ const ROWS = {
     applied: { tasks: [{ key: "a" }], members: ["a"] }, wanted: { tasks: [{ key: UNKNOWN }], members: [UNKNOWN] },
     changes: ["unknown tasks roll", "unknown members inPlace"],
   },
-  "an ignored unknown is no change": {
+  "an ignored unknown is not a change": {
     applied: { schedule: { at: 1 }, size: 1 }, wanted: { schedule: { at: UNKNOWN }, size: UNKNOWN }, ignored: paths("schedule.at", "size"),
   },
   "drift is put back": { applied: { conf: { a: "1" } }, live: {}, changes: ["drifted conf.a restart"] },

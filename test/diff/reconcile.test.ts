@@ -8,7 +8,7 @@ const hidden = { docker: { url: "u", auth: { user: "me" } } };
 // `wanted` defaults to `applied`, and so does `live`. `object` is what live becomes, by default what it was.
 // prettier-ignore
 const ROWS = {
-  "what others added to a map or a keyed list is no drift": {
+  "what others added to a map or a keyed list is not drift": {
     applied: { conf: { a: "1" }, tasks: [{ key: "a" }] },
     live: { conf: { b: "2", a: "1" }, tasks: [{ key: "b" }, { key: "a", runIf: "ALL" }], novel: 1 },
   },
@@ -52,7 +52,7 @@ const ROWS = {
     edits: ["declared cloud.spot restart", "declared cloud.zone replace"], object: { cloud: {} },
   },
   "a new empty block is sent": { applied: {}, wanted: { cloud: {} }, edits: ["declared cloud restart"], object: { cloud: {} } },
-  "an empty block that the server dropped is no drift": { applied: { cloud: {} }, live: {} },
+  "an empty block that the server dropped is not drift": { applied: { cloud: {} }, live: {} },
   "an object that is one value is written whole": {
     applied: { schedule: { at: 1 } }, live: { schedule: { at: 1, paused: true } },
     edits: ["drift schedule inPlace"], object: { schedule: { at: 1 } },
@@ -122,7 +122,7 @@ const ROWS = {
   "a one-way change is judged from the live value": {
     applied: { sku: "standard" }, live: { sku: "premium" }, edits: ["drift sku replace"], object: { sku: "standard" },
   },
-  "a hidden value is no drift, and is carried": { applied: docker("p"), live: hidden, sent: docker("p") },
+  "a hidden value is not drift, and is carried": { applied: docker("p"), live: hidden, sent: docker("p") },
   "a hidden value is written when it changes": {
     applied: docker("p"), wanted: docker("q"), live: hidden,
     edits: ["declared docker.auth.password restart"], object: docker("q"),

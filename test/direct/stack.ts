@@ -130,7 +130,7 @@ export class DirectStack extends Operations {
       await program?.(run.declare);
       if (command !== "refresh") await run.sweep();
     } catch (error) {
-      // A failed assertion inside the program is no failure of the deploy.
+      // A failed assertion inside the program is not a failure of the deploy.
       if ("matcherResult" in (error as Error)) throw error;
       errors.push((error as Error).message);
     }

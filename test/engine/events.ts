@@ -16,7 +16,7 @@ export interface Report {
   readonly errors: string[];
   /** Lasting messages, and what the program or a provider printed. */
   readonly infos: string[];
-  /** The passing messages on a resource's row. */
+  /** The ephemeral messages on a resource's row. */
   readonly statuses: string[];
 }
 
@@ -58,7 +58,7 @@ export function report(events: readonly EngineEvent[]): Report {
   const steps = planned.length > 0 ? planned : refreshed;
 
   const messages = events.flatMap((event) => event.diagnosticEvent ?? []);
-  const [passing, lasting] = _.partition(messages, "ephemeral");
+  const [ephemeral, lasting] = _.partition(messages, "ephemeral");
   const texts = (found: typeof messages): string[] => found.map(({ message }) => message.trim()).filter(Boolean);
   return {
     steps: byName(steps, () => true),
@@ -66,7 +66,7 @@ export function report(events: readonly EngineEvent[]): Report {
     warnings: texts(lasting.filter(({ severity }) => severity === "warning")),
     errors: texts(lasting.filter(({ severity }) => severity === "error")),
     infos: texts(lasting.filter(({ severity }) => severity.startsWith("info"))),
-    statuses: texts(passing),
+    statuses: texts(ephemeral),
   };
 }
 

@@ -14,7 +14,7 @@ export class Project {
     this.env = { PATH: [dirname(node), dirname(pulumiCli()), process.env.PATH].join(delimiter) };
   }
 
-  /** Writes JSON, which serves as YAML too. */
+  /** Writes JSON, which is valid YAML too. */
   write(file: string, content: object): void {
     writeFileSync(join(this.folder, file), JSON.stringify(content));
   }

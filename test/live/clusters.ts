@@ -3,7 +3,7 @@ import { BUSY_STATES, isClusterGone } from "../../src/api/compute/clusters.js";
 import { unlessMissing } from "../../src/api/missing.js";
 import type { Wire, Workspace } from "./workspace.js";
 
-const PATIENCE_MINUTES = 30;
+const TIMEOUT_MINUTES = 30;
 const INSTALLING = ["PENDING", "RESOLVING", "INSTALLING"];
 
 /** Small, pure Python, and part of no runtime. */
@@ -26,11 +26,11 @@ export class LiveCluster {
 
   /** The details, once it is in a state that lasts. */
   atRest(): Promise<Wire> {
-    const look = async () => {
+    const poll = async () => {
       const details = await unlessMissing(isClusterGone, this.details());
       return details && !BUSY_STATES.includes(String(details.state)) && details;
     };
-    return this.workspace.until("a cluster at rest", look, PATIENCE_MINUTES);
+    return this.workspace.until("a cluster at rest", poll, TIMEOUT_MINUTES);
   }
 
   async restarts(): Promise<number> {
@@ -56,11 +56,11 @@ export class LiveCluster {
 
   /** The status in which an install ends. */
   outcomeOf(name: string): Promise<string> {
-    const look = async () => {
+    const poll = async () => {
       const status = (await this.statuses())[name];
       return !INSTALLING.includes(status ?? "PENDING") && status;
     };
-    return this.workspace.until(`the install of ${name}`, look, PATIENCE_MINUTES);
+    return this.workspace.until(`the install of ${name}`, poll, TIMEOUT_MINUTES);
   }
 
   async install(name: string): Promise<string> {

@@ -1,10 +1,10 @@
 // Runs `npm run test:live` against emulators, and checks from their side what it left, what it touched and what it cost.
-// With arguments, such as `--only Catalog`, it rehearses just the run that they describe.
+// With arguments, such as `--only Catalog`, it makes just the run that they describe.
 import assert from "node:assert/strict";
 import _ from "lodash";
 import type { ClusterHandle, Emulator } from "../../src/emulator/index.js";
 import { addObjects, addSecurables } from "./estate.js";
-import { ANOTHER_RUN, Rehearsal } from "./rehearsal.js";
+import { ANOTHER_RUN, EmulatedWorkspace } from "./emulated-workspace.js";
 
 /** Creates and restarts too. The manual gives this number. */
 const STARTS = 14;
@@ -12,42 +12,42 @@ const WAREHOUSE = ["--warehouse", "1234567890abcdef"];
 const CLEANED = /Interrupted[^]*Nothing of that name is left/;
 
 /** Runs that end early. */
-async function mishaps(rehearsal: Rehearsal): Promise<void> {
-  const { service } = rehearsal;
-  await rehearsal.fails("no credentials", rehearsal.start([], {}), /No credentials are set/);
-  const wrong = { ...rehearsal.env, DATABRICKS_TOKEN: "wrong" };
-  await rehearsal.fails("a wrong token", rehearsal.start([], wrong), /DATABRICKS_TOKEN/);
-  await rehearsal.fails("half a prefix", rehearsal.start(["--clean", "plumbline-live-"]), /not the prefix of a run/);
+async function earlyEndings(emulated: EmulatedWorkspace): Promise<void> {
+  const { service } = emulated;
+  await emulated.fails("no credentials", emulated.start([], {}), /No credentials are set/);
+  const wrong = { ...emulated.env, DATABRICKS_TOKEN: "wrong" };
+  await emulated.fails("a wrong token", emulated.start([], wrong), /DATABRICKS_TOKEN/);
+  await emulated.fails("half a prefix", emulated.start(["--clean", "plumbline-live-"]), /not the prefix of a run/);
 
   addObjects(service, `${ANOTHER_RUN}etl`);
   addSecurables(service, `${ANOTHER_RUN}etl`);
-  await rehearsal.passes(
+  await emulated.passes(
     "cleaning after a kill",
-    rehearsal.start(["--clean", ANOTHER_RUN]),
+    emulated.start(["--clean", ANOTHER_RUN]),
     /Nothing of that name is left/,
   );
 
   service.inject({ path: "/api/2.0/policies/clusters/edit", fault: { status: 400 } });
-  await rehearsal.fails(
+  await emulated.fails(
     "a failure",
-    rehearsal.start(["--only", "ClusterPolicy"]),
+    emulated.start(["--only", "ClusterPolicy"]),
     /FAIL {2}only what you declared is yours/,
   );
 
-  const making = rehearsal.interrupted(["--only", "Cluster"], "/api/2.1/clusters/create");
-  await rehearsal.fails("Ctrl-C inside a create", making, CLEANED);
+  const making = emulated.interrupted(["--only", "Cluster"], "/api/2.1/clusters/create");
+  await emulated.fails("Ctrl-C inside a create", making, CLEANED);
 
   const onRoot = ["--only", "Volume", "--storage-root", "s3://etl/tests"];
-  const filling = rehearsal.interrupted(onRoot, "/api/2.1/unity-catalog/volumes");
-  await rehearsal.fails("Ctrl-C inside a catalog, on a storage root that was given", filling, CLEANED);
+  const filling = emulated.interrupted(onRoot, "/api/2.1/unity-catalog/volumes");
+  await emulated.fails("Ctrl-C inside a catalog, on a storage root that was given", filling, CLEANED);
   assert.ok(service.requests.some(({ body }) => String(_.get(body, "storage_root")).startsWith("s3://etl/tests/")));
 
   service.setMetastore(null);
-  const skipping = rehearsal.start(["--only", "Metastore", "Catalog", "ExternalLocation"]);
+  const skipping = emulated.start(["--only", "Metastore", "Catalog", "ExternalLocation"]);
   await skipping;
   service.setMetastore(String(service.metastoreId));
   const skipped = /skip {2}The workspace has no metastore[^]*not tested: Metastore, Catalog, ExternalLocation\n/;
-  await rehearsal.passes("a workspace with no metastore", skipping, skipped);
+  await emulated.passes("a workspace with no metastore", skipping, skipped);
 }
 
 /** Each write to the metastore names an object of the run, and none has the service try a cloud identity. */
@@ -80,12 +80,15 @@ function watchStarts(service: Emulator): () => number {
 }
 
 /** A run that goes to its end, with nothing skipped. */
-async function complete(rehearsal: Rehearsal, args: readonly string[]): Promise<{ said: string; starts: number }> {
-  const { service } = rehearsal;
+async function complete(
+  emulated: EmulatedWorkspace,
+  args: readonly string[],
+): Promise<{ said: string; starts: number }> {
+  const { service } = emulated;
   const starts = watchStarts(service);
-  const running = rehearsal.start([...WAREHOUSE, ...args]);
+  const running = emulated.start([...WAREHOUSE, ...args]);
   running.all?.pipe(process.stdout);
-  await rehearsal.passes(args.join(" ") || "a whole run", running, /Nothing of that name is left/);
+  await emulated.passes(args.join(" ") || "a whole run", running, /Nothing of that name is left/);
   const { all = "" } = await running;
   assert.ok(!all.includes(service.token));
   assert.doesNotMatch(all, /Skipped/);
@@ -95,18 +98,18 @@ async function complete(rehearsal: Rehearsal, args: readonly string[]): Promise<
   return { said: all, starts: starts() };
 }
 
-async function whole(rehearsal: Rehearsal): Promise<void> {
-  const { said, starts } = await complete(rehearsal, []);
+async function whole(emulated: EmulatedWorkspace): Promise<void> {
+  const { said, starts } = await complete(emulated, []);
   assert.match(said, /The closest emulator: plumbline-emulator --cloud aws\n/);
   assert.equal(starts, STARTS);
 }
 
 async function main(args: readonly string[]): Promise<void> {
-  if (args.length > 0) return Rehearsal.run((rehearsal) => complete(rehearsal, args));
+  if (args.length > 0) return EmulatedWorkspace.run((emulated) => complete(emulated, args));
   // The whole run mostly waits for clusters, and the others mostly load code, so they share the time well.
-  const endings = await Promise.allSettled([Rehearsal.run(whole), Rehearsal.run(mishaps)]);
+  const endings = await Promise.allSettled([EmulatedWorkspace.run(whole), EmulatedWorkspace.run(earlyEndings)]);
   const failures = endings.flatMap((ending) => (ending.status === "rejected" ? [ending.reason as Error] : []));
-  if (failures.length > 0) throw new AggregateError(failures, "The rehearsal failed.");
+  if (failures.length > 0) throw new AggregateError(failures, "The live test failed against the emulator.");
 }
 
 void main(process.argv.slice(2));

@@ -1,4 +1,4 @@
-// The rehearsal puts every subject to the whole contract, on AWS. These are the workspaces that it does not have.
+// `emulated.ts` puts every subject to the whole contract, on AWS. These are the workspaces that it does not have.
 import { Runtime } from "../../src/api/runtime.js";
 import type { Cloud, Emulator } from "../../src/emulator/index.js";
 import { skippingClock } from "../direct/clock.js";

@@ -81,12 +81,12 @@ export class Workspace {
     return this.sleep(this.settings.settle ?? SETTLE_SECONDS);
   }
 
-  /** Looks until the look gives something other than `undefined` or `false`. */
-  until<T>(awaited: string, look: () => Promise<T | undefined | false>, minutes = 1): Promise<T> {
+  /** Polls until `poll` gives something other than `undefined` or `false`. */
+  until<T>(awaited: string, poll: () => Promise<T | undefined | false>, minutes = 1): Promise<T> {
     return waitFor<T>(
       this.runtime,
       async () => {
-        const done = await look();
+        const done = await poll();
         return done === undefined || done === false ? { status: awaited } : { done };
       },
       { deadline: this.runtime.clock.now() + minutes * 60_000 },

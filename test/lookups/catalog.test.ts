@@ -98,7 +98,7 @@ describe("getMetastore", () => {
     return withEnvironment(service.accountEnv, () => getMetastore({ account, ...args }));
   };
 
-  test("with no id, name or region gives the workspace's, to one who is no admin of it", async () => {
+  test("with no id, name or region gives the workspace's, to one who is not an admin of it", async () => {
     expect(await getMetastore(asColleague())).toMatchObject({ id: metastoreId(), cloud: "aws" });
     expect(service.requests.map(({ path }) => path)).toEqual(["/api/2.1/unity-catalog/metastore_summary"]);
   });

@@ -33,7 +33,7 @@ new Group("of the workspace", { workspace });
 new MetastoreAssignment("made", { account, workspace: made, metastoreId });
 export const texts: Output<string>[] = [made.url, made.workspaceId, made.connection.host];
 
-// @ts-expect-error An account is no workspace,
+// @ts-expect-error An account is not a workspace,
 new Cluster("plain", { workspace: account });
 // @ts-expect-error nor as an output,
 new Cluster("other stack", { workspace: accountFrom(stack, "account") });
@@ -44,7 +44,7 @@ getSparkVersionOutput({ workspace: account });
 // @ts-expect-error nor where either level will do.
 new Group("of the workspace", { workspace: account });
 
-// @ts-expect-error A workspace is no account,
+// @ts-expect-error A workspace is not an account,
 new AwsCredentials("plain", { account: workspace, roleArn });
 // @ts-expect-error nor as an output,
 new AwsCredentials("made", { account: made.connection, roleArn });
@@ -53,7 +53,7 @@ new Group("of the account", { account: workspaceFrom(stack, "connection") });
 // @ts-expect-error nor if it names its account.
 new Group("of the account", { account: { ...workspace, accountId: account.accountId } });
 
-// @ts-expect-error An address alone is no connection.
+// @ts-expect-error An address alone is not a connection.
 new Cluster("address", { workspace: made.url });
 // @ts-expect-error A cluster lives in no account.
 new Cluster("astray", { account });

@@ -32,7 +32,7 @@ export class Small extends Cluster {
 
 new Library("takes a subclass", { cluster: new Small("small", { team: "data" }), pypi: { package: "polars" } });
 
-// @ts-expect-error A job is no cluster.
+// @ts-expect-error A job is not a cluster.
 new Library("astray", { cluster: new Job("job", {}) });
 // @ts-expect-error A misspelt field is refused at any depth.
 new Job("misspelt", { tasks: [{ taskKey: "load", newCluster: { awsAttributes: { zoneID: "auto" } } }] });

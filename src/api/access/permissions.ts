@@ -10,7 +10,7 @@ const READ_QUOTA = { name: "permissions read", calls: 100, perSeconds: 1 } as co
 const WRITE_QUOTA = { name: "permissions write", calls: 30, perSeconds: 1 } as const;
 
 /** An object that has grants. Its type is spelt as in the API's paths, and may hold a slash. */
-export interface Securable {
+export interface PermissionObject {
   readonly type: string;
   readonly id: string;
 }
@@ -61,7 +61,7 @@ export class PermissionsApi {
   constructor(private readonly http: Http) {}
 
   /** `undefined` if the object is gone. */
-  async read(object: Securable): Promise<Grants | undefined> {
+  async read(object: PermissionObject): Promise<Grants | undefined> {
     const retry = { when: ({ status }: ServiceError) => status === 504 };
     const call: Call = { method: "GET", path: pathOf(object), retry, quota: READ_QUOTA };
     const answer = await this.unlessGone(object, this.http.json(call, List));
@@ -81,12 +81,12 @@ export class PermissionsApi {
   }
 
   /** Whether the object is gone, though its grants can be read. */
-  async isRemnant(object: Securable): Promise<boolean> {
+  async isRemnant(object: PermissionObject): Promise<boolean> {
     return LINGERING.includes(object.type) && (await this.isDeleted(object)) === true;
   }
 
   /** `PATCH` adds grants or raises them, and `PUT` replaces all direct ones. Says whether the object was there. */
-  async write(method: "PATCH" | "PUT", object: Securable, grants: readonly Grant[]): Promise<boolean> {
+  async write(method: "PATCH" | "PUT", object: PermissionObject, grants: readonly Grant[]): Promise<boolean> {
     const access_control_list = grants.map((grant) => ({
       user_name: grant.userName,
       group_name: grant.groupName,
@@ -105,7 +105,7 @@ export class PermissionsApi {
   }
 
   /** A deleted object is refused in many ways, some of which also mean that the caller may not manage a live one. */
-  private async unlessGone<T>(object: Securable, call: Promise<T>): Promise<T | undefined> {
+  private async unlessGone<T>(object: PermissionObject, call: Promise<T>): Promise<T | undefined> {
     try {
       return await call;
     } catch (error) {
@@ -119,7 +119,7 @@ export class PermissionsApi {
   }
 
   /** `undefined` if the object's own API does not tell. */
-  private async isDeleted({ type, id }: Securable): Promise<boolean | undefined> {
+  private async isDeleted({ type, id }: PermissionObject): Promise<boolean | undefined> {
     const read = Object.hasOwn(READS, type) ? READS[type] : undefined;
     if (!read) return undefined;
     try {
@@ -145,7 +145,7 @@ function saysGone(error: unknown): boolean {
   );
 }
 
-function pathOf({ type, id }: Securable): string {
+function pathOf({ type, id }: PermissionObject): string {
   return `/api/2.0/permissions/${type}${path`/${id}`}`;
 }
 

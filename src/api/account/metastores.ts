@@ -105,7 +105,7 @@ export class MetastoreCredentials {
 
 const madeFor = perClient((): { api?: Metastores } => ({}));
 
-/** An account's client serves that account alone, so its resources share their reads. */
+/** An account's client is used for that account alone, so its resources share their reads. */
 export function metastoresOf(http: Http, account: AccountAddress): Metastores {
   return (madeFor(http).api ??= new Metastores(http, account));
 }

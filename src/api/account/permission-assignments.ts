@@ -18,7 +18,7 @@ type Roster = ReadonlyMap<string | undefined, string[]>;
 
 const UNAVAILABLE = /Permission assignment APIs are not available/i;
 const UNSEEN = /Principal \S+ not in workspace/i;
-const PATIENCE_SECONDS = 300;
+const RETRY_SECONDS = 300;
 
 const says = (words: RegExp, error: unknown): boolean => error instanceof ServiceError && words.test(error.detail);
 
@@ -51,7 +51,7 @@ export class PermissionAssignments {
       body: { permissions: [permission] },
       retry: { when: (error: ServiceError) => isUnfederated(error) || says(UNSEEN, error) },
     };
-    const deadline = runtime.clock.now() + PATIENCE_SECONDS * 1000;
+    const deadline = runtime.clock.now() + RETRY_SECONDS * 1000;
     for (let attempt = 1; ; attempt++) {
       // An answer of 200 can carry a failure.
       const { error } = await this.http.json(call, Item);

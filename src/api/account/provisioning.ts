@@ -74,7 +74,7 @@ export class Provisioning {
   }
 }
 
-/** An account's client serves that account alone. */
+/** An account's client is used for that account alone. */
 const madeFor = perClient((): { api?: Provisioning } => ({}));
 
 export function provisioningOf(http: Http, { accountId }: Pick<AccountAddress, "accountId">): Provisioning {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readRefusal } from "../errors";
+import { readErrorBody } from "../errors";
 import type { Answer } from "../exchange";
 import type { Http } from "../http";
 import type { PollResult } from "../wait";
@@ -37,7 +37,7 @@ export function operationOf(http: Http, accepted: Answer): ArmOperation {
     // The code of a status answer is 200 or 202 whatever has happened.
     const status = Progress.safeParse(last.body).data?.status ?? "Accepted";
     if (!hasFailed(status)) return hasEnded(status) ? { done: undefined } : { status };
-    const { codes, detail } = readRefusal(last.body, "");
+    const { codes, detail } = readErrorBody(last.body, "");
     throw new Error(`Azure's operation ended as ${[status, ...codes].join(", ")}: ${detail || "no reason given"}`);
   };
 }

@@ -18,7 +18,7 @@ export const databricksCli: Method = {
   askedBy: [],
   prepare(attempt) {
     const { runtime, target, settings } = attempt;
-    if (target.kind === "arm") return { lacks: "Azure does not take its tokens", isBesideThePoint: true };
+    if (target.kind === "arm") return { lacks: "Azure does not take its tokens", isIrrelevant: true };
     const which = selector(attempt);
     const command = {
       file: expandHome(runtime, settings.databricksCliPath ?? "databricks"),

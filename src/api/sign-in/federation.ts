@@ -6,13 +6,13 @@ import { askForAccessToken } from "./token-service";
 
 export const envOidc = federated("env-oidc", ["oidcTokenEnv", "clientId"], ({ runtime, source, settings }) => {
   const name = settings.oidcTokenEnv ?? (source.values.authType && OIDC_VARIABLE);
-  return name ? fromVariable(runtime, name) : { lacks: `${OIDC_VARIABLE} is not set`, isBesideThePoint: true };
+  return name ? fromVariable(runtime, name) : { lacks: `${OIDC_VARIABLE} is not set`, isIrrelevant: true };
 });
 
 export const fileOidc = federated("file-oidc", ["databricksIdTokenFilepath", "clientId"], (attempt) => {
   const file = attempt.settings.databricksIdTokenFilepath;
   if (file) return fromFile(attempt.runtime, file);
-  return { ...lacking(attempt, "databricksIdTokenFilepath"), isBesideThePoint: true };
+  return { ...lacking(attempt, "databricksIdTokenFilepath"), isIrrelevant: true };
 });
 
 export const githubOidc = federated("github-oidc", ["clientId"], ({ runtime, target, settings }) =>
@@ -29,7 +29,7 @@ function federated(type: string, askedBy: Setting[], idTokenFor: (attempt: Attem
     prepare(attempt) {
       const { runtime, target } = attempt;
       const { clientId } = attempt.settings;
-      if (target.kind === "arm") return { lacks: "Azure does not take its tokens", isBesideThePoint: true };
+      if (target.kind === "arm") return { lacks: "Azure does not take its tokens", isIrrelevant: true };
       const idToken = idTokenFor(attempt);
       if ("lacks" in idToken) return idToken;
       return {

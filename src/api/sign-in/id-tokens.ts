@@ -40,7 +40,7 @@ export function fromGitHub(runtime: Runtime, audience: string | (() => Promise<s
   if (!address || !bearer) {
     return runtime.env.GITHUB_ACTIONS
       ? { lacks: "the job gets no OIDC token. Give it the permission `id-token: write`" }
-      : { lacks: "this is not a job of GitHub Actions", isBesideThePoint: true };
+      : { lacks: "this is not a job of GitHub Actions", isIrrelevant: true };
   }
   return {
     key: ["github", typeof audience === "string" ? audience : undefined],
@@ -55,7 +55,7 @@ export function fromGitHub(runtime: Runtime, audience: string | (() => Promise<s
 
 export function fromAzureDevOps(runtime: Runtime): IdToken | Lack {
   const { SYSTEM_TEAMFOUNDATIONCOLLECTIONURI: address, SYSTEM_ACCESSTOKEN: bearer } = runtime.env;
-  if (!address) return { lacks: "this is not a job of Azure Pipelines", isBesideThePoint: true };
+  if (!address) return { lacks: "this is not a job of Azure Pipelines", isIrrelevant: true };
   if (!bearer) return { lacks: "the step gets no token. Add `SYSTEM_ACCESSTOKEN: $(System.AccessToken)` to its env" };
   const names = ["SYSTEM_TEAMPROJECTID", "SYSTEM_HOSTTYPE", "SYSTEM_PLANID", "SYSTEM_JOBID"];
   const unset = names.find((name) => !runtime.env[name]);

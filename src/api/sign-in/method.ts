@@ -20,7 +20,7 @@ export interface Attempt {
 export interface Lack {
   readonly lacks: string;
   /** Nobody would expect the method here, so this is told only to those who name it. */
-  readonly isBesideThePoint?: boolean;
+  readonly isIrrelevant?: boolean;
 }
 
 /** How to sign calls. */

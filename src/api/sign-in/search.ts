@@ -58,8 +58,9 @@ export function search(runtime: Runtime, target: Target, adjust: Adjust): Search
   const attempt = (method: Method, source: Source, from?: string): Candidate[] => {
     const pass = method.prepare({ runtime, target, source, sources, settings: filled(source, sources) });
     if (!("lacks" in pass)) return [{ type: method.type, from, pass }];
-    const isNews = !pass.isBesideThePoint && !passedOver.some((reason) => reason.endsWith(pass.lacks));
-    if (isNews || (from && source.values.authType)) passedOver.push(`${describe({ ...method, from })}: ${pass.lacks}`);
+    const isWorthReporting = !pass.isIrrelevant && !passedOver.some((reason) => reason.endsWith(pass.lacks));
+    if (isWorthReporting || (from && source.values.authType))
+      passedOver.push(`${describe({ ...method, from })}: ${pass.lacks}`);
     return [];
   };
   const tools = (source: Source): Candidate[] => TOOLS.flatMap((tool) => attempt(tool, source));

@@ -25,11 +25,11 @@ function examineAccount(diagnosis: Diagnosis, { isNeeded }: { readonly isNeeded:
   return [
     { subject: "Account", text: `${accountId} at ${host}` },
     { subject: "Account sign-in", verdict, text: fault ?? `${methodsOf(diagnosis)}. It was not tried.` },
-    ...passingOver(isNeeded ? passedOver : []),
+    ...skippedSources(isNeeded ? passedOver : []),
   ];
 }
 
-function passingOver(reasons: readonly string[]): Finding[] {
+function skippedSources(reasons: readonly string[]): Finding[] {
   return reasons.length > 0 ? [{ subject: "Passed over", text: reasons.join("\n") }] : [];
 }
 
@@ -48,7 +48,7 @@ async function examineWorkspace(runtime: Runtime, diagnosis: Diagnosis): Promise
   });
   // A search that found nothing gives these reasons itself.
   const reasons = passedOver.filter((reason) => !identity.text.includes(reason));
-  return [workspace, { subject: "Sign-in", text: methodsOf(diagnosis) }, ...passingOver(reasons), identity];
+  return [workspace, { subject: "Sign-in", text: methodsOf(diagnosis) }, ...skippedSources(reasons), identity];
 }
 
 function methodsOf({ methods }: Diagnosis): string {

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runtimeFor, withSurroundings } from "../surroundings";
-import { type Selection, WORKSPACE_KINDS, type WorkspaceKind } from "./selection";
+import { type Selection, SURVEY_NAMES, type SurveyName } from "./selection";
 
 const RETRY_SECONDS = 30;
 
@@ -17,7 +17,7 @@ export function exportCommand(): Command {
       "Print a TypeScript program that adopts a workspace's pools, policies, clusters and jobs, or a Spot account's " +
         "Elastigroups. It only reads. The program goes to standard output, and notes to standard error.",
     )
-    .option("--only <kinds>", `only these, with commas between: ${WORKSPACE_KINDS.join(", ")}`, parseKinds)
+    .option("--only <kinds>", `only these, with commas between: ${SURVEY_NAMES.join(", ")}`, parseOnly)
     .option("--match <regex>", "only objects whose name matches this regular expression", parsePattern)
     .addOption(new Option("--spot", "export Elastigroups instead").conflicts("only"));
   return withSurroundings(command).addHelpText("after", EXAMPLES).action(run);
@@ -30,10 +30,10 @@ async function run(flags: Selection & { readonly stack?: string }): Promise<void
   process.stdout.write(await exportProgram(runtime, flags, console.error));
 }
 
-function parseKinds(text: string, earlier: readonly WorkspaceKind[] = []): WorkspaceKind[] {
-  const kinds = text.split(",").map((word) => WORKSPACE_KINDS.find((kind) => kind === word.trim()));
-  if (kinds.every((kind) => kind !== undefined)) return [...earlier, ...kinds];
-  throw new InvalidArgumentError(`Give any of ${WORKSPACE_KINDS.join(", ")}. For Elastigroups, use --spot.`);
+function parseOnly(text: string, earlier: readonly SurveyName[] = []): SurveyName[] {
+  const names = text.split(",").map((word) => SURVEY_NAMES.find((name) => name === word.trim()));
+  if (names.every((name) => name !== undefined)) return [...earlier, ...names];
+  throw new InvalidArgumentError(`Give any of ${SURVEY_NAMES.join(", ")}. For Elastigroups, use --spot.`);
 }
 
 function parsePattern(text: string): RegExp {

@@ -6,7 +6,7 @@ import { Deployment } from "../../providers/lifecycle/deployment";
 import { Operation } from "../../providers/lifecycle/operation";
 import { readInputs } from "../../providers/lifecycle/state";
 
-/** Runs the parts of a deploy that write nothing, for one kind of object and with no engine. */
+/** Runs the parts of a deploy that write nothing, for one type of object and with no engine. */
 export class DryRun {
   private readonly deployment: Deployment;
 

@@ -5,16 +5,16 @@ import { ambientSpotAccount } from "../../api/spot/credentials";
 import { SignInError } from "../../api/errors";
 import { compact, type JsonObject } from "../../diff";
 import { listed } from "../../resources/core";
-import { clusters } from "./kinds/clusters";
-import { elastigroups } from "./kinds/elastigroups";
-import { jobs } from "./kinds/jobs";
-import { policies } from "./kinds/policies";
-import { pools } from "./kinds/pools";
+import { clusters } from "./surveys/clusters";
+import { elastigroups } from "./surveys/elastigroups";
+import { jobs } from "./surveys/jobs";
+import { policies } from "./surveys/policies";
+import { pools } from "./surveys/pools";
 import { writeProgram } from "./program";
-import { type Selection, WORKSPACE_KINDS, type WorkspaceKind } from "./selection";
+import { type Selection, SURVEY_NAMES, type SurveyName } from "./selection";
 import type { Adoptee, Survey } from "./survey";
 
-const SURVEYS: Readonly<Record<WorkspaceKind, Survey>> = { pools, policies, clusters, jobs };
+const SURVEYS: Readonly<Record<SurveyName, Survey>> = { pools, policies, clusters, jobs };
 
 /** The text of a program that adopts the selected objects. `tell` gets what its user must know. */
 export async function exportProgram(
@@ -22,9 +22,9 @@ export async function exportProgram(
   selection: Selection,
   tell: (note: string) => void,
 ): Promise<string> {
-  const { spot, only = WORKSPACE_KINDS, match } = selection;
+  const { spot, only = SURVEY_NAMES, match } = selection;
   const place = placeOf(runtime, selection);
-  const surveys = spot ? [elastigroups] : WORKSPACE_KINDS.flatMap((kind) => (only.includes(kind) ? SURVEYS[kind] : []));
+  const surveys = spot ? [elastigroups] : SURVEY_NAMES.flatMap((name) => (only.includes(name) ? SURVEYS[name] : []));
   const adoptees: Adoptee[] = [];
   for (const survey of surveys) adoptees.push(...(await survey({ runtime, place, match, tell })));
   if (adoptees.length === 0) {

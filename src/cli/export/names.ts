@@ -26,7 +26,7 @@ export function identifierOf(...texts: readonly string[]): string {
   return camelCase(texts.map(plain).join(" "));
 }
 
-/** Such as `etlCluster`. With the type in it, it is no reserved word and no other name of the program. */
+/** Such as `etlCluster`. With the type in it, it is neither a reserved word nor another name of the program. */
 export function variableOf({ name, definition: { type } }: Adoptee): string {
   const noun = type.replace(/^.+(?=[A-Z])/, "");
   return /^\d/.test(identifierOf(name)) ? identifierOf(noun, name) : identifierOf(name, noun);

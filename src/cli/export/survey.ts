@@ -38,17 +38,17 @@ export interface Search {
   readonly tell: (note: string) => void;
 }
 
-/** Finds the objects of one kind that a program can adopt, in the order of their names. */
+/** Finds the objects of one type that a program can adopt, in the order of their names. */
 export type Survey = (search: Search) => Promise<Adoptee[]>;
 
-export function surveyOf<Api, Raw>(kind: ExportedType<Api, Raw>): Survey {
+export function surveyOf<Api, Raw>(exported: ExportedType<Api, Raw>): Survey {
   return async ({ runtime, place, match, tell }) => {
-    const inventory = new Inventory(runtime, kind.type, place);
+    const inventory = new Inventory(runtime, exported.type, place);
     const dryRun = new DryRun(runtime, inventory.handler, place);
     const entries = (await inventory.list()).filter(({ name }) => match?.test(name) ?? true);
     const queue = new PQueue({ concurrency: READS_AT_ONCE });
     const results = await queue
-      .addAll(sortBy(entries, "name", "id").map((entry) => () => examine(kind, inventory, dryRun, entry)))
+      .addAll(sortBy(entries, "name", "id").map((entry) => () => examine(exported, inventory, dryRun, entry)))
       .finally(() => queue.clear());
     for (const { notes } of results) for (const note of notes) tell(note);
     return results.flatMap(({ adoptee }) => adoptee ?? []);
@@ -60,7 +60,7 @@ export function titleOf(type: string, { name, id }: Named): string {
 }
 
 async function examine(
-  kind: ExportedType<unknown, unknown>,
+  exported: ExportedType<unknown, unknown>,
   inventory: Inventory,
   dryRun: DryRun,
   entry: Listed<unknown>,
@@ -68,7 +68,7 @@ async function examine(
   const { definition } = inventory.handler;
   const title = titleOf(definition.type, entry);
   const skipped = (reason: string): { notes: string[] } => ({ notes: [`Skipped ${title}: ${reason}`] });
-  const objection = kind.objection?.(entry);
+  const objection = exported.objection?.(entry);
   if (objection !== undefined) return skipped(objection);
 
   // No field is declared yet, so the read must not spare the calls for any.
@@ -78,8 +78,8 @@ async function examine(
 
   const notes: string[] = [];
   const note = (text: string): void => void notes.push(`${title} ${text}`);
-  const chosen = await kind.chosen(live, step.api, note);
-  const { args, omitted } = declarationOf(definition, rulesOf(definition, chosen), chosen, kind.unmodelled);
+  const chosen = await exported.chosen(live, step.api, note);
+  const { args, omitted } = declarationOf(definition, rulesOf(definition, chosen), chosen, exported.unmodelled);
   if (omitted.length > 0) {
     note(`has values that no argument takes as they are. They stay, undeclared: ${listed(omitted.map(formatPath))}.`);
   }

@@ -55,7 +55,7 @@ export function fileHandles(workspace: Workspace): FileHandles {
       tree.write(node.path, edited, caller, true);
     },
     run() {
-      if (node.body.type !== "NOTEBOOK") throw new Error(`${node.path} is no notebook, and cannot be run.`);
+      if (node.body.type !== "NOTEBOOK") throw new Error(`${node.path} is not a notebook, and cannot be run.`);
       node.body.notebook.runs++;
       tree.write(node.path, node.body, caller, true);
     },

@@ -15,7 +15,7 @@ const switches = {
 
 const durations = { accessToken: 3_600_000, idToken: 300_000 };
 
-export function oauthError(status: number, error: string, description: string): Refusal {
+function oauthError(status: number, error: string, description: string): Refusal {
   return new Refusal(description, Reply.json(status, { error, error_description: description }));
 }
 

@@ -31,7 +31,7 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
     const { groupId, memberIds, exclusive } = step.args;
     const group = await step.api.memberships.cache.read(groupId, step);
     if (!group) return undefined;
-    const spared = exclusive ? await indispensable(step, group, memberIds) : undefined;
+    const spared = exclusive ? await protectedMember(step, group, memberIds) : undefined;
     const shown = group.members.filter((id) => id !== spared || memberIds.includes(id));
     return { value: { groupId, memberIds: shown }, raw: group };
   },
@@ -53,7 +53,7 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
  * The one who deploys must stay among a workspace's admins, or neither this deploy nor any other could go on. Gives the
  * member that this takes: that identity, or else a group that it is in, unless one such is among those `staying`.
  */
-async function indispensable(
+async function protectedMember(
   { api, args }: MembersStep,
   group: GroupMembership,
   staying: readonly string[],
@@ -69,7 +69,7 @@ async function indispensable(
 async function move(step: MembersStep, group: GroupMembership, wanted: readonly Move[]): Promise<boolean> {
   const [joining, leaving] = partition(wanted, "joins");
   const staying = [...difference(group.members, map(leaving, "id")), ...map(joining, "id")];
-  const spared = await indispensable(step, group, staying);
+  const spared = await protectedMember(step, group, staying);
   if (leaving.some(({ id }) => id === spared))
     step.warn("leaves the one who deploys in admins, in person or through a group, as later deploys need that.");
   const moves = wanted.filter(({ id, joins }) => joins || id !== spared);

@@ -1,4 +1,9 @@
-import { type Grant, isUnknownPrincipal, type PermissionsApi, type Securable } from "../../api/access/permissions";
+import {
+  type Grant,
+  isUnknownPrincipal,
+  type PermissionsApi,
+  type PermissionObject,
+} from "../../api/access/permissions";
 import { ServiceError } from "../../api/errors";
 import type { PollResult } from "../../api/wait";
 import { OWNER } from "../../resources/access/permissions-levels";
@@ -19,7 +24,7 @@ export class GrantList {
 
   constructor(
     private readonly api: PermissionsApi,
-    readonly object: Securable,
+    readonly object: PermissionObject,
   ) {}
 
   /** Makes the changes, and waits until a read shows them. Says whether the object was there. */

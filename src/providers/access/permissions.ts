@@ -1,6 +1,6 @@
 import memoize from "lodash/memoize";
 import { type Caller, callerIfKnown, isAdmin } from "../../api/access/caller";
-import { type Grant, type PermissionsApi, permissionsOf, type Securable } from "../../api/access/permissions";
+import { type Grant, type PermissionsApi, permissionsOf, type PermissionObject } from "../../api/access/permissions";
 import { objectsOf, type WorkspaceObjects } from "../../api/files/objects";
 import { perClient } from "../../api/per-client";
 import type { JsonObject } from "../../diff";
@@ -19,8 +19,8 @@ import { objectAt, type ObjectType } from "../files/paths";
 import type { Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
-import { byPrincipal, ProtectedGrants } from "./protected-grants";
 import { GrantList } from "./permissions-write";
+import { byPrincipal, ProtectedGrants } from "./protected-grants";
 
 interface Api {
   readonly host: string;
@@ -28,7 +28,7 @@ interface Api {
   readonly objects: WorkspaceObjects;
   caller(): Promise<Caller | undefined>;
   isAdmin(): Promise<boolean>;
-  listOf(object: Securable): GrantList;
+  listOf(object: PermissionObject): GrantList;
 }
 
 type GrantStep = Step<PermissionsDeclaration, Api>;
@@ -119,7 +119,7 @@ export const permissions: typeof shared = {
   },
 };
 
-function idOf({ type, id }: Securable): string {
+function idOf({ type, id }: PermissionObject): string {
   return `/${type}/${id}`;
 }
 

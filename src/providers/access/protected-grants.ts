@@ -16,7 +16,7 @@ export function byPrincipal(grants: readonly Grant[]): Map<string, Grant> {
 
 /** The access to one object that no program takes away: the owner's, the admins' and the caller's own. */
 export class ProtectedGrants {
-  private readonly keepers: readonly string[];
+  private readonly protectedPrincipals: readonly string[];
 
   constructor(
     private readonly target: Target,
@@ -25,7 +25,10 @@ export class ProtectedGrants {
     private readonly isAdmin: () => Promise<boolean>,
   ) {
     const home = target.isPath ? /^\/Users\/([^/]+)$/.exec(target.name)?.slice(1) : undefined;
-    this.keepers = [ADMINS, ...[caller?.userName ?? [], home ?? []].flat().map(managerNamed).map(principalKey)];
+    this.protectedPrincipals = [
+      ADMINS,
+      ...[caller?.userName ?? [], home ?? []].flat().map(managerNamed).map(principalKey),
+    ];
   }
 
   /** The grants as the diff should see them. One that is kept shows as what is declared for it, if it is no less. */
@@ -37,7 +40,7 @@ export class ProtectedGrants {
       const mine = wanted.get(key);
       // The service may answer under another field than the one that named the principal.
       const shown = { ...(mine ?? live), permissionLevel: live.permissionLevel };
-      if (!this.isKept(grant) && (ours.has(key) || !this.keepers.includes(key))) return [shown];
+      if (!this.isKept(grant) && (ours.has(key) || !this.protectedPrincipals.includes(key))) return [shown];
       return mine ? [this.isRaise(grant, mine) ? shown : mine] : [];
     });
   }
@@ -84,7 +87,9 @@ export class ProtectedGrants {
   }
 
   private isKept(grant: Grant): boolean {
-    return grant.permissionLevel === OWNER || (this.isVital(grant) && this.keepers.includes(principalKey(grant)));
+    return (
+      grant.permissionLevel === OWNER || (this.isVital(grant) && this.protectedPrincipals.includes(principalKey(grant)))
+    );
   }
 }
 

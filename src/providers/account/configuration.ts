@@ -9,8 +9,6 @@ import type { Handler } from "../handler";
 import { underFreeName, withAdvice } from "./creation";
 import { accountOn, type ProvisionedCloud } from "./scope";
 
-export { declarable } from "../factories/rest-handler";
-
 export type ConfigurationHandler<Args> = Handler<Args, Provisioning, RestObject>;
 
 export interface ConfigurationOptions<Args, T extends RestObject> extends RestOptions<Args, T> {

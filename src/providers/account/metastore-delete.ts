@@ -5,21 +5,21 @@ import type { Metastores } from "../../api/account/metastores";
 import { metastoreChanges } from "../../api/catalog/metastore-changes";
 import { ServiceError } from "../../api/errors";
 import { isSameRegion, type MetastoreDeclaration, metastoreDefinition } from "../../resources/account/metastore";
-import { some } from "../catalog/securable-refusals";
+import { shortList } from "../catalog/securable-refusals";
 import { mayDeleteContents } from "../force-destroy";
 import type { DeleteStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 
-type Step = DeleteStep<MetastoreDeclaration, Metastores>;
+type MetastoreDelete = DeleteStep<MetastoreDeclaration, Metastores>;
 
 /** Deletes the metastore if it is empty, or if `forceDestroy` allows more. */
-export async function deleteMetastore(step: Step, id: string): Promise<void> {
+export async function deleteMetastore(step: MetastoreDelete, id: string): Promise<void> {
   await refuseIfSuccessorHasNoRoom(step, id);
   await (mayDeleteContents(step) ? step.api.remove(id, { force: true }) : removeIfEmpty(step, id));
   metastoreChanges(step.runtime).deleted.add(id);
 }
 
-async function removeIfEmpty(step: Step, id: string): Promise<void> {
+async function removeIfEmpty(step: MetastoreDelete, id: string): Promise<void> {
   try {
     await step.api.remove(id);
   } catch (error) {
@@ -29,7 +29,7 @@ async function removeIfEmpty(step: Step, id: string): Promise<void> {
 }
 
 /** Where the old metastore goes first, the new one must be sure of its name and its region, or the account is left with none. */
-async function refuseIfSuccessorHasNoRoom({ api, args, successor }: Step, id: string): Promise<void> {
+async function refuseIfSuccessorHasNoRoom({ api, args, successor }: MetastoreDelete, id: string): Promise<void> {
   if (!successor || successor.account?.accountId !== args.account?.accountId) return;
   if (!metastoreDefinition.clashes?.(args, successor)) return;
   const all = await api.list();
@@ -50,7 +50,11 @@ async function refuseIfSuccessorHasNoRoom({ api, args, successor }: Step, id: st
   );
 }
 
-async function notEmpty({ api, args, successor }: Step, id: string, { detail }: ServiceError): Promise<Refusal> {
+async function notEmpty(
+  { api, args, successor }: MetastoreDelete,
+  id: string,
+  { detail }: ServiceError,
+): Promise<Refusal> {
   // These only add to the message, so one that fails is left out.
   const [credentials, workspaceIds] = await Promise.all([
     api
@@ -61,8 +65,8 @@ async function notEmpty({ api, args, successor }: Step, id: string, { detail }: 
   ]);
   const facts = [
     `The service says: ${detail.replace(/\.$/, "")}.`,
-    credentials.length > 0 && `It holds ${some(credentials.map(({ name }) => `storage credential ${name}`))}.`,
-    workspaceIds.length > 0 && `It is attached to ${some(workspaceIds.map((each) => `workspace ${each}`))}.`,
+    credentials.length > 0 && `It holds ${shortList(credentials.map(({ name }) => `storage credential ${name}`))}.`,
+    workspaceIds.length > 0 && `It is attached to ${shortList(workspaceIds.map((each) => `workspace ${each}`))}.`,
     "Its root credential counts as content, and so does a catalog that Databricks made, such as main.",
   ];
   const force = successor

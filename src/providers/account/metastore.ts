@@ -21,7 +21,7 @@ import { changedFields } from "../factories/changed-fields";
 import type { CreateStep, Handler, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inAccount } from "../scopes";
-import { declarable } from "./configuration";
+import { declarable } from "../factories/declarable";
 import { withAdvice } from "./creation";
 import { deleteMetastore } from "./metastore-delete";
 import { renameMetastore } from "./metastore-rename";

@@ -8,7 +8,7 @@ import { faultsOf } from "./network";
 
 export type WorkspaceStep = Step<AccountWorkspaceDeclaration, Provisioning>;
 
-const DNS_PATIENCE_MS = 5 * 60_000;
+const DNS_TIMEOUT_MS = 5 * 60_000;
 
 export const isRunning = ({ workspace_status }: WorkspaceDetails): boolean => workspace_status === "RUNNING";
 
@@ -55,11 +55,11 @@ export async function whyFailed(step: WorkspaceStep, workspace: WorkspaceDetails
   return statusOf(workspace) + faultsOf(network);
 }
 
-/** A name that only a private zone will hold never arrives here, so this is no failure. */
+/** A name that only a private zone will hold never arrives here, so this is not a failure. */
 export async function inDns(step: WorkspaceStep, host: string): Promise<void> {
   if (host === step.api.http.origin) return;
   const { runtime } = step;
-  const deadline = runtime.clock.now() + DNS_PATIENCE_MS;
+  const deadline = runtime.clock.now() + DNS_TIMEOUT_MS;
   const poll = async (): Promise<PollResult<boolean>> => {
     const isThere = await isInDns(runtime, host);
     return isThere || runtime.clock.now() >= deadline ? { done: isThere } : { status: "waiting for DNS" };

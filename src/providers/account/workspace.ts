@@ -9,7 +9,7 @@ import { type Definition, fromWire, toWire } from "../../resources/core";
 import { formatWorkspaceId, parseWorkspaceId } from "../../resources/workspace-id";
 import { type Handler, Stale } from "../handler";
 import { Refusal } from "../lifecycle/failure";
-import { declarable } from "./configuration";
+import { declarable } from "../factories/declarable";
 import { createIn } from "./creation";
 import { accountOn, type ProvisionedCloud } from "./scope";
 import { gone, hasFailed, inDns, isRunning, settled, whyFailed, type WorkspaceStep } from "./workspace-states";

@@ -39,7 +39,7 @@ export function valueOf(workspace: ArmResource): JsonObject {
     // Workspaces older than the field are hybrid.
     computeMode: "Hybrid",
     ...properties,
-    parameters: { ...parameters, encryption: normalisedText(parameters.encryption, invert(STORAGE_KEY_SPELLING)) },
+    parameters: { ...parameters, encryption: withKeysRenamed(parameters.encryption, invert(STORAGE_KEY_SPELLING)) },
     ...placementOf(workspace),
     sku: workspace.sku?.name,
   };
@@ -59,7 +59,7 @@ export function bodyOf(target: JsonObject, current?: ArmResource): JsonObject {
     given.customVirtualNetworkId !== undefined && get(live, "parameters.customVirtualNetworkId") === undefined;
   const parameters = compact({
     ...omit(given, leavesManagedNetwork ? MANAGED_NETWORK : []),
-    encryption: normalisedText(given.encryption, STORAGE_KEY_SPELLING),
+    encryption: withKeysRenamed(given.encryption, STORAGE_KEY_SPELLING),
   });
   const name = ((target.sku ?? live.sku ?? "premium") as string).toLowerCase();
   return compact({
@@ -91,7 +91,7 @@ export function followsDiskKey(workspace: JsonObject): boolean {
 }
 
 /** How reads spell these names is not documented, so they match in any case. */
-function normalisedText(block: Value, names: Readonly<Record<string, string>>): Value {
+function withKeysRenamed(block: Value, names: Readonly<Record<string, string>>): Value {
   if (!isObject(block)) return block;
   const byLowerCase = new Map(Object.entries(names).map(([from, to]) => [from.toLowerCase(), to]));
   return mapKeys(block, (_value, key) => byLowerCase.get(key.toLowerCase()) ?? key);

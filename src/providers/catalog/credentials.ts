@@ -21,7 +21,7 @@ function credentialType<Args extends SecurableArgs>(
     definition,
     retryWrite: WHILE_IAM_CATCHES_UP,
     toRequest: (fields, { args, declared, phase }, live) => ({
-      // Only the route of service credentials serves both purposes.
+      // Only the route of service credentials takes both purposes.
       ...(!live && purpose === "SERVICE" && { purpose }),
       // A role cannot trust an external id that the service has yet to give out.
       ...(phase === "create" && "awsIamRole" in declared && { skipValidation: true }),

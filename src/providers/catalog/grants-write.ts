@@ -49,7 +49,7 @@ export class ObjectGrants {
     this.known = step.runtime.shared(key, (): Known => ({ unseen: [] }));
   }
 
-  /** The direct grants, or `undefined` if the object is surely gone. One read serves every resource that names it. */
+  /** The direct grants, or `undefined` if the object is surely gone. Every resource that names it shares one read. */
   async held({ skipCache = false } = {}): Promise<Pair[] | undefined> {
     const { known, step } = this;
     if (known.pairs && !skipCache) return known.pairs;

@@ -7,7 +7,7 @@ import { fullNameOf } from "../../resources/catalog/securable";
 import { toWire } from "../../resources/core";
 import { type CreateStep, type Creation, Stale } from "../handler";
 import { valueOf } from "./securable-read";
-import { withAdvice } from "./securable-refusals";
+import { withTypeAdvice } from "./securable-refusals";
 import { outputsOf, type SecurableArgs, type SecurableType } from "./securable-type";
 
 const AFTER_CREATE = ["owner", "isolationMode", "workspaceBindings"];
@@ -37,7 +37,7 @@ export async function createSecurable<Args extends SecurableArgs>(
   const mayLackId = kind.idField === "id";
   const sendInTurn = (): Promise<string> => (mayLackId ? step.runtime.inTurn([metastoreId, kind.path], send) : send());
   const id = await step.once(sendInTurn).catch(async (error: unknown) => {
-    throw isNameTaken(error) ? new Stale(`${error.message}\n${NAME_TAKEN}`) : await withAdvice(type, step, error);
+    throw isNameTaken(error) ? new Stale(`${error.message}\n${NAME_TAKEN}`) : await withTypeAdvice(type, step, error);
   });
 
   const object = answer ?? (await madeByCaller(type, step, fullName));

@@ -7,7 +7,7 @@ import type { DeleteStep } from "../handler";
 import { mayDeleteContents } from "../force-destroy";
 import { Refusal } from "../lifecycle/failure";
 import { deleteByName } from "./delete-by-name";
-import { isRefusedAsItIs, some, visibleDependents } from "./securable-refusals";
+import { isRefusedAsItIs, shortList, visibleDependents } from "./securable-refusals";
 import { type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
 
 type Step<Args> = DeleteStep<Args, UnityCatalog>;
@@ -59,7 +59,7 @@ async function removeIfEmpty<Args extends SecurableArgs>(
 ): Promise<void> {
   const { api } = step;
   const unguarded = (await type.unguardedContents?.(api, object)) ?? [];
-  if (unguarded.length > 0) throw notEmpty(step, `it holds ${some(unguarded)}`);
+  if (unguarded.length > 0) throw notEmpty(step, `it holds ${shortList(unguarded)}`);
   try {
     await remove(type, step, object, false);
   } catch (error) {
@@ -68,7 +68,7 @@ async function removeIfEmpty<Args extends SecurableArgs>(
     const children = await childrenOf(api, type.kind, object.full_name);
     if (type.kind === KINDS.catalog && children.join() === "schema default")
       return removeWithDefault(type, step, object);
-    throw notEmpty(step, children.length > 0 ? `it holds ${some(children)}` : `the service says: ${error.detail}`);
+    throw notEmpty(step, children.length > 0 ? `it holds ${shortList(children)}` : `the service says: ${error.detail}`);
   }
 }
 
@@ -80,14 +80,17 @@ async function removeIfUnused<Args extends SecurableArgs>(
   const { api } = step;
   const { dependents = {} } = type;
   const unguarded = (dependents.isUnguarded && (await dependents.list?.(api, object))) ?? [];
-  if (unguarded.length > 0) throw notEmpty(step, `it is used by ${some(unguarded)}`);
+  if (unguarded.length > 0) throw notEmpty(step, `it is used by ${shortList(unguarded)}`);
   try {
     await remove(type, step, object, false);
   } catch (error) {
     if (!isRefusedAsItIs(error) || dependents.isUnguarded) throw error;
     const names = await visibleDependents(type, api, object);
     const words = [error.detail.replace(/\.$/, ""), dependents.note].filter(Boolean).join(". ");
-    throw notEmpty(step, `${names.length > 0 ? `it is used by ${some(names)}, and ` : ""}the service says: ${words}`);
+    throw notEmpty(
+      step,
+      `${names.length > 0 ? `it is used by ${shortList(names)}, and ` : ""}the service says: ${words}`,
+    );
   }
 }
 
@@ -108,7 +111,7 @@ async function removeWithDefault<Args extends SecurableArgs>(
     const children = isThere ? await childrenOf(api, KINDS.schema, name) : [];
     throw notEmpty(
       step,
-      children.length > 0 ? `its schema default holds ${some(children)}` : `the service says: ${error.detail}`,
+      children.length > 0 ? `its schema default holds ${shortList(children)}` : `the service says: ${error.detail}`,
     );
   }
 }

@@ -10,7 +10,7 @@ export function isRefusedAsItIs(error: unknown): error is ServiceError {
   return error instanceof ServiceError && (error.status === 400 || error.status === 409);
 }
 
-export function some(names: readonly string[]): string {
+export function shortList(names: readonly string[]): string {
   return listed(names.length > OBJECTS_NAMED ? [...names.slice(0, OBJECTS_NAMED), "more"] : names);
 }
 
@@ -29,7 +29,7 @@ export async function visibleDependents<Args extends SecurableArgs>(
 }
 
 /** The same error, with the way out if one is known. `object` is the one that an update was for. */
-export async function withAdvice<Args extends SecurableArgs>(
+export async function withTypeAdvice<Args extends SecurableArgs>(
   type: SecurableType<Args>,
   { api, args }: SecurableStep<Args>,
   error: unknown,
@@ -40,7 +40,7 @@ export async function withAdvice<Args extends SecurableArgs>(
   const needsForce = type.dependents && isRefusedAsItIs(error) && /\bforce\b|\bdependen/i.test(error.detail);
   if (advice === undefined && object && needsForce && !args.forceUpdate) {
     const names = await visibleDependents(type, api, object);
-    const users = names.length > 0 ? some(names) : "other objects";
+    const users = names.length > 0 ? shortList(names) : "other objects";
     advice = `It is used by ${users}, which a wrong value would cut off. To update it all the same, set forceUpdate: true.`;
   }
   return advice === undefined ? error : Object.assign(error, { message: `${error.message}\n${advice}` });

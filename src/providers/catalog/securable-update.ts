@@ -18,7 +18,7 @@ import { Refusal } from "../lifecycle/failure";
 import { updateBindings } from "./bindings";
 import { isOwnedByCaller, lacksRights } from "./rights";
 import { valueOf } from "./securable-read";
-import { withAdvice } from "./securable-refusals";
+import { withTypeAdvice } from "./securable-refusals";
 import { outputsOf, type SecurableArgs, type SecurableType, storedLineage } from "./securable-type";
 
 const RENAME_ATTEMPTS = 3;
@@ -83,7 +83,7 @@ class Writer<Args extends SecurableArgs> {
       .siblings(kind, name)
       .update("PATCH", name, body, { once, retry: retryWrite })
       .catch(async (error: unknown) => {
-        throw await withAdvice(this.type, this.step, error, this.object);
+        throw await withTypeAdvice(this.type, this.step, error, this.object);
       });
     this.saw(Securable.parse(answer));
   }

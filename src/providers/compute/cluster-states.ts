@@ -17,7 +17,7 @@ export function settle(step: Waiter, id: string): Promise<ClusterDetails> {
   );
 }
 
-/** Why a cluster that should have come up did not. Being stopped by someone is no failure. */
+/** Why a cluster that should have come up did not. Being stopped by someone is not a failure. */
 export function failureOf(cluster: ClusterDetails): Error | undefined {
   if (cluster.state === "RUNNING" || (isStopped(cluster) && cluster.termination_reason?.type === "SUCCESS"))
     return undefined;

@@ -35,13 +35,13 @@ export const library: Handler<LibraryDeclaration, ComputeApi, LibraryStatus> = {
     if (!status || isLeaving(status)) step.making(id);
     await put(step, status);
     step.made(id);
-    await seeThrough(step);
+    await awaitCompletion(step);
     return { id };
   },
 
   async update(step) {
     await put(step, step.live.raw);
-    await seeThrough(step);
+    await awaitCompletion(step);
     step.tasks.delete(INSTALL);
     return {};
   },
@@ -67,7 +67,7 @@ async function put(step: LibraryStep, status: LibraryStatus | undefined): Promis
   await install(step, step.args.clusterId, [libraryIn(step.args)], status ? [status] : []);
 }
 
-async function seeThrough(step: LibraryStep): Promise<void> {
+async function awaitCompletion(step: LibraryStep): Promise<void> {
   const { clusterId } = step.args;
   const now = await step.api.clusters.cache.fresh(clusterId);
   const cluster = now && (isUp(now) || isStopped(now)) ? now : await settle(step, clusterId);

@@ -46,7 +46,7 @@ function leftToPolicy({ target, declared, limits, asked, owner }: SpecSides): Pa
     const { path, defaultValue, isOptional } = limit;
     const value = get(target, path) as Value;
     if (value === undefined) return false;
-    // A resize is no edit, so nothing shows who chose the size of an all-purpose cluster.
+    // A resize is not an edit, so nothing shows who chose the size of an all-purpose cluster.
     if (owner === undefined && SIZE.includes(path[0] ?? ""))
       return takesDefault(target, limit) && value === defaultValue;
     if (asked === undefined) return takesDefault(target, limit);

@@ -1,11 +1,10 @@
 // The handler of a plain REST collection: POST makes an object, and GET, PATCH or PUT, and DELETE take its id.
 //
-// A type gives its routes and its quirks as data. What only one type needs is no option here: that type spreads the
+// A type gives its routes and its quirks as data. What only one type needs is not an option here: that type spreads the
 // handler and overrides the one step, as `account/vpc-endpoint.ts` does in order to wait.
 import difference from "lodash/difference";
 import identity from "lodash/identity";
 import omit from "lodash/omit";
-import pick from "lodash/pick";
 import uniq from "lodash/uniq";
 import type { RestCollection, RestObject } from "../../api/rest-collection";
 import { compact, type JsonObject, member, type Value } from "../../diff";
@@ -13,6 +12,7 @@ import { type Definition, fromWire, listed, toWire } from "../../resources/core"
 import type { Handler, Listing, Scope, Step, Updated, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { changedFields } from "./changed-fields";
+import { declarable } from "./declarable";
 
 export interface RestOptions<Args, T extends RestObject = RestObject> {
   /** `PATCH` sends the fields that changed, and `PUT` the whole object. Without it, the type has no update. */
@@ -134,14 +134,6 @@ export function restHandler<Args, Api, T extends RestObject>(
       }
     },
   };
-}
-
-/** A live value without its statuses and times, whose hashes state would otherwise keep. */
-export function declarable<Args>({ rules }: Definition<Args>, live: JsonObject, ...declared: Value[]): JsonObject {
-  return pick(
-    live,
-    [rules, ...declared].flatMap((each) => Object.keys(each ?? {})),
-  );
 }
 
 /** A PUT erases what it leaves out, so the fields that the library does not know go back as they were read. */

@@ -39,25 +39,25 @@ type UploadStep<Args> = Step<Args, WorkspaceObjects>;
 
 /** The API calls of a resource that uploads its content. */
 export function uploaded<Args extends UploadedDeclaration>(
-  kind: UploadType<Args>,
+  uploadType: UploadType<Args>,
 ): Handler<Args, WorkspaceObjects, Snapshot> {
   return {
-    definition: kind.definition,
+    definition: uploadType.definition,
     scope: inWorkspace(objectsOf),
     incarnation: { stored: (outputs) => outputs.objectId, live: ({ status }) => status.object_id },
 
     async computed(given, warn) {
-      const args = documentOf(kind.definition, given);
+      const args = documentOf(uploadType.definition, given);
       if (holdsUnknown([args.source, args.content, args.format])) return { contentHash: UNKNOWN };
-      const content = await kind.content(args as Args);
-      if (content.size > kind.documentedMiB * MIB)
-        warn(`is above the documented limit of ${kind.documentedMiB} MiB. It is sent, and the service decides.`);
+      const content = await uploadType.content(args as Args);
+      if (content.size > uploadType.documentedMiB * MIB)
+        warn(`is above the documented limit of ${uploadType.documentedMiB} MiB. It is sent, and the service decides.`);
       return { contentHash: await hashOf(content) };
     },
 
     async find({ api, args }) {
       const status = await api.status(plainPath(args.path));
-      if (status) requireType(status, kind.type);
+      if (status) requireType(status, uploadType.type);
       return status ? [plainPath(args.path)] : [];
     },
 
@@ -66,7 +66,7 @@ export function uploaded<Args extends UploadedDeclaration>(
       // A list shows no content.
       isFull: false,
       list: async (api, parent) =>
-        (await objectsIn(api, parent.directory as string, kind.type)).map(({ id, name, status }) => ({
+        (await objectsIn(api, parent.directory as string, uploadType.type)).map(({ id, name, status }) => ({
           id,
           name,
           summary: status,
@@ -74,13 +74,13 @@ export function uploaded<Args extends UploadedDeclaration>(
     },
 
     async read(step, id) {
-      const status = await objectAt(step.api, id, kind.type);
+      const status = await objectAt(step.api, id, uploadType.type);
       if (!status) return undefined;
       if (step.phase === "adopt" && (await isDeclaredByAnother(step, id, status)))
         throw new Refusal("has the path of another resource of this stack. Declare it once.");
-      const snapshot = await snapshotOf(kind, step, status);
+      const snapshot = await snapshotOf(uploadType, step, status);
       const { seen } = snapshot;
-      const upload = await uploadThatGave(kind, step, seen);
+      const upload = await uploadThatGave(uploadType, step, seen);
       return {
         value: { path: id, language: languageOf(step, status), contentHash: upload?.hash ?? seen },
         outputs: { objectId: status.object_id, ...(upload && { upload }) },
@@ -90,9 +90,9 @@ export function uploaded<Args extends UploadedDeclaration>(
 
     async create(step) {
       const id = plainPath(step.args.path);
-      await step.once(() => send(kind, step, id, { overwrite: false }).then(() => id));
+      await step.once(() => send(uploadType, step, id, { overwrite: false }).then(() => id));
       step.made(id);
-      return { id, outputs: outputsOf(step, await readBack(kind, step, id)) };
+      return { id, outputs: outputsOf(step, await readBack(uploadType, step, id)) };
     },
 
     async update(step) {
@@ -100,12 +100,12 @@ export function uploaded<Args extends UploadedDeclaration>(
       const isNeeded = ({ path, value }: Edit): boolean =>
         !step.ignores("contentHash") || (path[0] === "language" && value !== undefined);
       if (!step.edits.some(isNeeded)) return { settled: step.edits };
-      await send(kind, step, plainPath(step.id), { overwrite: true });
-      return outcomeOf(kind, step, await readBack(kind, step, step.id));
+      await send(uploadType, step, plainPath(step.id), { overwrite: true });
+      return outcomeOf(uploadType, step, await readBack(uploadType, step, step.id));
     },
 
     async delete(step, id) {
-      const status = await objectAt(step.api, id, kind.type);
+      const status = await objectAt(step.api, id, uploadType.type);
       if (status && !(await isDeclaredByAnother(step, id, status))) await step.api.remove(plainPath(id));
     },
   };
@@ -122,21 +122,21 @@ function languageOf(step: UploadStep<UploadedDeclaration & { language?: string }
 }
 
 async function send<Args>(
-  kind: UploadType<Args>,
+  uploadType: UploadType<Args>,
   step: UploadStep<Args>,
   path: string,
   { overwrite }: { readonly overwrite: boolean },
 ): Promise<void> {
-  const content = await kind.content(step.args);
+  const content = await uploadType.content(step.args);
   if ((await hashOf(content)) !== step.declared.contentHash)
     throw new Error("source changed while the deploy was running. Deploy again.");
-  await step.api.upload(path, { ...kind.form(step.args), content, overwrite });
+  await step.api.upload(path, { ...uploadType.form(step.args), content, overwrite });
 }
 
-async function readBack<Args>(kind: UploadType<Args>, step: UploadStep<Args>, id: string): Promise<Snapshot> {
-  const status = await objectAt(step.api, id, kind.type);
+async function readBack<Args>(uploadType: UploadType<Args>, step: UploadStep<Args>, id: string): Promise<Snapshot> {
+  const status = await objectAt(step.api, id, uploadType.type);
   if (!status) throw new Error("it was uploaded, and then was not there. Deploy with --refresh.");
-  return snapshotOf(kind, step, status);
+  return snapshotOf(uploadType, step, status);
 }
 
 function outputsOf<Args>(step: UploadStep<Args>, { status, seen }: Snapshot): JsonObject {
@@ -145,14 +145,14 @@ function outputsOf<Args>(step: UploadStep<Args>, { status, seen }: Snapshot): Js
 
 /** Hands the lifecycle what was read after an upload, so that it downloads again only if the upload does not show. */
 function outcomeOf<Args>(
-  kind: UploadType<Args>,
+  uploadType: UploadType<Args>,
   step: UpdateStep<Args, WorkspaceObjects, Snapshot>,
   after: Snapshot,
 ): Updated {
   const { live, declared, edits } = step;
   // A notebook can rightly read as before, if the service has tidied away all that changed. A file cannot.
   const showsOldBytes =
-    !kind.essence && after.isFetched && after.seen === live.raw.seen && after.seen !== declared.contentHash;
+    !uploadType.essence && after.isFetched && after.seen === live.raw.seen && after.seen !== declared.contentHash;
   if (showsOldBytes) return { value: live.value };
   return {
     outputs: outputsOf(step, after),
@@ -163,20 +163,20 @@ function outcomeOf<Args>(
 }
 
 async function snapshotOf<Args>(
-  kind: UploadType<Args>,
+  uploadType: UploadType<Args>,
   step: UploadStep<Args>,
   status: ObjectStatus,
 ): Promise<Snapshot> {
-  const { format } = kind.form(step.args);
+  const { format } = uploadType.form(step.args);
   const bytes = await step.api.download(status, format === "RAW" ? "AUTO" : format);
   if (!bytes) return { status, seen: [status.object_id, status.size, status.modified_at].join(" "), isFetched: false };
-  const essence = kind.essence?.(new TextDecoder().decode(bytes), step.args) ?? bytes;
+  const essence = uploadType.essence?.(new TextDecoder().decode(bytes), step.args) ?? bytes;
   return { status, seen: await hashOf(essence), isFetched: true };
 }
 
 /** The last upload, if the workspace still holds it; or else the declared content, if someone has put just that there. */
 async function uploadThatGave<Args>(
-  kind: UploadType<Args>,
+  uploadType: UploadType<Args>,
   step: UploadStep<Args>,
   seen: string,
 ): Promise<LastUpload | undefined> {
@@ -185,6 +185,6 @@ async function uploadThatGave<Args>(
   // A refresh runs from state alone, with no content at hand.
   if (step.phase === "read") return undefined;
   const hash = step.declared.contentHash as string;
-  const essence = kind.essence?.(await (await kind.content(step.args)).text(), step.args);
+  const essence = uploadType.essence?.(await (await uploadType.content(step.args)).text(), step.args);
   return (essence === undefined ? hash : await hashOf(essence)) === seen ? { hash, seen } : undefined;
 }

@@ -141,7 +141,7 @@ export function nameKey(op: Operation): string {
   return stableText([definition.type, member(place, "workspaceId") ?? member(place, "host") ?? place ?? null, ...name]);
 }
 
-/** Creates of one name take turns from the look for namesakes until the object exists, so that each sees the other's. */
+/** Creates of one name take turns from the search for namesakes until the object exists, so that each sees the other's. */
 export function holdName(op: Operation): Promise<() => void> {
   if (!op.handler.find) return Promise.resolve(() => undefined);
   return new Promise((held) => {

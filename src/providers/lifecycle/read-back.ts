@@ -8,7 +8,7 @@ import type { Operation } from "./operation";
 /** Reads can lag behind a write. With the default pauses, these span about 50 seconds. */
 const MAX_READS = 10;
 
-/** A removed field that keeps its value is no error, and so is not worth that wait. */
+/** A removed field that keeps its value is not an error, and so is not worth that wait. */
 const MAX_READS_FOR_WARNING = 3;
 
 /**

@@ -4,7 +4,7 @@ import pickBy from "lodash/pickBy";
 import type { Edit } from "../../diff";
 import { listed } from "../../resources/core";
 import { type Capacity, type CapacityNumber, formatCapacity, NUMBERS } from "../../resources/spot/capacity";
-import { movedNumbers } from "../../resources/spot/movers";
+import { movedNumbers } from "../../resources/spot/server-managed";
 import { capacityDue } from "../../resources/spot/schedule/compile";
 import { slotOf } from "../../resources/spot/tasks";
 import type { GroupStep, GroupUpdate } from "./scope";

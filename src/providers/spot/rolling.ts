@@ -63,11 +63,11 @@ export async function clearTheWay(step: GroupUpdate, { willRoll }: { willRoll: b
 export async function rollInstances(step: GroupUpdate, before: Roll | undefined): Promise<void> {
   const roll = await start(step, before);
   step.tasks.delete(ROLL);
-  if (roll) await seeThrough(step, roll);
+  if (roll) await awaitCompletion(step, roll);
 }
 
 /** Waits for the end of a roll, and throws unless it finishes. Until then it stays a task. */
-export async function seeThrough(step: GroupUpdate, roll: Roll): Promise<void> {
+export async function awaitCompletion(step: GroupUpdate, roll: Roll): Promise<void> {
   const { api, id, tasks } = step;
   tasks.add(taskOf(roll));
 

@@ -6,7 +6,7 @@ import type { PlannedChange } from "../../diff";
 import { ONLY_NEW } from "../../resources/spot/rules";
 import { DUE, hasTurnedSince } from "./capacity";
 import { lastSeenOf } from "./last-seen";
-import { ROLL, seeThrough, startedRollOf, taskOf } from "./rolling";
+import { ROLL, awaitCompletion, startedRollOf, taskOf } from "./rolling";
 import type { GroupUpdate } from "./scope";
 
 /** Turns an announced roll whose update has already landed into the task that is left of it, if any. */
@@ -66,7 +66,7 @@ export async function reportUnrolled(step: GroupUpdate): Promise<void> {
   const roll = failed ?? rollSinceUpdate(step);
   if (roll?.status === "finished") return;
   if (roll && (isRunning(roll) || (failed && failed.id !== lastSeenOf(step).rollId))) {
-    await seeThrough(step, roll);
+    await awaitCompletion(step, roll);
     return;
   }
   if (failed?.kind === "roll")

@@ -66,7 +66,7 @@ export interface Token extends Outputs<TokenDeclaration> {}
  * export const tokenValue = token.tokenValue;
  */
 export class Token extends Resource {
-  /** The token's id, which is no secret. */
+  /** The token's id, which is not a secret. */
   readonly tokenId: pulumi.Output<string>;
   /** The token itself, always encrypted in state. */
   declare readonly tokenValue: pulumi.Output<string>;

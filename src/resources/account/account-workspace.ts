@@ -118,7 +118,7 @@ export function classicOnly<Args extends AccountWorkspaceDeclaration>(
   };
 }
 
-/** A network serves one workspace at a time. */
+/** A network is used by one workspace at a time. */
 export function sharesNetwork(applied: AccountWorkspaceDeclaration, wanted: AccountWorkspaceDeclaration): boolean {
   return applied.networkId !== undefined && applied.networkId === wanted.networkId;
 }

@@ -69,7 +69,7 @@ export interface PrivateAccessSettingsArgs extends Inputs<PrivateAccessSettingsD
 export interface PrivateAccessSettings extends Outputs<PrivateAccessSettingsDeclaration> {}
 
 /**
- * Who may reach workspaces over PrivateLink or Private Service Connect. One can serve many workspaces of a region. A change
+ * Who may reach workspaces over PrivateLink or Private Service Connect. Many workspaces of a region can share one. A change
  * takes some minutes to reach them.
  *
  * @example

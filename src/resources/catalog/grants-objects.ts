@@ -61,7 +61,7 @@ export function departuresIn(outputs: JsonObject): readonly Departure[] {
   return (outputs[DEPARTURES] as Departure[] | undefined) ?? [];
 }
 
-/** One object can be named by either of two arguments, as their routes serve both. Its grants are the same in each. */
+/** One object can be named by either of two arguments, as their routes take both. Its grants are the same in each. */
 const SAME_OBJECTS_AS: Partial<Record<ObjectField, ObjectField>> = {
   credential: "storageCredential",
   model: "function",

@@ -32,7 +32,7 @@ import {
   RESOURCE_TYPES,
 } from "./grants-objects";
 import { claimOnPairs, entryKey, withOnePairEach } from "./grants-pairs";
-import { faultInPrivilege, isDoubtful, privilegeWord } from "./privileges";
+import { faultInPrivilege, isKnownOnlyElsewhere, privilegeWord } from "./privileges";
 import type { RegisteredModel } from "./registered-model";
 import type { Schema } from "./schema";
 import { anyWorkspaceRule, heldByAncestors, idsInLineage, LINEAGE, securableFields } from "./securable";
@@ -105,12 +105,15 @@ const ACCOUNT_GROUPS = "Unity Catalog knows no workspace-local group, so the gro
 const adviseOnPrivileges: Advice<GrantsDeclaration> = ({ args, applied }) => {
   const field = objectFieldOf(args);
   const deployed = applied && field in applied ? applied.grants.flatMap(({ privileges }) => privileges) : [];
-  const doubtful = new Set<string>();
+  const unexpected = new Set<string>();
   eachKnown(args.grants, ({ privileges }) =>
-    eachKnown(privileges, (word) => isDoubtful(field, word) && !deployed.includes(word) && doubtful.add(word)),
+    eachKnown(
+      privileges,
+      (word) => isKnownOnlyElsewhere(field, word) && !deployed.includes(word) && unexpected.add(word),
+    ),
   );
-  return doubtful.size > 0
-    ? `grants ${listed([...doubtful])}, which this version does not know as a privilege of ${field}. It is sent, and the service decides.`
+  return unexpected.size > 0
+    ? `grants ${listed([...unexpected])}, which this version does not know as a privilege of ${field}. It is sent, and the service decides.`
     : undefined;
 };
 

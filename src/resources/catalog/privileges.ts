@@ -110,7 +110,7 @@ export function faultInPrivilege(field: ObjectField, given: string): string | un
 }
 
 /** Whether other types of object are known to take the privilege and this one is not, though it may have gained it. */
-export function isDoubtful(field: ObjectField, privilege: string): boolean {
+export function isKnownOnlyElsewhere(field: ObjectField, privilege: string): boolean {
   return GENERAL.includes(privilege) && !takes(field, privilege);
 }
 

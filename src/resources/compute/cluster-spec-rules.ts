@@ -131,7 +131,7 @@ function elasticDiskDefault({ nodeTypeId }: JsonObject): boolean | undefined {
   return /^[\w-]+\.\w+$/.test(nodeTypeId) ? false : undefined;
 }
 
-/** What the service decides whatever is declared. An edit could not put it back, so it is no drift. */
+/** What the service decides whatever is declared. An edit could not put it back, so it is not drift. */
 export function overriddenPaths({ isSingleNode, azureAttributes, enableElasticDisk }: ClusterSpec): Path[] {
   return [
     ...(isSingleNode === true ? [["sparkConf", "spark.master"]] : []),

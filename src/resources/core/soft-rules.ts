@@ -93,7 +93,7 @@ export function softFindings(
 type Judgement = Pick<SoftFinding, "message" | "isFault"> | undefined;
 
 /** Judges a word against the known ones. Use it where the list depends on another argument, and so is in no schema. */
-export function judgeWord(known: readonly string[], value: Value, allowedWords: readonly string[] = []): Judgement {
+function judgeWord(known: readonly string[], value: Value, allowedWords: readonly string[] = []): Judgement {
   if (typeof value !== "string" || known.includes(value) || allowedWords.includes(value)) return undefined;
   const meant = evidentlyMeant(value, known);
   if (meant !== undefined) {

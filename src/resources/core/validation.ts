@@ -12,8 +12,8 @@ import { fieldsOf, partOf } from "./shapes";
 import { softFindings } from "./soft-rules";
 import { probablyMeant } from "./suggestions";
 
-export const MAX_INPUT_DEPTH = 64;
-export const MAX_INPUT_BYTES = 32 * 1024 * 1024;
+const MAX_INPUT_DEPTH = 64;
+const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 
 const TOO_DEEP = `its arguments nest more than ${MAX_INPUT_DEPTH} levels deep, or hold themselves. Flatten them.`;
 

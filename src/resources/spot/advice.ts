@@ -2,7 +2,7 @@ import difference from "lodash/difference";
 import { type Advice, listed, type Outlook } from "../core";
 import { coincide } from "./cron";
 import { hasAutoscaler, hasEcs } from "./integrations";
-import { movedNumbers } from "./movers";
+import { movedNumbers } from "./server-managed";
 import { unusedByClusterRoll } from "./roll";
 import { ONLY_NEW } from "./rules";
 import type { GroupArgs } from "./schema";

@@ -4,7 +4,7 @@ import { groupAdvice } from "./advice";
 import { withPlainZones } from "./availability-zones";
 import { groupChecks } from "./checks";
 import { expandSchedule } from "./expansion";
-import { floatingPaths } from "./movers";
+import { serverManagedPaths } from "./server-managed";
 import { withRegion } from "./region";
 import { groupRules, rulesForOptions } from "./rules";
 import { type ElastigroupDeclaration, elastigroupSchema, type GroupArgs } from "./schema";
@@ -21,7 +21,7 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
   computed: { scheduleTasks: ["capacitySchedule"] },
   expand: (args) => withRegion(withPlainZones(withDecodedScripts(expandSchedule(args)))),
   aliases: Object.fromEntries(SCRIPTS.map((field) => [`${LAUNCH}.${field}Base64`, `${LAUNCH}.${field}`])),
-  serverManaged: floatingPaths,
+  serverManaged: serverManagedPaths,
   nameField: "name",
   foreignProviders: { packages: ["spotinst"], fields: ["accountId"] },
   insteadOf: {

@@ -10,7 +10,7 @@ export function isBase64(text: string): boolean {
   return Buffer.from(text, "base64").toString("base64") === text.replace(/\s/g, "");
 }
 
-/** A script as the diff sees it: its text, or `{ base64 }` if its bytes are no text. */
+/** A script as the diff sees it: its text, or `{ base64 }` if its bytes are not text. */
 export function decodeScript(base64: string): Json {
   const bytes = Buffer.from(base64, "base64");
   return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString("base64") };

@@ -5,7 +5,7 @@ import { callWorkspace, LIST, signaturesAt } from "./calls";
 
 const prints = (token) => `echo '{"access_token": "'"${token}"'", "expiry": "2030-01-01T02:00:00.123456789+01:00"}'`;
 
-test("one run of the CLI serves every caller until its token is near its end", async () => {
+test("one run of the CLI is shared by every caller until its token is near its end", async () => {
   const server = await serve();
   const runs = fakeCommand("databricks", prints("mine"));
   const runtime = runtimeWith({ DATABRICKS_HOST: server.url });

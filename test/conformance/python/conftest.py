@@ -31,15 +31,15 @@ def emulator():
 
 @pytest.fixture(scope="session")
 def eventually():
-    """Waits for what a client has no waiter for, and gives the first true result. An error of `not_yet` is no result."""
+    """Waits for what a client has no waiter for, and gives the first true result. An error of `retry_when` is not a result."""
 
-    def wait(look, not_yet=()):
+    def wait(poll, retry_when=()):
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline:
-            with contextlib.suppress(not_yet):
-                if found := look():
+            with contextlib.suppress(retry_when):
+                if found := poll():
                     return found
             time.sleep(0.05)
-        return look() or pytest.fail("It did not come about in a minute.")
+        return poll() or pytest.fail("It did not come about in a minute.")
 
     return wait

@@ -84,7 +84,7 @@ def test_identities_and_assignments(emulator, a, eventually):
     def assign():
         return a.workspace_assignment.update(workspace, int(group.id), permissions=[iam.WorkspacePermission.USER])
 
-    # Neither a new metastore assignment nor a new principal serves at once.
+    # Neither a new metastore assignment nor a new principal can be used at once.
     eventually(assign, (errors.NotFound, errors.BadRequest))
     assert assigned()["analysts"] == [iam.WorkspacePermission.USER]
     a.workspace_assignment.delete(workspace, int(group.id))

@@ -33,7 +33,7 @@ const base = {
   isTakenOver: true,
 } satisfies Partial<Subject>;
 
-/** One of each depth of name, and one that is no container. */
+/** One of each depth of name, and one that is not a container. */
 const STRUCK = ["catalog", "schema", "table", "externalLocation"];
 
 const moves = Object.entries(OBJECTS).map(([field, [, name, word]]): Change => ({

@@ -152,7 +152,7 @@ test("list pages, filters and sorts by state, pin and name, and has no spec", as
   expect(await get("clusters/list", { page_token: "nonsense" })).toEqual(invalid("page token"));
 });
 
-test("events come newest first, and reading them is no write", async () => {
+test("events come newest first, and reading them is not a write", async () => {
   const { emulator, post } = await emulated();
   const cluster = emulator.addCluster(SPEC);
   cluster.edit({ cluster_name: "renamed" });

@@ -21,7 +21,7 @@ test("no token gives 401, and that of another emulator 403", async () => {
   expect([await statusWith(""), await statusWith(other.emulator.token)]).toEqual([401, 403]);
 });
 
-test("an access token needs the right secret and lasts an hour, and asking for one is no write", async () => {
+test("an access token needs the right secret and lasts an hour, and asking for one is not a write", async () => {
   const { emulator, signIn, accessToken, statusWith } = await signingIn();
   expect(await signIn(undefined, "wrong")).toMatchObject({ status: 401, body: { error: "invalid_client" } });
   const token = await accessToken();

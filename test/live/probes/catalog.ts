@@ -35,9 +35,9 @@ export const catalogProbes: Probes = {
     const { workspace } = bench;
     const { catalog } = await bench.once(newCatalog);
     const isShort = async (kind: SecurableKind, parent?: string) => {
-      const look = async () =>
+      const poll = async () =>
         (await listed(workspace, kind, parent)).find(({ full_name }) => full_name.split(".")[0] === catalog);
-      const entry = await workspace.until(`a new ${kind.noun} in the list`, look);
+      const entry = await workspace.until(`a new ${kind.noun} in the list`, poll);
       const single = await workspace.get(`${UC}/${kind.path}/${entry.full_name}`);
       return COMPARED.some((field) => field in single && !(field in entry));
     };

@@ -46,10 +46,10 @@ async function stopping(bench: Bench) {
   return { pin, start };
 }
 
-async function whilePinned<T>(bench: Bench, look: (cluster: LiveCluster) => Promise<T>): Promise<T> {
+async function whilePinned<T>(bench: Bench, inspect: (cluster: LiveCluster) => Promise<T>): Promise<T> {
   const cluster = await running(bench);
   await cluster.call("pin");
-  return look(cluster).finally(() => cluster.call("unpin"));
+  return inspect(cluster).finally(() => cluster.call("unpin"));
 }
 
 async function resized(bench: Bench, size: object) {

@@ -16,7 +16,7 @@ import type { Bench, Probes } from "./probe.js";
 import { queryProbes } from "./queries.js";
 import { secretProbes } from "./secrets.js";
 
-export const PROBES: Probes = {
+const PROBES: Probes = {
   ...fileProbes,
   ...secretProbes,
   ...identityProbes,
@@ -38,7 +38,7 @@ const REASONS: Record<string, readonly string[]> = {
   "it would take a capacity reservation": ["poolEditKeepsReservation"],
   "it has no effect any more": ["poolKeepsLastTag", "stoppedUninstallIsImmediate"],
   "it shows only inside sign-in": ["expiresInIsText", "tokensOnlyAtDiscoveredEndpoint"],
-  "it takes a caller who is no admin": ["servicePrincipalListNeedsAdmin"],
+  "it takes a caller who is not an admin": ["servicePrincipalListNeedsAdmin"],
   "it would have the service sign in to a cloud as a made-up identity": ["credentialsValidated"],
   "it would take a location on real storage, which could then stay blocked for days": ["droppedVolumesBlockLocation"],
   "it would change a metastore or its assignment": ["metastoreAssignmentLags", "rootCredentialDeletable"],

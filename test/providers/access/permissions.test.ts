@@ -346,7 +346,7 @@ describe("a service that lags and loses", () => {
     expect(folder().levels).toEqual({ late: "CAN_READ" });
   });
 
-  test.each([false, true])("one that never appears is named, and is no missing object (404: %s)", async (is404) => {
+  test.each([false, true])("one that never appears is named, and is not a missing object (404: %s)", async (is404) => {
     service.switches.unknownPrincipalIs404 = is404;
     const stack = new DirectStack(service);
     const { errors } = await stack.failing.up(granting(onFolder, [group("typo")]));

@@ -6,7 +6,7 @@ import { AWKWARD_NAMES, deployed, DEPLOYER, GRACE, nothing, one, patches, stackA
 const service = emulated();
 
 describe.each(LEVELS)("in the $level", (place) => {
-  test("a user name that the service lowers is quiet, and respelling it replaces nothing", async () => {
+  test("a user name that the service lowers is quiet, and changing its case replaces nothing", async () => {
     const { stack, at, people } = stackAt(service, place);
     await stack.up(one("User", "ada", { ...at, userName: "Ada@Example.com" }));
     expect(_.map(people.users(), "name")).toEqual([ADA]);

@@ -227,7 +227,11 @@ describe("a rename", () => {
 
   test.each([
     ["a taken name", () => existing({ name: "dublin", region: "us-east-1" }), /the name dublin is taken/],
-    ["a deployer who is no admin", () => live().edit({ owner: "" }), /takes a metastore admin[^]*Workspace \d+: .*403/],
+    [
+      "a deployer who is not an admin",
+      () => live().edit({ owner: "" }),
+      /takes a metastore admin[^]*Workspace \d+: .*403/,
+    ],
   ])("says what to do about %s", async (_name, happen, message) => {
     const stack = await deployed();
     attach();

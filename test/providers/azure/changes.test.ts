@@ -58,7 +58,7 @@ test("normalised ids and regions, filled-in parameters and a policy's tags are q
   expect(live().tags).toEqual({ team: "ml", costCentre: "4711" });
 });
 
-test("respelling the program, or declaring what Azure filled in, writes and replaces nothing", async () => {
+test("another spelling in the program, or declaring what Azure filled in, writes and replaces nothing", async () => {
   const stack = await deployed();
   const { managedResourceGroupId, parameters } = live().details.properties;
   const { changes, writes } = await stack.up(

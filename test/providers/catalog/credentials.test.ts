@@ -150,7 +150,7 @@ describe.each([
   });
 });
 
-test("a connector's id that reads back in another case is no drift", async () => {
+test("a connector's id that reads back in another case is not drift", async () => {
   const program = only({ azureManagedIdentity: { accessConnectorId: CONNECTOR } });
   const stack = await stackWith(service, program);
   service.storageCredentials

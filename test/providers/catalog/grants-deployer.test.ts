@@ -6,7 +6,7 @@ const ADA = "ada@example.com";
 const sales = () => service.catalogs.get("sales");
 const LEAVES = (privilege: string) => expect.stringContaining(`leaves ${privilege} to the one who deploys (${ADA})`);
 
-/** A stack that Ada deploys. She is no admin of the metastore, and others own the catalog. */
+/** A stack that Ada deploys. She is not an admin of the metastore, and others own the catalog. */
 const asAda = (options?: { mayReadSelf: boolean }) => new DirectStack(service, { env: service.signInAs(ADA, options) });
 
 beforeEach(() => {

@@ -26,10 +26,10 @@ describe("pairs", () => {
   });
 
   test("a space, another case, a repeat and another order are quiet", async () => {
-    const respelt = granting({ OPS: ["SELECT", "SELECT"], Data: ["ALL PRIVILEGES"] }, { catalog: "Sales" });
+    const otherSpelling = granting({ OPS: ["SELECT", "SELECT"], Data: ["ALL PRIVILEGES"] }, { catalog: "Sales" });
     const stack = new DirectStack(service);
-    expect((await stack.up(respelt)).warnings).toEqual([]);
-    await stack.expectQuiet(respelt);
+    expect((await stack.up(otherSpelling)).warnings).toEqual([]);
+    await stack.expectQuiet(otherSpelling);
     await stack.expectQuiet(granting({ data: ["ALL_PRIVILEGES"], ops: ["SELECT"] }));
   });
 

@@ -90,7 +90,7 @@ test("empty children go while their catalog is renamed", async () => {
   expect(service.schemas.list().map(({ name }) => name)).not.toContain("revenue.raw");
 });
 
-test("a change of case alone is no change", async () => {
+test("a change of case alone is not a change", async () => {
   const stack = await deployed(service);
 
   expect(await stack.up(lake({ catalog: { name: "SALES" } }))).toMatchObject({ changes: {}, requests: [] });

@@ -6,7 +6,7 @@ const service = emulated({ metastore: true });
 const only = (catalog: object) => lake({ catalog, schema: null });
 const patches = ({ requests }) => requests.filter(({ method }) => method === "PATCH").map(({ body }) => body);
 
-test("capitals, a comment by others and the service's late properties are no drift", async () => {
+test("capitals, a comment by others and the service's late properties are not drift", async () => {
   const parts = { catalog: { name: "Sales", properties: { team: "a" } }, schema: { name: "RAW" } };
   const stack = await deployed(service, parts);
   service.clock.advance(600_000);
@@ -56,7 +56,7 @@ test("a metastore admin takes a catalog over first, and then edits it", async ()
   expect(patches(result).slice(-2)).toEqual([{ owner: "deployer@example.com" }, { comment: "ours" }]);
 });
 
-test("someone who is no admin edits before giving a catalog away, and is then told what took the rights", async () => {
+test("someone who is not an admin edits before giving a catalog away, and is then told what took the rights", async () => {
   service.accountIdentities.addGroup("stewards");
   const stack = new DirectStack(service);
   await stack.up(only({}));
@@ -135,7 +135,7 @@ test.each([
   expect(errors).toEqual([expect.stringMatching(message)]);
 });
 
-describe("someone who is no admin, and lacks a privilege on the catalog", () => {
+describe("someone who is not an admin, and lacks a privilege on the catalog", () => {
   const raw = (args: object) => (declare) => declare("Schema", "raw", { catalogName: "theirs", ...args });
   beforeEach(() => {
     service.accountIdentities.addGroup("stewards");

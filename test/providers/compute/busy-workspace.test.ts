@@ -24,7 +24,7 @@ test("10,000 job clusters add no calls to a create, to polls or to a refresh", a
   expect((await stack.expectQuiet(many(5))).requests.length).toBeLessThanOrEqual(10);
 });
 
-test("when the list of all library statuses fails, single reads serve for the rest of the run", async () => {
+test("when the list of all library statuses fails, single reads are used for the rest of the run", async () => {
   service.addJobClusters(1001, { libraries: ["a", "b", "c", "d", "e"] });
   const program = many(6, { libraries: [{ pypi: { package: "polars" } }] });
   const stack = new DirectStack(service);
@@ -37,7 +37,7 @@ test.each([
   ["a resize", { numWorkers: 3 }],
   ["an edit", { sparkConf: { a: "1" } }],
   ["an install", { libraries: [{ pypi: { package: "polars" } }, { pypi: { package: "numpy" } }] }],
-])("the polls after %s serve to read it back", async (_name, change) => {
+])("the polls after %s are used to read it back", async (_name, change) => {
   Object.assign(service.durations, { clusterStart: 0, clusterResize: 0, libraryInstall: 0 });
   const libraries = [{ pypi: { package: "polars" } }];
   const stack = new DirectStack(service);

@@ -244,7 +244,7 @@ describe("reading back", () => {
     expect(text()).toBe("two");
   });
 
-  test("a change that the service tidies away, and a move to Jupyter, are no failed updates", async () => {
+  test("a change that the service tidies away, and a move to Jupyter, are not failed updates", async () => {
     service.switches.notebookSourceTidied = true;
     const stack = await deployed(notebook({ content: "x = 1\ny = 2", language: "PYTHON" }));
     expect((await stack.up(notebook({ content: "x = 1  \ny = 2", language: "PYTHON" }))).warnings).toEqual([]);

@@ -13,7 +13,7 @@ async function deployed(args = {}) {
   return stack;
 }
 
-test("tasks, dependencies and webhooks that come back in another order are no change", async () => {
+test("tasks, dependencies and webhooks that come back in another order are not changes", async () => {
   service.switches.jobListsReordered = true;
   const keys = ["a", "b", "c", "d", "e"];
   const webhookNotifications = { onFailure: [{ id: "w1" }, { id: "w2" }, { id: "w3" }] };

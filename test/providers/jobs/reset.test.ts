@@ -137,7 +137,7 @@ test.each([false, true])("an application id as runAs.userName is one identity (h
   expect(job().runAs).toBe(id);
 });
 
-test("dropping a value that the service fills in again is no failed removal", async () => {
+test("dropping a value that the service fills in again is not a failed removal", async () => {
   const tasks = [{ taskKey: "load", notebookTask: { notebookPath: "/etl/load", source: "WORKSPACE" } }];
   const stack = await deployed({ tasks, schedule: { ...SCHEDULE, pauseStatus: "UNPAUSED" } });
   expect((await stack.up(etl({ schedule: SCHEDULE }))).warnings).toEqual([]);

@@ -43,7 +43,7 @@ test.each([
   ["ge", ["gt", "gte"]],
   ["CAN_CREATE", ["CAN_READ", "CAN_MANAGE"]],
   ["NoAzureServiceRules", ["AllRules", "NoAzureDatabricksRules"]],
-])("%s is no evident misspelling of %j", (word, known) => {
+])("%s is not an evident misspelling of %j", (word, known) => {
   expect(evidentlyMeant(word, known)).toBeUndefined();
 });
 

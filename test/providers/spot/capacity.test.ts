@@ -41,13 +41,13 @@ describe("capacity that something moves", () => {
       "a target policy",
       { scaling: { target: [onCpu("even", { threshold: undefined, action: undefined, target: 50 })] } },
     ],
-  ])("is only the target under %s, so a changed bound is drift", async (_name, movers) => {
-    const { stack, group } = await deployed(movers);
+  ])("is only the target under %s, so a changed bound is drift", async (_name, automation) => {
+    const { stack, group } = await deployed(automation);
     group.scale({ target: 3 });
-    await stack.expectQuiet(workers(movers));
+    await stack.expectQuiet(workers(automation));
 
     group.scale({ maximum: 9 });
-    const result = await stack.up(workers(movers), { refresh: true });
+    const result = await stack.up(workers(automation), { refresh: true });
     expect(result.warnings).toEqual([expect.stringContaining("has drifted: capacity.maximum.")]);
     expect(sent(result)).toEqual([{ capacity: { maximum: 4 } }]);
   });

@@ -28,7 +28,7 @@ describe.each(["userData", "shutdownScript"])("%s", (field) => {
     await stack.expectQuiet(workers(asText(TEXT)));
   });
 
-  test("has drifted if one byte that is no text differs", async () => {
+  test("has drifted if one byte that is not text differs", async () => {
     const { stack, group } = await deployed(encoded("/w=="));
     group.edit(launched({ [field]: "/g==" }));
     expect(sent(await stack.up(workers(encoded("/w==")), { refresh: true }))[0]).toEqual(launched({ [field]: "/w==" }));

@@ -84,7 +84,7 @@ test.each(
   expect(faults(args)).toEqual([expect.stringContaining(message)]);
 });
 
-test("an unknown value is no fault, and hides none in other tasks", () => {
+test("an unknown value is not a fault, and hides none in other tasks", () => {
   expect(faults({ tasks: [task(UNKNOWN), UNKNOWN, task("sum", after("load", UNKNOWN))] })).toEqual([]);
   expect(faults({ ...one({ jobClusterKey: "main" }), jobClusters: UNKNOWN })).toEqual([]);
   expect(

@@ -41,7 +41,7 @@ const CASES: Record<string, Case> = {
     writes: [{ action: "edit", body: { num_workers: 5 } }],
     then: { state: "TERMINATED" },
   },
-  "what the server adds to a single node is no change": {
+  "what the server adds to a single node is not a change": {
     before: { isSingleNode: true, numWorkers: undefined },
     after: { isSingleNode: true, numWorkers: undefined },
     writes: [],

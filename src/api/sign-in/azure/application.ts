@@ -35,7 +35,7 @@ export const azureOidc = federated("azure-oidc", ({ runtime, settings }) => {
   if (token) return { key: ["config", token], read: () => token };
   const file = azureOidcTokenFile || runtime.env.ARM_OIDC_TOKEN_FILE_PATH || runtime.env.AZURE_FEDERATED_TOKEN_FILE;
   const given = file ? fromFile(runtime, file) : fromVariable(runtime, "ARM_OIDC_TOKEN");
-  return "lacks" in given ? { ...given, isBesideThePoint: !file } : given;
+  return "lacks" in given ? { ...given, isIrrelevant: !file } : given;
 });
 
 export const githubOidcAzure = federated("github-oidc-azure", ({ runtime, settings }) =>

@@ -13,7 +13,7 @@ export const managedIdentity: Method = {
   prepare(attempt) {
     const { runtime, source, settings } = attempt;
     const isAskedFor = settings.azureUseMsi ?? source.values.authType;
-    if (!isAskedFor) return { lacks: "it is not asked for", isBesideThePoint: true };
+    if (!isAskedFor) return { lacks: "it is not asked for", isIrrelevant: true };
     return (
       outsideAzure(attempt) ??
       entraPass(attempt, (resource) => {

@@ -8,10 +8,10 @@ const DATABRICKS = "2ff814a6-3304-4ab8-85cb-cd0e6f879c1d";
 /** Why Entra tokens are no good for the target, if they are not. */
 export function outsideAzure(attempt: Attempt): Lack | undefined {
   if (attempt.target.kind === "arm" || isIn("azure", attempt)) return undefined;
-  // `auth.clientId` names a client of either kind, and so is no sign that Azure was meant.
+  // `auth.clientId` names a client of either kind, and so is not a sign that Azure was meant.
   const { source, sources } = attempt;
   const isMeant = source !== sources[0] && Object.keys(source.values).some((setting) => setting.startsWith("azure"));
-  return { lacks: "the host is not known to be in Azure", isBesideThePoint: !isMeant };
+  return { lacks: "the host is not known to be in Azure", isIrrelevant: !isMeant };
 }
 
 /** Signs calls to ARM, an account or a workspace, given a way to get an Entra token for any resource. */

@@ -136,7 +136,7 @@ export function identityIn(runtime: Runtime, config: ProviderConfig): Settings |
   const isMsiOff = runtime.config(`${config.provider}:useMsi`) !== undefined && !own.azureUseMsi;
   const inherited = isOtherClient ? [] : CLIENT_SETTINGS.filter((each) => each !== "azureUseMsi" || !isMsiOff);
   const identity = { ...pick(environment, "azureTenantId", ...inherited), ...own };
-  // An id alone is no identity: in a job of GitHub Actions it would be signed in by OIDC, though nobody asked for that.
+  // An id alone is not an identity: in a job of GitHub Actions it would be signed in by OIDC, though nobody asked for that.
   const usesOidc = asksForOidc || (!isOtherClient && environmentAsksForOidc(runtime));
   return identity.azureClientSecret || identity.azureUseMsi || usesOidc ? identity : undefined;
 }

@@ -17,16 +17,16 @@ const PACE = ["--settle", String(SETTLE_SECONDS), "--scim-reads", "60000"];
 type Running = execa.ExecaChildProcess;
 
 /** An emulator that holds others' objects, which every run of `npm run test:live` against it must leave as they were. */
-export class Rehearsal {
+export class EmulatedWorkspace {
   readonly env: Readonly<Record<string, string>>;
   private readonly before: unknown;
 
-  static async run(story: (rehearsal: Rehearsal) => Promise<unknown>): Promise<void> {
+  static async run(story: (emulated: EmulatedWorkspace) => Promise<unknown>): Promise<void> {
     // Slow enough for a probe to find a cluster between two states.
     const service = await startEmulator({ metastore: true, durations: { clusterStart: 1000, clusterTerminate: 1000 } });
     const home = mkdtempSync(join(tmpdir(), "plumbline-live-"));
     try {
-      await story(new Rehearsal(service, home));
+      await story(new EmulatedWorkspace(service, home));
     } finally {
       await service.close();
       rmSync(home, { recursive: true });
@@ -78,6 +78,6 @@ export class Rehearsal {
     assert.equal(!failed, isSuccess, `${what}:\n${all}`);
     assert.match(all, said);
     assert.deepEqual(inventory(this.service), this.before);
-    console.log(`Rehearsed: ${what}`);
+    console.log(`Checked: ${what}`);
   }
 }

@@ -6,7 +6,7 @@ import unset from "lodash/unset";
 import { formatPath, type JsonObject } from "../../../diff";
 import { PAIRS, SCRIPT_PATHS } from "../../../providers/spot/group-wire";
 import { listed } from "../../../resources/core";
-import { floatingPaths } from "../../../resources/spot/movers";
+import { serverManagedPaths } from "../../../resources/spot/server-managed";
 import type { GroupArgs } from "../../../resources/spot/schema";
 import { surveyOf } from "../survey";
 
@@ -19,7 +19,7 @@ export const elastigroups = surveyOf({
 
   chosen({ value }, _api, note) {
     const group = value as unknown as GroupArgs;
-    const moving = floatingPaths(group, group).map(formatPath);
+    const moving = serverManagedPaths(group, group).map(formatPath);
     if (moving.length > 0) note(`moves ${listed(moving)} by itself. The program has the values of this moment.`);
 
     return omit(withBinaryScripts(withoutRepeats(value)), [...OUTPUTS, ...rivalsIn(value)]);
@@ -42,7 +42,7 @@ function withoutRepeats(value: JsonObject): JsonObject {
   return { ...value, scheduling: { ...scheduling, tasks } } as JsonObject;
 }
 
-/** A script whose bytes are no text is declared in Base64. */
+/** A script whose bytes are not text is declared in Base64. */
 function withBinaryScripts(value: JsonObject): JsonObject {
   const group = cloneDeep(value);
   for (const path of SCRIPT_PATHS) {

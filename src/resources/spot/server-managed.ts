@@ -8,7 +8,7 @@ import { isKnownType, SCALE_FIELDS, STATEFUL_FIELDS, type Task } from "./tasks";
 /** The numbers that one task or action sets, with NaN for a value that depends on the moment. */
 type Move = Partial<Record<CapacityNumber, number>>;
 
-type Movers = Pick<GroupArgs, "scheduling" | "scaling" | "thirdPartiesIntegration">;
+type Automation = Pick<GroupArgs, "scheduling" | "scaling" | "thirdPartiesIntegration">;
 
 /** A task or an action of a type that this library does not know may set any number. */
 const ANY_MOVE: Move = { minimum: NaN, target: NaN, maximum: NaN };
@@ -20,7 +20,7 @@ export function enabled<T extends { isEnabled?: boolean }>(entries: readonly T[]
 }
 
 /** The numbers that an enabled task, policy or autoscaler can change, in a group that is declared with this capacity. */
-export function movedNumbers(group: Movers, capacity: GroupArgs["capacity"]): CapacityNumber[] {
+export function movedNumbers(group: Automation, capacity: GroupArgs["capacity"]): CapacityNumber[] {
   const { scheduling, scaling } = group;
   const followsLoad =
     enabled(scaling?.target as { isEnabled?: boolean }[] | undefined).length > 0 || hasAutoscaler(group);
@@ -43,7 +43,7 @@ function pushes(
 }
 
 /** What Spot moves by itself in a group: its capacity, and its image while a backup task or the ECS integration renews it. */
-export function floatingPaths(group: Movers, { capacity }: GroupArgs): Path[] {
+export function serverManagedPaths(group: Automation, { capacity }: GroupArgs): Path[] {
   const isBackedUp = enabled(group.scheduling?.tasks).some(({ taskType }) => taskType === "backup_ami");
   const isOptimized = group.thirdPartiesIntegration?.ecs?.optimizeImages?.shouldOptimizeEcsAmi === true;
   return [
