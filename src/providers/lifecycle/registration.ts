@@ -39,7 +39,7 @@ export function register(
   }
 
   toCreate(deployment).set(urn, op);
-  const before = registration.before ?? storedBefore(op, registration.context);
+  const before = (registration.before ??= storedBefore(op, registration.context));
   if (before && !registration.replacement) {
     const replacing = new Operation(deployment, handler, op.declaration, before.state, before.id);
     const cause = registration.wasDiffed ? "resumed" : "forced";
