@@ -13,7 +13,7 @@ Any argument of a resource, at any depth, may be a promise or an output. Every a
 | in place | The object is edited, and keeps running |
 | restart | A running cluster restarts, as far as \`restartPolicy\` allows |
 | roll | Only new instances get it. With \`roll\` set, the running ones are replaced in batches |
-| replacement | The object is deleted, and another made. A workspace needs \`allowReplace\` |
+| replacement | The object is deleted, and another made. What holds data, such as a workspace or a catalog, needs \`allowReplace\` |
 | refused | Preview fails, and says what to do instead |
 | may …, depends | The old and the new value decide. Preview says which |
 `;

@@ -35,7 +35,8 @@ export async function untilDeleted(runtime: Runtime, findAndDelete: () => Promis
       await findAndDelete();
       return;
     } catch (error) {
-      if (!(error instanceof Stale) || attempt === DELETE_ATTEMPTS) throw error;
+      // The object can also vanish while its contents are being listed.
+      if (!(error instanceof Stale || isMissing(error)) || attempt === DELETE_ATTEMPTS) throw error;
       await runtime.clock.sleep(backOff(runtime, attempt));
     }
   }

@@ -125,12 +125,12 @@ export class Ownership {
   }
 
   /** Two managers would undo each other's writes, and either would delete the object. What is only shared may have many. */
-  refuseSecondManager(id: string): void {
-    const other = this.op.handler.find && this.manager(id);
+  refuseSecondManager(id: string, { orUnreached = false } = {}): void {
+    const other = this.op.handler.find && (orUnreached ? this.managerInStack(id) : this.manager(id));
     if (!other) return;
     throw new Refusal(
-      `and ${other} both manage ${id}. Take one of them out of the program and deploy, which leaves the object to the ` +
-        `other. Then declare it again, under a name that is free.`,
+      `and ${other} both manage ${id}. Take one of them out of the program and deploy with --refresh, which leaves the ` +
+        `object to the other. Then declare it again, under a name that is free.`,
     );
   }
 

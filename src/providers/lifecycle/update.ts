@@ -30,6 +30,9 @@ const MAX_REPLANS = 8;
 export async function update(op: Operation, id: string): Promise<JsonObject> {
   op.ownership.claim();
   const plan = op.plan();
+  // The other resource would go on believing in the old name, with nothing in its state to show otherwise.
+  if (plan.changes.some(({ effect }) => effect === "rename"))
+    op.ownership.refuseSecondManager(id, { orUnreached: true });
   const step = op.step("update");
   const areOptionsAlone = plan.changes.every(
     ({ path: [field = ""], effect }) =>

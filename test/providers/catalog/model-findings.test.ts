@@ -229,3 +229,48 @@ test("a resumed replacement does not keep its old object from the resource that 
 
   expect(service.catalogs.list().map(({ name }) => name)).toEqual(["main", "sales"]);
 });
+
+test("taking forceDestroy back saves the contents from --replace, also after an alias", async () => {
+  const stack = new DirectStack(service);
+  await stack.up((declare) => declare("Catalog", "old", { name: "sales", ...replaceable }));
+  service.tables.add({ catalog_name: "sales", schema_name: "default", name: "orders" });
+  const program: Program = (declare) =>
+    declare("Catalog", "new", { name: "sales", allowReplace: true }, { aliases: ["old"] });
+
+  const { errors } = await stack.failing.up(program, { replace: "new" });
+
+  expect(errors).toEqual([expect.stringContaining("holds table orders")]);
+  expect(service.lostData()).toEqual([]);
+});
+
+describe("of two resources that have one catalog in state", () => {
+  const second = (declare, options = {}) => declare("Catalog", "second", { name: "sales", ifExists: "adopt" }, options);
+  const renaming = (declare) => declare("Catalog", "first", { name: "revenue" });
+
+  async function doubled(): Promise<DirectStack> {
+    const stack = new DirectStack(service);
+    await stack.up((declare) => declare("Catalog", "first", { name: "sales" }));
+    await stack.failing.up(async (declare) => (await second(declare), renaming(declare)));
+    return stack;
+  }
+
+  test("neither renames it", async () => {
+    const stack = await doubled();
+
+    const { errors, writes } = await stack.failing.up((declare) =>
+      second(declare, { reachedAfter: renaming(declare) }),
+    );
+
+    expect({ errors, writes }).toEqual({ errors: [expect.stringContaining("both manage")], writes: [] });
+  });
+
+  test("both can be removed in one deploy", async () => {
+    const stack = await doubled();
+    const vanish = () => service.catalogs.get("sales").delete();
+    service.inject({ method: "GET", path: /schemas$/, fault: { before: vanish } });
+
+    await stack.destroy();
+
+    expect(stack.state).toEqual([]);
+  });
+});

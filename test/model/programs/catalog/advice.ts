@@ -24,6 +24,13 @@ const takeAnotherName = (user: User) => user.edit((specs, spec, objectName) => c
 /** The first entry that matches is followed, unless it gives `false`. */
 export const ADVICE: [RegExp, (user: User) => unknown][] = [
   [/If a replacement has left it behind.*pulumi state delete/, (user) => user.forgetLeftOvers()],
+  [
+    /Take one of them out of the program and deploy with --refresh/,
+    (user) => {
+      user.leaveOut();
+      user.refresh();
+    },
+  ],
   [/--refresh|run pulumi refresh/, (user) => user.refresh()],
   [/set forceUpdate: true/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { forceUpdate: true }))],
   [/or set allowReplace: true/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { allowReplace: true }))],
@@ -54,7 +61,6 @@ export const ADVICE: [RegExp, (user: User) => unknown][] = [
     (user) => user.edit((specs, spec, name) => renamedInPulumi(specs, spec, name, { objectName: name })),
   ],
   [/declare one under another Pulumi name/, (user) => user.edit(renamedInPulumi)],
-  [/Take one of them out of the program/, (user) => user.leaveOut()],
   // The service's own refusal of an external volume whose path another one has, or of a second metastore in a region.
   [
     /overlaps with|one metastore in a region|may take no second one/,

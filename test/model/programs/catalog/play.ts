@@ -198,6 +198,8 @@ class Model {
 
     const isClean = result.errors.length === 0 && !flags.target;
     this.needsRefresh = result.errors.includes(KILLED) || (this.needsRefresh && !(flags.refresh && isClean));
+    // One of two managers may have renamed their object before the program made the other, and the error asks for a refresh.
+    this.needsRefresh ||= result.writes.length > 0 && result.errors.some((error) => error.includes(" both manage "));
     // A resource that --target leaves out cannot tell an adopter of a name that its state does not know.
     if (flags.target && this.needsRefresh) doubledBefore.push(...this.doubled());
     if (result.errors.length === 0)
@@ -211,9 +213,17 @@ class Model {
     return result;
   }
 
-  /** It was just made in whatever had its parent's name, as it lacks the `dependsOn` that a parent given as text needs. */
+  /**
+   * It lacks the `dependsOn` that a parent given as text needs. So it was just made in whatever had its parent's name, or
+   * was passed over while a new parent took that name from the old one.
+   */
   private isStray(specs: readonly Spec[], spec: Spec, { steps }: Result): boolean {
     const parent = parentOf(specs, spec);
+    const stored = this.storedAs(spec);
+    if (parent && stored && spec.link === "text" && steps[parent.name] === "create") {
+      const live = this.metastore.find(stored);
+      if (live && live.fullName !== fullNameOf(specs, spec)) return true;
+    }
     if (!parent || spec.link !== "text" || !["create", "replace"].includes(steps[spec.name] ?? "")) return false;
     const holder = this.storedAs(parent);
     const isElsewhere = holder && this.metastore.find(holder)?.fullName !== fullNameOf(specs, parent);
