@@ -14,11 +14,14 @@ const PREDECESSORS_KEPT = 3;
 export function rememberPredecessors(op: Operation, namesakes: readonly string[], adopted: string | undefined): void {
   const { handler, deployment } = op;
   const replacement = op.registration?.replacement;
-  if (!replacement || replacement.moves || !(handler.find ?? handler.definition.holds)) return;
+  if (!replacement || replacement.moves) return;
 
   const { state, id } = replacement;
   const isLeft = !deployment.deleted.has(state.notes.urn);
-  const latest = id === undefined ? namesakes : [id];
+  const ids = id === undefined ? namesakes : [id];
+  // An entry such as an ACL is never looked for. It goes by its item, on which the class then gathers others' claims.
+  const share = op.ownership.share(state.args);
+  const latest = (handler.find ?? handler.definition.holds) ? ids : share && !share.at ? share.items : [];
   const all = union(state.predecessors, isLeft ? latest : []).filter((each) => each !== adopted);
   op.predecessors = union(intersection(all, namesakes), all.slice(-PREDECESSORS_KEPT));
   const marks = {

@@ -23,7 +23,7 @@ export interface State extends Declaration {
   readonly immutableHashes: Readonly<Record<string, string>>;
   /** The resource's id, which the engine does not show the program. Format 1 has none. */
   readonly id?: string;
-  /** The objects that this one was made to replace. After a failure they may still be waiting to be deleted. */
+  /** The ids, or for an entry the items, that this one was made to replace. After a failure they may still be waiting to be deleted. */
   readonly predecessors: readonly string[];
   /** For those of them whose id is only a name, what tells each from a later object of that name. */
   readonly incarnations: JsonObject;

@@ -49,7 +49,7 @@ export class Neighbours {
     // No argument shows a forced replacement, so what cannot be undone is always taken to be at risk.
     const isInPlace = isSameParent && !before.isIrreversible && !this.hasMoved();
     const dropped = isInPlace ? difference(before.items, after?.items ?? []) : before.items;
-    // The id of a scope or a path is its item, and one that was replaced may still be waiting to be deleted.
+    // An item that was replaced may still be waiting to be deleted.
     const atRisk = before.at ? dropped : [...dropped, ...this.predecessors()];
     return atRisk.length > 0 ? [...all, ...this.claimsBeside(before, atRisk)] : all;
   }

@@ -352,3 +352,18 @@ describe("an object that another resource has in state", () => {
     expect(errors).toEqual([expect.stringContaining("which another resource of this stack manages")]);
   });
 });
+
+test("an ACL that a failed replacement left stays under --target, if another resource has taken it over", async () => {
+  const stack = new DirectStack(service);
+  service.addSecretScope("vault").setAcl("deployer@example.com", "MANAGE");
+  for (const group of ["ops", "data"]) service.addGroup(group);
+  const acl = (declare: Declare, name: string, principal: string) =>
+    declare("SecretAcl", name, { scope: "vault", principal, permission: "READ" });
+  const moved: Program = async (declare) => (await acl(declare, "first", "data"), acl(declare, "second", "ops"));
+  await stack.up((declare) => acl(declare, "first", "ops"));
+  await stack.failing.up(async (declare) => (await moved(declare), declare("Directory", "bad", {})));
+
+  await stack.up(moved, { target: "first" });
+
+  expect(service.secretScope("vault").acls).toMatchObject({ ops: "READ", data: "READ" });
+});
