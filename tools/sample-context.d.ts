@@ -4,6 +4,9 @@ type Output<T> = import("@pulumi/pulumi").Output<T>;
 
 declare const assert: Record<"equal" | "deepEqual", (actual: unknown, expected: unknown) => void>;
 declare const emulator: import("pulumi-plumbline/emulator").Emulator;
+declare const stack: import("@pulumi/pulumi/automation/index.js").Stack;
+declare const metastore: import("pulumi-plumbline").Metastore;
+declare const assignment: import("pulumi-plumbline").MetastoreAssignment;
 declare const analytics: import("pulumi-plumbline").AzureWorkspace;
 declare const accountId: string, deployerId: string, metastoreId: string, policyId: string, password: Output<string>;
 

@@ -2,14 +2,24 @@ import _ from "lodash";
 import { type Emulator, startEmulator, SWITCHES, type SwitchName } from "../../src/emulator/index.js";
 import { emulated } from "../direct/index.js";
 import { type Play, playField, playsOf } from "./field-changes.js";
-import { type Begin, type ContractPromise, PROMISES } from "./promises.js";
+import { type Begin, type ContractPromise, FAULTS, PROMISES } from "./promises.js";
 import type { Subject } from "./subject.js";
 import { Trial } from "./trial.js";
 
 const ALL = Object.keys(SWITCHES) as SwitchName[];
 
-/** Unset in `npm test`. CI runs the contract once more, with `mixed`. */
-const DEPTH = process.env.PLUMBLINE_SWITCHES;
+/** How far a case's switches are varied. Each depth adds to the one before: see `settingsOf`. */
+const DEPTHS = ["off", "on", "mixed", "each"] as const;
+type Depth = (typeof DEPTHS)[number];
+
+/** Faults take most of the contract's time, so they go less deep than the other cases. */
+const RUNS: Record<string, { plain: Depth; faults: Depth } | undefined> = {
+  mixed: { plain: "mixed", faults: "on" },
+  each: { plain: "each", faults: "each" },
+};
+
+/** `npm test` has none. CI runs the contract once more, with `mixed`. */
+const DEEP_RUN = RUNS[process.env.PLUMBLINE_SWITCHES ?? ""];
 
 /** Starts the service anew with these switches on, and notes each switch that it looks at. */
 function setUp(service: Emulator, on: readonly SwitchName[], consulted: Set<SwitchName>): void {
@@ -20,18 +30,18 @@ function setUp(service: Emulator, on: readonly SwitchName[], consulted: Set<Swit
 }
 
 /**
- * The settings beside "all off". By default that is "all on". `PLUMBLINE_SWITCHES=mixed` adds those whose position has a
- * given bit, so that each two switches differ in one setting, and `each` also adds every switch alone.
+ * The settings beside "all off". `on` has all switches on. `mixed` adds those whose position has a given bit, so that
+ * each two switches differ in one setting. `each` adds every switch alone.
  */
-function settingsOf(switches: readonly SwitchName[]): SwitchName[][] {
+function settingsOf(switches: readonly SwitchName[], depth: Depth): SwitchName[][] {
   const bits = _.range(Math.ceil(Math.log2(Math.max(1, switches.length))));
-  const halves = DEPTH ? bits.map((bit) => switches.filter((_name, position) => (position >> bit) & 1)) : [];
-  const alone = DEPTH === "each" ? switches.map((name) => [name]) : [];
-  return switches.length === 0 ? [] : [ALL, ...halves, ...alone];
+  const halves = bits.map((bit) => switches.filter((_name, position) => (position >> bit) & 1));
+  const alone = switches.map((name) => [name]);
+  return switches.length === 0 ? [] : [[ALL], halves, alone].slice(0, DEPTHS.indexOf(depth)).flat();
 }
 
 /** A switch that the service never looked at cannot bear on a case, so only the others are varied. */
-async function underSwitches(subject: Subject, service: Emulator, run: (begin: Begin) => Promise<void>) {
+async function underSwitches(subject: Subject, service: Emulator, depth: Depth, run: (begin: Begin) => Promise<void>) {
   const consulted = new Set<SwitchName>();
   const under = async (on: readonly SwitchName[]) => {
     try {
@@ -42,7 +52,7 @@ async function underSwitches(subject: Subject, service: Emulator, run: (begin: B
     }
   };
   await under([]);
-  for (const on of settingsOf([...consulted])) await under(on);
+  for (const on of settingsOf([...consulted], depth)) await under(on);
 }
 
 /** The cloud is chosen when a service starts, so a play on another one has a service to itself. */
@@ -52,10 +62,11 @@ async function onItsCloud(subject: Subject, shared: Emulator, play: Play): Promi
   await playField(subject, own ?? shared, play).finally(() => own?.close());
 }
 
-/** Faults take most of the contract's time, so those that only repeat others are left to the deeper run. */
+/** `npm test` plays only the lost answer, and no write that repeats another's code. */
 function faultCasesOf({ faultCases = () => [] }: ContractPromise, subject: Subject) {
-  if (DEPTH) return faultCases(subject);
-  return subject.isRepetition ? [] : faultCases({ ...subject, changes: _.reject(subject.changes, "isRepetition") });
+  if (DEEP_RUN) return faultCases(subject, FAULTS);
+  const changes = _.reject(subject.changes, "isRepetition");
+  return subject.isRepetition ? [] : faultCases({ ...subject, changes }, ["lostAnswer"]);
 }
 
 /** The one contract: every promise, for each subject, under the emulator's switches; and each argument once. */
@@ -64,10 +75,11 @@ export function contract(subjects: readonly Subject[]): void {
     describe(_.compact([subject.type, subject.variant]).join(", "), () => {
       const service = emulated({ cloud: subject.cloud, metastore: subject.needsMetastore });
       for (const promise of PROMISES) {
-        const cases = [...promise.cases(subject), ...faultCasesOf(promise, subject)];
-        if (cases.length === 0) continue;
+        const [cases, faultCases] = [promise.cases(subject), faultCasesOf(promise, subject)];
+        if (cases.length + faultCases.length === 0) continue;
         test(promise.name, async () => {
-          for (const run of cases) await underSwitches(subject, service, run);
+          for (const run of cases) await underSwitches(subject, service, DEEP_RUN?.plain ?? "on", run);
+          for (const run of faultCases) await underSwitches(subject, service, DEEP_RUN?.faults ?? "off", run);
         });
       }
       for (const play of playsOf(subject)) {

@@ -12,7 +12,7 @@ export interface ContractPromise {
   /** The cases that the promise has for a subject. Each is run under every switch that bears on it. */
   cases(subject: Terms): ((begin: Begin<BaseTrial>) => Promise<void>)[];
   /** More cases, which only the emulator can stage. */
-  faultCases?(subject: Terms): ((begin: Begin) => Promise<void>)[];
+  faultCases?(subject: Terms, faults: readonly Fault[]): ((begin: Begin) => Promise<void>)[];
 }
 
 export const DISRUPTIVE = /restarts if|needs a restart|rolls its|be replaced/;
@@ -166,7 +166,7 @@ const noCycles: ContractPromise = {
   ],
 };
 
-const FAULTS: readonly Fault[] = ["lostAnswer", { status: 500, carriedOut: true }, { status: 400 }];
+export const FAULTS: readonly Fault[] = ["lostAnswer", { status: 500, carriedOut: true }, { status: 400 }];
 
 /** Strikes each write of a deploy in turn, and has the next deploy finish the job. */
 async function underFaults(
@@ -191,8 +191,8 @@ async function underFaults(
 
 const nothingLost: ContractPromise = {
   name: "nothing lost, nothing doubled",
-  faultCases: (subject) =>
-    FAULTS.flatMap((fault) => [
+  faultCases: (subject, faults) =>
+    faults.flatMap((fault) => [
       (begin: Begin) =>
         underFaults(
           begin,

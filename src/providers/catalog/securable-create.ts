@@ -54,8 +54,7 @@ function shortenedBy(waitedMs: number, retry: Call["retry"]): Call["retry"] {
 }
 
 const NAME_TAKEN =
-  "The one who deploys may not see that object, or it is isolated from this workspace. Give this one another name. " +
-  "If this is a replacement, and a parent is renamed in the same deploy, deploy that rename alone first.";
+  "The one who deploys may not see that object, or it is isolated from this workspace. Give this one another name.";
 
 /** After a lost answer, the object that has appeared may be someone else's, made in the same moment. */
 async function madeByCaller<Args extends SecurableArgs>(

@@ -182,7 +182,11 @@ describe("a delete that is answered 404", () => {
 
   test.each([
     ["the workspace was detached", () => service.setMetastore(null), /has no metastore/],
-    ["its catalog was renamed", () => service.catalogs.get("sales").edit({ new_name: "kept" }), /renamed to kept.raw/],
+    [
+      "its catalog was renamed",
+      () => service.catalogs.get("sales").edit({ new_name: "kept" }),
+      /renamed it to kept.raw/,
+    ],
   ])("keeps the object in state if %s in that moment", async (_name, happen, message) => {
     const stack = await deployed(service, { volume: null, model: null });
     justBefore(happen);

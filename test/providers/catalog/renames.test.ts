@@ -180,16 +180,3 @@ describe("adoption", () => {
     expect({ errors, writes }).toEqual({ errors: [expect.stringContaining("adoption never renames")], writes: [] });
   });
 });
-
-test("a replacement in the deploy that renames its parent deletes nothing, and says to rename first", async () => {
-  const parts = { schema: { allowReplace: true }, volume: null, model: null };
-  const stack = await deployed(service, parts);
-  const renamed = lake({ ...parts, catalog: { name: "revenue" } });
-
-  const { errors } = await stack.failing.up(renamed, { replace: "raw" });
-
-  expect(errors).toEqual([expect.stringContaining("deploy that rename alone first")]);
-  await stack.up(renamed);
-  expect(stack.resource("raw").id).toBe(service.schemas.get("revenue.raw").id);
-  await stack.up(renamed, { replace: "raw" });
-});
