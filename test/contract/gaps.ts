@@ -7,8 +7,8 @@ import type { Part, Subject } from "./subject.js";
 const SHARED_OPTIONS: Readonly<Record<string, string>> = {
   workspace: 'The promise "no cycles" changes it for every subject',
   account: 'The promise "no cycles" changes it for every subject',
-  ifExists: "forced.test.ts sets it for every subject, and test/providers/lifecycle has each of its values",
-  allowReplace: "forced.test.ts turns it on and off for every subject that holds data",
+  ifExists: "forced.slow.ts sets it for every subject, and test/providers/lifecycle has each of its values",
+  allowReplace: "forced.slow.ts turns it on and off for every subject that holds data",
 };
 
 const PARTS: Readonly<Record<Part, string>> = {
