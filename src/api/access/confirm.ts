@@ -19,7 +19,9 @@ export function isRemovedInTime(runtime: Runtime, isRemoved: () => Promise<boole
   return showsInTime(runtime, isRemoved).catch((error: unknown) => {
     if (error instanceof SignInError || (error instanceof ServiceError && [401, 403].includes(error.status)))
       return true;
-    throw error;
+    // State keeps an object whose delete failed, and only a refresh can show that it has gone all the same.
+    const advice = "The service had accepted the removal, which could not be confirmed. Deploy again with --refresh.";
+    throw error instanceof Error ? Object.assign(error, { message: `${error.message} ${advice}` }) : error;
   });
 }
 

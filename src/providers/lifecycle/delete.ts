@@ -105,12 +105,13 @@ function refuseBeforeHandover(op: Operation, id: string): void {
 function mayHaveSameName({ handler, wanted, state }: Operation, other: Operation): boolean {
   const { definition } = handler;
   if (!handler.find) return false;
+  const { nameField = "" } = definition;
+  // State does not hold the name that such an object has now.
+  if (state?.drift.some(({ path }) => path === nameField)) return true;
   if (!definition.hasGlobalIds) return nameOf(definition, wanted) === nameOf(definition, other.wanted);
   // The names of its parents tell nothing: they may have been renamed, and are unknown after a parent's step has failed.
-  const { nameField = "" } = definition;
   const [stored, declared] = [wanted, other.wanted].map((args) => stableText(args[nameField]).toLowerCase());
-  const isRenamed = state?.drift.some(({ path }) => path === nameField) ?? false;
-  return stored === declared || isRenamed || holdsUnknown(other.wanted[nameField]);
+  return stored === declared || holdsUnknown(other.wanted[nameField]);
 }
 
 function refuseWhileHolding(op: Operation, addresses: readonly string[]): void {

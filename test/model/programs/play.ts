@@ -43,7 +43,7 @@ class Model {
   private readonly workspace: Workspace;
   private specs: readonly Spec[] = [];
   private names = 0;
-  /** A kill may have left state behind the workspace, and Pulumi asks for a refresh after one. */
+  /** A kill may have left state behind the workspace, and Pulumi asks for a refresh after one. So does an unconfirmed removal. */
   private needsRefresh = false;
   /** Every deploy so far was whole and succeeded, so nothing can have been left to nobody. */
   private isUntroubled = true;
@@ -181,8 +181,8 @@ class Model {
     this.tell(specs, arrivals, { ...flags, trouble }, result);
 
     const isSuccess = result.errors.length === 0;
-    this.needsRefresh =
-      result.errors.includes(KILLED) || (this.needsRefresh && !(flags.refresh && !flags.target && isSuccess));
+    const isUnsure = result.errors.some((error) => error === KILLED || error.includes("could not be confirmed"));
+    this.needsRefresh = isUnsure || (this.needsRefresh && !(flags.refresh && !flags.target && isSuccess));
     // What the old resource declared in an object that another adopts counts as someone else's.
     const isHandedOver = stack.state.some(
       ({ id, name }) => result.changes[name] === "create" && (ownersBefore.get(id) ?? name) !== name,

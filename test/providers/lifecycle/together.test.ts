@@ -367,3 +367,24 @@ test("an ACL that a failed replacement left stays under --target, if another res
 
   expect(service.secretScope("vault").acls).toMatchObject({ ops: "READ", data: "READ" });
 });
+
+test("a removed job that was renamed stays while a resource that failed may be meant to take it over", async () => {
+  const stack = new DirectStack(service);
+  await stack.up((declare) => declare("Job", "old", { name: "etl-legacy" }));
+  service.job("etl-legacy").edit({ name: "etl" });
+
+  await stack.failing.up((declare) => declare("Job", "etl", {}), { refresh: true, continueOnError: true });
+
+  expect(service.jobs()).toHaveLength(1);
+});
+
+test("a removal that was accepted and cannot be confirmed asks for a refresh", async () => {
+  const stack = new DirectStack(service);
+  await stack.up((declare) => declare("SecretScope", "app", {}));
+  const failReads = () => service.inject({ path: /scopes\/list/, fault: { status: 400 } });
+  service.inject({ path: /scopes\/delete/, fault: { after: failReads } });
+
+  const { errors } = await stack.failing.destroy();
+
+  expect(errors).toEqual([expect.stringContaining("could not be confirmed. Deploy again with --refresh")]);
+});
