@@ -1,6 +1,6 @@
 import { holdsUnknown, type JsonObject, stableText } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
-import { addressesOf, listed, nameOf } from "../../resources/core";
+import { addressesOf, listed, nameOf, subjectOf } from "../../resources/core";
 import type { Registration } from "./deployment";
 import { Refusal } from "./failure";
 import { storedAddresses } from "./holding";
@@ -40,7 +40,9 @@ async function deleteObject(
   isRemoved: boolean,
 ): Promise<void> {
   const refuseWhileNamed = (fields: JsonObject): void => {
-    if (isRemoved) refuseWhileHolding(op, addressesOf(op.handler.definition.type, fields));
+    if (!isRemoved) return;
+    refuseWhileHolding(op, addressesOf(op.handler.definition.type, fields));
+    refuseWhileAncestor(op, id);
   };
   const step = { ...op.step("delete", successorUrn ?? ""), successor: declaredNow(op), refuseWhileNamed };
   try {
@@ -53,9 +55,9 @@ async function deleteObject(
 /** What the program declares for the resource whose object is being deleted. It has none if the resource was removed. */
 function declaredNow({ deployment: { registrations }, urn, id = "", handler }: Operation): JsonObject | undefined {
   // An object that a replacement left behind keeps the URN that it had, while the resource may take others through aliases.
-  const isHeir = ({ before }: Registration): boolean =>
+  const isHeir = ({ before, handler: other }: Registration): boolean =>
     before?.state.notes.urn === urn ||
-    (handler.definition.hasGlobalIds === true && !!before?.state.predecessors.includes(id));
+    (handler.definition.hasGlobalIds === true && other === handler && !!before?.state.predecessors.includes(id));
   return (registrations.get(urn) ?? [...registrations.values()].find(isHeir))?.wanted;
 }
 
@@ -120,6 +122,19 @@ function refuseWhileHolding(op: Operation, addresses: readonly string[]): void {
     throw new Refusal(
       `was not deleted, as ${child} still names it and would be lost with it. Remove or change that resource too, ` +
         `or declare this one again.`,
+    );
+  }
+}
+
+/** After renames, a declared object can lie in this one although its arguments name another. */
+function refuseWhileAncestor({ deployment, handler }: Operation, id: string): void {
+  if (!handler.definition.holds?.staysWhileNamed) return;
+  for (const [urn, { handler: child, before, replacement }] of deployment.registrations) {
+    if (replacement || !before || !child.find) continue;
+    if (!child.definition.ancestorIds?.(before.state.outputs).includes(id)) continue;
+    throw new Refusal(
+      `was not deleted, as ${subjectOf(child.definition.type, urn)} lies in it and would be lost with it. Remove that resource too, or ` +
+        `declare this one again.`,
     );
   }
 }

@@ -2,6 +2,7 @@ import type { Runtime } from "../../api/runtime";
 import type { JsonObject } from "../../diff";
 import type { Context } from "../../resources/core";
 import type { Message } from "../../sdk-internals/engine-log";
+import type { AnyHandler } from "../handler";
 import { Claims } from "./claims";
 import { type Holder, Holders } from "./holders";
 import type { State } from "./state";
@@ -10,6 +11,7 @@ export type { Message };
 
 /** What one deploy knows of a resource that the engine has checked. A refresh checks none. */
 export interface Registration {
+  readonly handler: AnyHandler;
   readonly context: Context;
   /** The defaults that its first `check` came to. */
   readonly defaults: JsonObject;

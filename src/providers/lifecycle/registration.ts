@@ -23,7 +23,7 @@ export function register(
 ): void {
   const { deployment, handler, urn } = op;
   const isFirst = !deployment.registrations.has(urn);
-  const registration: Registration = deployment.registrations.get(urn) ?? { ...given, wanted: op.wanted };
+  const registration: Registration = deployment.registrations.get(urn) ?? { ...given, handler, wanted: op.wanted };
   deployment.registrations.set(urn, registration);
   Object.assign(registration, { withheld: given.withheld, wanted: op.wanted });
   if (isFirst) takeIn(op, registration.context);

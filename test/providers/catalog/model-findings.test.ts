@@ -274,3 +274,20 @@ describe("of two resources that have one catalog in state", () => {
     expect(stack.state).toEqual([]);
   });
 });
+
+test("a removed schema stays while a declared volume lies in it, though that names another", async () => {
+  const stack = new DirectStack(service);
+  const inMain = { catalogName: "main" };
+  const volume = (declare) => declare("Volume", "inbox", { ...inMain, schemaName: "raw" });
+  await stack.up(async (declare) => (await declare("Schema", "raw", { ...inMain, ...force }), volume(declare)));
+  service.schemas.get("main.raw").edit({ new_name: "theirs" });
+  const program: Program = async (declare) => (
+    await volume(declare),
+    declare("Schema", "new", { ...inMain, name: "raw" })
+  );
+
+  const { errors } = await stack.failing.up(program, { refresh: true });
+
+  expect(errors).toEqual([expect.stringContaining('Volume "inbox" lies in it')]);
+  expect(service.volumes.list()).toHaveLength(1);
+});

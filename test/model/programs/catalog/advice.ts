@@ -12,6 +12,7 @@ export interface User {
   redeploy(args: Args): Promise<void>;
   /** Removes one of the resources that manage its object: the one on which least depends. */
   leaveOut(): void;
+  removeChild(name: string): void;
   refresh(): void;
   /** Gives the object its declared name. It gives `false` if that is taken. */
   renameByHand(): boolean;
@@ -22,7 +23,7 @@ export interface User {
 const takeAnotherName = (user: User) => user.edit((specs, spec, objectName) => changed(specs, spec, { objectName }));
 
 /** The first entry that matches is followed, unless it gives `false`. */
-export const ADVICE: [RegExp, (user: User) => unknown][] = [
+export const ADVICE: [RegExp, (user: User, error: string) => unknown][] = [
   [/If a replacement has left it behind.*pulumi state delete/, (user) => user.forgetLeftOvers()],
   [
     /Take one of them out of the program and deploy with --refresh/,
@@ -31,6 +32,7 @@ export const ADVICE: [RegExp, (user: User) => unknown][] = [
       user.refresh();
     },
   ],
+  [/lies in it/, (user, error) => user.removeChild(/"(\w+)" lies in it/.exec(error)?.[1] ?? "")],
   [/--refresh|run pulumi refresh/, (user) => user.refresh()],
   [/set forceUpdate: true/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { forceUpdate: true }))],
   [/or set allowReplace: true/, (user) => user.edit((specs, spec) => withArgs(specs, spec, { allowReplace: true }))],

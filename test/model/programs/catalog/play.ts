@@ -108,7 +108,7 @@ class Model {
 
   private async followAdviceOf(error: string): Promise<boolean> {
     const user = this.userOf(/^\w+ "(\w+)"/.exec(error)?.[1] ?? "");
-    for (const [words, follow] of ADVICE) if (words.test(error) && (await follow(user)) !== false) return true;
+    for (const [words, follow] of ADVICE) if (words.test(error) && (await follow(user, error)) !== false) return true;
     return false;
   }
 
@@ -127,6 +127,10 @@ class Model {
         const managers = this.specs.filter((each) => this.storedAs(each)?.id === id);
         const programs = managers.map((each) => without(this.specs, each));
         this.specs = _.maxBy(programs, "length") ?? this.specs;
+      },
+      removeChild: (child) => {
+        const found = this.specs.find((each) => goesBy(each, child));
+        if (found) this.specs = without(this.specs, found);
       },
       refresh: () => void (this.needsRefresh = true),
       renameByHand: () => {
@@ -224,7 +228,9 @@ class Model {
       const live = this.metastore.find(stored);
       if (live && live.fullName !== fullNameOf(specs, spec)) return true;
     }
-    if (!parent || spec.link !== "text" || !["create", "replace"].includes(steps[spec.name] ?? "")) return false;
+    // Grants move to another object in an update.
+    const placing = ["create", "replace", ...(blueprintOf(spec).objects ? [] : ["update"])];
+    if (!parent || spec.link !== "text" || !placing.includes(steps[spec.name] ?? "")) return false;
     const holder = this.storedAs(parent);
     const isElsewhere = holder && this.metastore.find(holder)?.fullName !== fullNameOf(specs, parent);
     return isElsewhere === true && this.storedAs(spec) !== undefined;
