@@ -18,6 +18,7 @@ export async function remove(op: Operation, id: string): Promise<void> {
   try {
     if (!successor) refuseBeforeHandover(op, id);
     if (isDeclared(op, id, successor?.urn) || successor?.ownership.managerInStack(id) !== undefined) return;
+    if (!successor && ownership.hasUntargetedManager(id)) return;
     const isRemoved = !successor && !deployment.deletedFirst.has(id);
     // The stored name of an object with a global id may be another's by now, so its handler asks once it has found it.
     if (isRemoved && !op.handler.definition.hasGlobalIds) refuseWhileHolding(op, storedAddresses(op));

@@ -1,7 +1,14 @@
 import { plainAccountId } from "../../api/sign-in/address";
 import { type Edit, holdsUnknown, isWithin, type JsonObject, type Path, UNKNOWN, type Value } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
-import { type Claim, claimOf, type Context, type OtherClaim, subjectOf } from "../../resources/core";
+import {
+  type Claim,
+  claimOf,
+  type Context,
+  type OtherClaim,
+  type StoredResource,
+  subjectOf,
+} from "../../resources/core";
 import type { AnyHandler } from "../handler";
 import { type Claimant, type Holding, programClaimant, storedClaimant } from "./claims";
 import type { Deployment, Registration } from "./deployment";
@@ -109,9 +116,20 @@ export class Ownership {
 
   /** The same, or one that has it in state and that the engine is yet to reach. */
   managerInStack(id: string): string | undefined {
+    const [stored] = this.unreachedManagers(id, this.op.registration);
+    return this.manager(id) ?? (stored && subjectOf(this.op.handler.definition.type, stored.urn));
+  }
+
+  /** For the delete of a replaced object: whether a resource that `--target` left out has that very object in state. */
+  hasUntargetedManager(id: string): boolean {
+    const heir = this.op.deployment.registrations.get(this.op.urn);
+    return this.unreachedManagers(id, heir).some((other) => other.id !== undefined);
+  }
+
+  private unreachedManagers(id: string, registration: Registration | undefined): StoredResource[] {
     const { op } = this;
     const { claims, registrations } = op.deployment;
-    const stored = op.registration?.context.managers?.find(
+    return (registration?.context.managers ?? []).filter(
       (other) =>
         !registrations.has(other.urn) &&
         !claims.isReleased(storedClaimant(other.storedUrn, other.id)) &&
@@ -121,7 +139,6 @@ export class Ownership {
           isSamePlace(other.place, op.place)) &&
         (other.id === undefined || this.keyOf(other.id) === this.keyOf(id)),
     );
-    return this.manager(id) ?? (stored && subjectOf(op.handler.definition.type, stored.urn));
   }
 
   /** Two managers would undo each other's writes, and either would delete the object. What is only shared may have many. */

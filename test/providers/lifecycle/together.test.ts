@@ -388,3 +388,23 @@ test("a removal that was accepted and cannot be confirmed asks for a refresh", a
 
   expect(errors).toEqual([expect.stringContaining("could not be confirmed. Deploy again with --refresh")]);
 });
+
+test("undoing half a swap of secrets under --target keeps the one that the other resource has", async () => {
+  const stack = new DirectStack(service);
+  service.addSecretScope("blue").setAcl("deployer@example.com", "MANAGE");
+  const secrets =
+    (first: string, second: string): Program =>
+    async (declare) => {
+      const secret = (name: string, key: string, options = {}) =>
+        declare("Secret", name, { scope: "blue", key, stringValue: "s3cret-value", ifExists: "adopt" }, options);
+      // The first one is refused, as the second has not given its key up yet.
+      const refused = secret("first", first);
+      await secret("second", second, { reachedAfter: refused.catch(() => undefined) });
+    };
+  await stack.up(secrets("key", "password"));
+  await stack.failing.up(secrets("password", "key"), { continueOnError: true });
+
+  await stack.up(secrets("key", "password"), { target: "second" });
+
+  expect(Object.keys(service.secretScope("blue").secrets).sort()).toEqual(["key", "password"]);
+});

@@ -142,7 +142,10 @@ class Model {
         return true;
       },
       forgetLeftOvers: () => {
-        const leftOvers = _.remove(this.stack.state, { name: named, isCondemned: true });
+        const leftOvers = _.remove(
+          this.stack.state,
+          (stored) => stored.isCondemned && [named, name].includes(stored.name),
+        );
         return leftOvers.length > 0;
       },
     };
