@@ -99,7 +99,7 @@ function refuseBeforeHandover(op: Operation, id: string): void {
     const imported = definition.hasGlobalIds ? undefined : other.declaration.notes.import;
     if (imported === undefined ? !mayHaveSameName(op, other) : !isSameId(op, id, imported)) continue;
     throw new Refusal(
-      `was not deleted, as ${other.subject} declares the same object (${ownership.keyOf(id)}) and has not taken it over. ` +
+      `was not deleted, as ${other.subject} may declare the same object (${ownership.keyOf(id)}) and has not taken it over. ` +
         `Fix what stopped that resource, and deploy again. If this is a forced replacement, make it in a deploy of its own.`,
     );
   }
@@ -109,7 +109,8 @@ function mayHaveSameName({ handler, wanted, state }: Operation, other: Operation
   const { definition } = handler;
   if (!handler.find) return false;
   const { nameField = "" } = definition;
-  // State does not hold the name that such an object has now.
+  // An adopter goes by the live name, and state lacks that after a kill or after someone else's rename.
+  if (definition.nameField && other.wanted.ifExists === "adopt") return true;
   if (state?.drift.some(({ path }) => path === nameField)) return true;
   if (!definition.hasGlobalIds) return nameOf(definition, wanted) === nameOf(definition, other.wanted);
   // The names of its parents tell nothing: they may have been renamed, and are unknown after a parent's step has failed.

@@ -408,3 +408,14 @@ test("undoing half a swap of secrets under --target keeps the one that the other
 
   expect(Object.keys(service.secretScope("blue").secrets).sort()).toEqual(["key", "password"]);
 });
+
+test("a removed job stays for an adopter that failed, though state does not know its live name", async () => {
+  const stack = new DirectStack(service);
+  await stack.up((declare) => declare("Job", "old", { name: "etl-legacy" }));
+  service.job("etl-legacy").edit({ name: "etl" });
+  service.inject({ path: /jobs\/get/, fault: { status: 400 } });
+
+  await stack.failing.up((declare) => declare("Job", "etl", { ifExists: "adopt" }), { continueOnError: true });
+
+  expect(service.jobs()).toHaveLength(1);
+});
