@@ -18,9 +18,10 @@ function everything(given: Schema, above: readonly Schema[] = []): unknown {
   const schema = unwrapped(given) as Schema;
   if (above.includes(schema)) return undefined;
   const inside = (part: Schema) => everything(part, [...above, schema]);
-  const fields = fieldsOf(schema);
-  if (fields) return _.mapValues(_.omit(fields, "extra"), inside);
   const branches = branchesOf(schema);
+  // A block that also takes any other key still has its typed ones.
+  const fields = fieldsOf(schema) ?? fieldsOf(branches.find((branch) => branch instanceof z.ZodObject));
+  if (fields) return _.mapValues(_.omit(fields, "extra"), inside);
   const list = branches.find((branch) => branch instanceof z.ZodArray);
   if (list) return [inside(list.element)];
   // A map's keys are the user's.

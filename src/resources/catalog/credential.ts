@@ -91,10 +91,12 @@ interface ManagedIdentityArgs extends Inputs<Optional<z.infer<typeof azureManage
 export type CredentialArgs<Declaration extends CredentialDeclaration> = Omit<
   IsolatedArgs<Declaration>,
   "azureManagedIdentity"
-> & {
+>;
+
+export interface ManagedIdentityArgument {
   /** On Azure: the identity of an access connector. */
   azureManagedIdentity?: pulumi.Input<ManagedIdentityArgs | undefined>;
-};
+}
 
 export interface CredentialOutputs extends SecurableOutputs {
   /** With `awsIamRole`: the `sts:ExternalId` that the role's trust policy must ask for. */

@@ -23,7 +23,9 @@ export const inSchemaRules = {
 
 export type InSchemaArgs<Declaration extends { catalogName: string; schemaName: string }> = Inputs<
   Optional<Declaration, "catalogName" | "schemaName">
-> & {
+>;
+
+export interface SchemaArgument {
   /** The schema, in place of `catalogName` and `schemaName`. It brings its workspace. */
   schema?: pulumi.Input<Schema>;
-};
+}

@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { replace } from "../../diff";
 import { type Outputs, Resource } from "../core";
-import { type InSchemaArgs, inSchemaFields, inSchemaRules } from "./in-schema";
+import { type InSchemaArgs, inSchemaFields, inSchemaRules, type SchemaArgument } from "./in-schema";
 import { inSchema, sameUrl, securable, type SecurableOutputs, storageUrl } from "./securable";
 
 const schema = z.strictObject({
@@ -21,7 +21,7 @@ export const registeredModelDefinition = securable<RegisteredModelDeclaration>({
   holds: { contents: "its grants, and under forceDestroy its versions," },
 });
 
-export interface RegisteredModelArgs extends InSchemaArgs<RegisteredModelDeclaration> {}
+export interface RegisteredModelArgs extends InSchemaArgs<RegisteredModelDeclaration>, SchemaArgument {}
 
 export interface RegisteredModel extends Omit<Outputs<RegisteredModelDeclaration>, "name">, SecurableOutputs {}
 

@@ -10,6 +10,7 @@ import {
   credentialTraits,
   insteadOfOutputs,
   keepIdentityOutputsKnown,
+  type ManagedIdentityArgument,
 } from "./credential";
 import { externalChecks } from "./external";
 import { securable } from "./securable";
@@ -35,7 +36,7 @@ export const serviceCredentialDefinition = securable<ServiceCredentialDeclaratio
   checks: [...externalChecks, (args, report) => exactlyOneOf(presenceIn(args), CLOUD_IDENTITIES, report)],
 });
 
-export interface ServiceCredentialArgs extends CredentialArgs<ServiceCredentialDeclaration> {}
+export interface ServiceCredentialArgs extends CredentialArgs<ServiceCredentialDeclaration>, ManagedIdentityArgument {}
 
 export interface ServiceCredential extends Omit<Outputs<ServiceCredentialDeclaration>, "name">, CredentialOutputs {}
 

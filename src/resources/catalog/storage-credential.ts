@@ -11,6 +11,7 @@ import {
   credentialTraits,
   insteadOfOutputs,
   keepIdentityOutputsKnown,
+  type ManagedIdentityArgument,
 } from "./credential";
 import { externalChecks } from "./external";
 import { securable } from "./securable";
@@ -70,7 +71,7 @@ export const storageCredentialDefinition = securable<StorageCredentialDeclaratio
   checks: [...externalChecks, (args, report) => exactlyOneOf(presenceIn(args), IDENTITIES, report)],
 });
 
-export interface StorageCredentialArgs extends CredentialArgs<StorageCredentialDeclaration> {}
+export interface StorageCredentialArgs extends CredentialArgs<StorageCredentialDeclaration>, ManagedIdentityArgument {}
 
 export interface StorageCredential extends Omit<Outputs<StorageCredentialDeclaration>, "name">, CredentialOutputs {}
 

@@ -2,7 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { replace } from "../../diff";
 import { type Outputs, presenceIn, Resource, strictlyOneOf } from "../core";
-import { type InSchemaArgs, inSchemaFields, inSchemaRules } from "./in-schema";
+import { type InSchemaArgs, inSchemaFields, inSchemaRules, type SchemaArgument } from "./in-schema";
 import { inSchema, sameUrl, securable, type SecurableOutputs, storageUrl } from "./securable";
 
 const schema = z.strictObject({
@@ -34,7 +34,7 @@ export const volumeDefinition = securable<VolumeDeclaration>({
   ],
 });
 
-export interface VolumeArgs extends InSchemaArgs<VolumeDeclaration> {}
+export interface VolumeArgs extends InSchemaArgs<VolumeDeclaration>, SchemaArgument {}
 
 export interface Volume extends Omit<Outputs<VolumeDeclaration>, "name">, SecurableOutputs {}
 
