@@ -56,6 +56,10 @@ export function securableHandler<Args extends SecurableArgs>(
     read: (step, id) => explainingRights(step, () => readSecurable(type, step, id)),
     create: (step) => explainingRights(step, () => createSecurable(type, step)),
     update: (step) => explainingRights(step, () => updateSecurable(type, step)),
-    delete: (step) => explainingRights(step, () => untilDeleted(step.runtime, () => deleteSecurable(type, step))),
+    // Two resources can have one object in state. The second must not send its delete to a name that is free again.
+    delete: (step, id) =>
+      step.runtime.inTurn(["delete", kind.path, id], () =>
+        explainingRights(step, () => untilDeleted(step.runtime, () => deleteSecurable(type, step))),
+      ),
   };
 }

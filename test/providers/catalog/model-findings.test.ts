@@ -264,6 +264,17 @@ describe("of two resources that have one catalog in state", () => {
     expect({ errors, writes }).toEqual({ errors: [expect.stringContaining("both manage")], writes: [] });
   });
 
+  test("only one sends the delete, so a namesake that appears at once stays", async () => {
+    const stack = await doubled();
+    service.schemas.get("sales.default").delete();
+    const takeName = () => service.catalogs.add({ name: "sales" });
+    service.inject({ method: "DELETE", path: /catalogs/, fault: { after: takeName } });
+
+    const { writes } = await stack.destroy();
+
+    expect(writes).toHaveLength(1);
+  });
+
   test("both can be removed in one deploy", async () => {
     const stack = await doubled();
     const vanish = () => service.catalogs.get("sales").delete();
