@@ -18,7 +18,8 @@ function environment(name: string, engineersMay: string[]) {
     // A root cannot change, so it is not made from the catalog's name, which can.
     storageRoot: pulumi.interpolate`${lake.url}/${name}`,
   });
-  const layer = (schema: string, comment: string) => new Schema(`${name}-${schema}`, { catalog, name: schema, comment });
+  const layer = (schema: string, comment: string) =>
+    new Schema(`${name}-${schema}`, { catalog, name: schema, comment });
   const bronze = layer("bronze", "Data as it arrived");
   layer("silver", "Cleaned and joined");
   const gold = layer("gold", "Ready for reports");
