@@ -131,8 +131,9 @@ function notEmpty<Args extends SecurableArgs>({ args, successor }: Step<Args>, r
     ? "To lose that in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set"
     : "To delete it all the same, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete";
   // The engine never updates an object that it has replaced, and does not tell a provider that this is one.
-  const leftOver = args.forceDestroy
-    ? ""
-    : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
+  const leftOver =
+    args.forceDestroy && !successor
+      ? ""
+      : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
   return new Refusal(`was not deleted, as ${reason.replace(/\.$/, "")}. ${force}.${leftOver}`);
 }

@@ -146,7 +146,9 @@ class Model {
           this.stack.state,
           (stored) => stored.isCondemned && [named, name].includes(stored.name),
         );
-        return leftOvers.length > 0;
+        // A removed resource counts as left behind if another adopted its object, and has since replaced that.
+        const isStuck = (stored: Stored) => stored.name === name && !spec() && stored.inputs.forceDestroy === true;
+        return leftOvers.length > 0 || _.remove(this.stack.state, isStuck).length > 0;
       },
     };
   }
