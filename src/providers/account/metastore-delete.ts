@@ -73,9 +73,10 @@ async function notEmpty(
     ? "To lose all that it holds in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set."
     : "To delete it with every catalog and table, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete.";
   // The engine never updates an object that it has replaced, and does not tell a provider that this is one.
-  const leftOver = args.forceDestroy
-    ? ""
-    : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
+  const leftOver =
+    args.forceDestroy && !successor
+      ? ""
+      : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
   return new Refusal(
     `was not deleted, as only an empty one is. ${facts.filter(Boolean).join(" ")} ${force}${leftOver}`,
   );
