@@ -20,6 +20,8 @@ export interface Source<T> {
   idOf(item: T): string;
   /** How many objects one call of `all` gives. Default: all of them. */
   readonly pageSize?: number;
+  /** How many objects a refresh reads one by one before it makes a list. Default: 4. */
+  readonly singleReadsFirst?: number;
   /** How many more reads it takes to believe a miss, where reads can lose sight of an object for a moment. */
   readonly extraReads?: number;
   /** The objects that are between states, where the service can list them apart. */
@@ -67,7 +69,8 @@ export class ReadCache<T> {
   /** A refresh may use a list that was made earlier in this run. Any other phase reads anew. */
   async read(id: string, { phase }: { readonly phase: string }): Promise<T | undefined> {
     if (phase !== "read") return this.fresh(id);
-    const listed = this.snapshot || ++this.singleReads > FEW ? await this.keptIfPossible() : undefined;
+    const { singleReadsFirst = FEW } = this.source;
+    const listed = this.snapshot || ++this.singleReads > singleReadsFirst ? await this.keptIfPossible() : undefined;
     return listed?.get(id) ?? this.one(id, {});
   }
 

@@ -37,6 +37,8 @@ export class Libraries {
         (await http.json({ method: "GET", path: `${BASE}/all-cluster-statuses`, ...readOptions }, AllStatuses))
           .statuses,
       idOf: (statuses) => statuses.cluster_id,
+      // The list cannot leave out the clusters of jobs, and fails in a busy workspace, so a small stack does without it.
+      singleReadsFirst: 5,
     });
   }
 

@@ -24,6 +24,17 @@ test("10,000 job clusters add no calls to a create, to polls or to a refresh", a
   expect((await stack.expectQuiet(many(5))).requests.length).toBeLessThanOrEqual(10);
 });
 
+test("a refresh of five clusters with libraries does without the list of all statuses", async () => {
+  const program = many(5, { libraries: [{ pypi: { package: "polars" } }] });
+  const stack = new DirectStack(service);
+  await stack.up(program);
+
+  const result = await stack.expectQuiet(program);
+
+  expect(callsTo(result, "all-cluster-statuses")).toEqual([]);
+  expect(result.requests).toHaveLength(10);
+});
+
 test("when the list of all library statuses fails, single reads are used for the rest of the run", async () => {
   service.addJobClusters(1001, { libraries: ["a", "b", "c", "d", "e"] });
   const program = many(6, { libraries: [{ pypi: { package: "polars" } }] });
