@@ -14,3 +14,10 @@ export function mayDeleteContents({
     args.forceDestroy === true && (!successor || (successor.forceDestroy === true && successor.allowReplace === true))
   );
 }
+
+/** The end of a refusal. The engine never updates an object that it has replaced, and does not tell a provider that this is one. */
+export function leftOverAdvice({ args, successor }: Pick<DeleteStep<Options, unknown>, "args" | "successor">): string {
+  return args.forceDestroy && !successor
+    ? ""
+    : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
+}

@@ -3,10 +3,10 @@
 // root would be cut off from its files.
 import type { Metastores } from "../../api/account/metastores";
 import { metastoreChanges } from "../../api/catalog/metastore-changes";
-import { ServiceError } from "../../api/errors";
+import type { ServiceError } from "../../api/errors";
 import { isSameRegion, type MetastoreDeclaration, metastoreDefinition } from "../../resources/account/metastore";
-import { shortList } from "../catalog/securable-refusals";
-import { mayDeleteContents } from "../force-destroy";
+import { isRefusedAsItIs, shortList } from "../catalog/securable-refusals";
+import { leftOverAdvice, mayDeleteContents } from "../force-destroy";
 import type { DeleteStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 
@@ -23,7 +23,7 @@ async function removeIfEmpty(step: MetastoreDelete, id: string): Promise<void> {
   try {
     await step.api.remove(id);
   } catch (error) {
-    if (!(error instanceof ServiceError) || ![400, 409].includes(error.status)) throw error;
+    if (!isRefusedAsItIs(error)) throw error;
     throw await notEmpty(step, id, error);
   }
 }
@@ -50,11 +50,8 @@ async function refuseIfSuccessorHasNoRoom({ api, args, successor }: MetastoreDel
   );
 }
 
-async function notEmpty(
-  { api, args, successor }: MetastoreDelete,
-  id: string,
-  { detail }: ServiceError,
-): Promise<Refusal> {
+async function notEmpty(step: MetastoreDelete, id: string, { detail }: ServiceError): Promise<Refusal> {
+  const { api, successor } = step;
   // These only add to the message, so one that fails is left out.
   const [credentials, workspaceIds] = await Promise.all([
     api
@@ -72,12 +69,7 @@ async function notEmpty(
   const force = successor
     ? "To lose all that it holds in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set."
     : "To delete it with every catalog and table, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete.";
-  // The engine never updates an object that it has replaced, and does not tell a provider that this is one.
-  const leftOver =
-    args.forceDestroy && !successor
-      ? ""
-      : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
   return new Refusal(
-    `was not deleted, as only an empty one is. ${facts.filter(Boolean).join(" ")} ${force}${leftOver}`,
+    `was not deleted, as only an empty one is. ${facts.filter(Boolean).join(" ")} ${force}${leftOverAdvice(step)}`,
   );
 }

@@ -4,7 +4,7 @@ import { type Lineage, locate } from "../../api/catalog/lineage";
 import type { Securable, UnityCatalog } from "../../api/catalog/unity-catalog";
 import { fullNameOf } from "../../resources/catalog/securable";
 import type { DeleteStep } from "../handler";
-import { mayDeleteContents } from "../force-destroy";
+import { leftOverAdvice, mayDeleteContents } from "../force-destroy";
 import { Refusal } from "../lifecycle/failure";
 import { deleteByName } from "./delete-by-name";
 import { isRefusedAsItIs, shortList, visibleDependents } from "./securable-refusals";
@@ -33,7 +33,7 @@ export async function deleteSecurable<Args extends SecurableArgs>(
 
   const takesForce = !type.unguardedContents && !type.dependents?.isUnguarded;
   try {
-    if (mayDeleteContents(step)) await remove(type, step, object, takesForce);
+    if (mayDeleteContents(step)) await deleteByName(api, type.kind, object.full_name, takesForce);
     else if (type.dependents) await removeIfUnused(type, step, object);
     else await removeIfEmpty(type, step, object);
   } finally {
@@ -61,7 +61,7 @@ async function removeIfEmpty<Args extends SecurableArgs>(
   const unguarded = (await type.unguardedContents?.(api, object)) ?? [];
   if (unguarded.length > 0) throw notEmpty(step, `it holds ${shortList(unguarded)}`);
   try {
-    await remove(type, step, object, false);
+    await deleteByName(api, type.kind, object.full_name, false);
   } catch (error) {
     // The codes and the words of this refusal are not confirmed, so it is known by what the object holds.
     if (!isRefusedAsItIs(error) || type.unguardedContents) throw error;
@@ -82,7 +82,7 @@ async function removeIfUnused<Args extends SecurableArgs>(
   const unguarded = (dependents.isUnguarded && (await dependents.list?.(api, object))) ?? [];
   if (unguarded.length > 0) throw notEmpty(step, `it is used by ${shortList(unguarded)}`);
   try {
-    await remove(type, step, object, false);
+    await deleteByName(api, type.kind, object.full_name, false);
   } catch (error) {
     if (!isRefusedAsItIs(error) || dependents.isUnguarded) throw error;
     const names = await visibleDependents(type, api, object);
@@ -104,7 +104,7 @@ async function removeWithDefault<Args extends SecurableArgs>(
   const name = `${catalog.full_name}.default`;
   try {
     await api.siblings(KINDS.schema, name).remove(name);
-    await remove(type, step, catalog, false);
+    await deleteByName(api, type.kind, catalog.full_name, false);
   } catch (error) {
     if (!isRefusedAsItIs(error)) throw error;
     const isThere = (await api.get(KINDS.schema, name)) !== undefined;
@@ -116,24 +116,9 @@ async function removeWithDefault<Args extends SecurableArgs>(
   }
 }
 
-/** A 404 may also mean that the object was renamed a moment ago, or that the workspace has just lost its metastore. */
-async function remove<Args extends SecurableArgs>(
-  { kind }: SecurableType<Args>,
-  step: Step<Args>,
-  { full_name: name }: Securable,
-  force: boolean,
-): Promise<void> {
-  await deleteByName(step.api, kind, name, force);
-}
-
-function notEmpty<Args extends SecurableArgs>({ args, successor }: Step<Args>, reason: string): Refusal {
-  const force = successor
+function notEmpty<Args extends SecurableArgs>(step: Step<Args>, reason: string): Refusal {
+  const force = step.successor
     ? "To lose that in a replacement, deploy forceDestroy: true first, and keep it and allowReplace set"
     : "To delete it all the same, declare it with forceDestroy: true, deploy, and then remove it. To keep it, set retainOnDelete";
-  // The engine never updates an object that it has replaced, and does not tell a provider that this is one.
-  const leftOver =
-    args.forceDestroy && !successor
-      ? ""
-      : " If a replacement has left it behind, no option reaches it any more: empty it, or keep it with pulumi state delete.";
-  return new Refusal(`was not deleted, as ${reason.replace(/\.$/, "")}. ${force}.${leftOver}`);
+  return new Refusal(`was not deleted, as ${reason.replace(/\.$/, "")}. ${force}.${leftOverAdvice(step)}`);
 }
