@@ -12,6 +12,12 @@ export * from "./resources/sql";
 export * from "./resources/stack-connections";
 export * from "./resources/azure";
 
+export * from "./lookups/aws-policies/assume-role";
+export * from "./lookups/aws-policies/bucket";
+export * from "./lookups/aws-policies/cross-account";
+export * from "./lookups/aws-policies/unity-catalog";
+export * from "./lookups/aws-policies/unity-catalog-assume-role";
+export * from "./lookups/azure-workspace";
 export * from "./lookups/catalog";
 export * from "./lookups/cluster";
 export * from "./lookups/cluster-policy";

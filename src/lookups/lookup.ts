@@ -18,6 +18,13 @@ export interface Lookup<Args, Result> {
   find(args: Args, runtime: Runtime): Promise<Result>;
 }
 
+/** A function in the shape of a lookup that asks no service. It gives its real answer under `setMocks` too. */
+export interface Calculation<Args, Result> extends Omit<Lookup<Args, Result>, "find"> {
+  calculate(args: Args): Result;
+}
+
+type Question<Args, Result> = Lookup<Args, Result> | Calculation<Args, Result>;
+
 export type LookupOptions = Pick<pulumi.InvokeOutputOptions, "dependsOn">;
 
 /** One for each run of a program: with the Automation API, a process may run many, each with its own config. */
@@ -31,13 +38,14 @@ function runtimeOf(run: object): Promise<Runtime> {
   return make();
 }
 
-export async function lookUp<Args, Result>(lookup: Lookup<Args, Result>, given: Args): Promise<Result> {
+export async function lookUp<Args, Result>(lookup: Question<Args, Result>, given: Args): Promise<Result> {
   const excess = excessIn({ ...given });
   if (excess) throw refusal(`${lookup.name}: ${excess}`);
   const args = compact(given as JsonObject);
   const faults = faultsIn({ ...lookup, insteadOf: INSTEAD_OF_PROVIDER_CONFIG }, args);
   if (faults.length > 0) throw refusal(`${lookup.name}: ${faults.join(" ")}`);
 
+  if ("calculate" in lookup) return lookup.calculate(args as Args);
   if (isMocked()) return (await pulumi.runtime.invoke(`plumbline:index:${lookup.name}`, args)) as Result;
   try {
     return await lookup.find(args as Args, await runtimeOf(currentRun() ?? lookup));
@@ -48,7 +56,7 @@ export async function lookUp<Args, Result>(lookup: Lookup<Args, Result>, given: 
 
 /** Waits for the arguments, and so makes no call in a preview in which one is unknown. */
 export function lookUpOutput<Args, Result>(
-  lookup: Lookup<Args, Result>,
+  lookup: Question<Args, Result>,
   args: Inputs<Args>,
   { dependsOn = [] }: LookupOptions = {},
 ): pulumi.Output<Result> {
