@@ -52,7 +52,11 @@ export function inAccount<Api>(api: (http: Http, account: AccountAddress) => Api
 /** Objects of the account if one is given, and else of a workspace. `api` gets the account in the first case. */
 export function inWorkspaceOrAccount<Api>(api: (http: Http, account?: AccountAddress) => Api): Scope<Api> {
   const [workspace, account] = [inWorkspace(api), inAccount(api)];
-  const of = (args: JsonObject): Scope<Api> => (args.account === undefined ? workspace : account);
+  return eitherScope((args) => (args.account === undefined ? workspace : account));
+}
+
+/** Objects whose arguments say in which of several scopes they live. */
+export function eitherScope<Api>(of: (args: JsonObject) => Scope<Api>): Scope<Api> {
   return {
     defaults: (args, runtime) => of(args).defaults?.(args, runtime) ?? {},
     normalise: (args) => of(args).normalise?.(args) ?? args,

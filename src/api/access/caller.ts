@@ -52,13 +52,17 @@ export function isAdmin(http: Http): Promise<boolean> {
 const Group = z.object({ displayName: z.string().optional(), groups: Entries.transform(valuesOf) });
 
 async function reachesAdmins(http: Http): Promise<boolean> {
-  const { groups, groupIds } = await callerOf(http);
-  if (groups.includes("admins")) return true;
-  const ids = new Set(groupIds);
+  if ((await callerOf(http)).groups.includes("admins")) return true;
+  for await (const { displayName } of groupsOfCaller(http)) if (displayName === "admins") return true;
+  return false;
+}
+
+/** The groups that the caller is in, at any depth, the nearest first. Each takes a call, which only an admin may make. */
+export async function* groupsOfCaller(http: Http): AsyncGenerator<{ id: string; displayName?: string }> {
+  const ids = new Set((await callerOf(http)).groupIds);
   for (const id of ids) {
     const group = await new ScimEndpoint(http).get("Groups", id, Group, { attributes: "id,displayName,groups" });
-    if (group?.displayName === "admins") return true;
+    yield { id, displayName: group?.displayName };
     group?.groups.forEach((parent) => ids.add(parent));
   }
-  return false;
 }

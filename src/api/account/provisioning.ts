@@ -1,3 +1,4 @@
+import memoize from "lodash/memoize";
 import { z } from "zod";
 import { type Http, path } from "../http";
 import { perClient } from "../per-client";
@@ -47,7 +48,7 @@ export class Provisioning {
   readonly networks: RestCollection<NetworkDetails>;
   readonly workspaces: Workspaces;
   readonly metastoreAssignments: MetastoreAssignments;
-  readonly permissionAssignments: PermissionAssignments;
+  readonly permissionAssignments: (workspaceId: string) => PermissionAssignments;
 
   constructor(
     readonly http: Http,
@@ -70,7 +71,10 @@ export class Provisioning {
     this.networks = new RestCollection(http, { ...routes("networks", "network_id"), schema: Network }, account);
     this.workspaces = new Workspaces(http, { ...routes("workspaces", "workspace_id"), schema: Workspace }, account);
     this.metastoreAssignments = new MetastoreAssignments(http, base);
-    this.permissionAssignments = new PermissionAssignments(http, base);
+    this.permissionAssignments = memoize(
+      (workspaceId: string) =>
+        new PermissionAssignments(http, base + path`/workspaces/${workspaceId}/permissionassignments`),
+    );
   }
 }
 

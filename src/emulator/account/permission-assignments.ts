@@ -1,7 +1,8 @@
 import _ from "lodash";
 import type { AccountCall } from "../kernel/kernel";
+import type { Handler } from "../kernel/router";
 import { unlessEmpty, type Wire } from "../kernel/wire";
-import { identitiesOf, type Identity, sameName } from "../access/scim/identities";
+import { identitiesOf, type Identity, type IdentityKind, sameName } from "../access/scim/identities";
 import { type Roster, rosterOf } from "../access/scim/roster";
 import type { Account } from "./account";
 
@@ -21,29 +22,25 @@ const itemOf = (roster: Roster, identity: Identity): Wire => ({
   permissions: [permissionOf(roster, identity)],
 });
 
+const KINDS = _.invert(NAME_FIELDS) as Record<string, IdentityKind>;
+
 export function addPermissionAssignmentRoutes(account: Account): void {
-  const base = "workspaces/:id/permissionassignments";
-  const rosterIn = ({ params }: AccountCall): Roster => {
-    const deployment = account.workspaces.get(params.id);
+  const identities = identitiesOf(account.kernel);
+  const rosterIn = (workspaceId: string | undefined): Roster => {
+    const deployment = account.workspaces.get(workspaceId);
     if (account.metastores.isFederated(deployment)) return rosterOf(deployment.workspace);
     throw account.refusal(400, "BAD_REQUEST", "Permission assignment APIs are not available for this workspace.");
   };
   const identityIn = ({ params }: AccountCall): Identity => {
-    const identity = identitiesOf(account.kernel).get(String(params.principalId));
+    const identity = identities.get(String(params.principalId));
     if (!identity || identity.localTo) throw account.missing("Principal", params.principalId);
     return identity;
   };
 
-  account.route(`GET ${base}`, (call) => {
-    const roster = rosterIn(call);
-    return { permission_assignments: unlessEmpty(assignedIn(roster).map((identity) => itemOf(roster, identity))) };
-  });
-  account.route(`DELETE ${base}/principals/:principalId`, (call) => rosterIn(call).unassign(identityIn(call)));
-  account.route(`PUT ${base}/principals/:principalId`, (call) => {
-    const roster = rosterIn(call);
-    const identity = identityIn(call);
+  const assign = (workspaceId: string | undefined, identity: Identity, asked: unknown): Wire => {
+    const roster = rosterIn(workspaceId);
     if (account.now() < identity.settlesAt) {
-      const error = `Principal ${identity.id} not in workspace ${String(call.params.id)}`;
+      const error = `Principal ${identity.id} not in workspace ${String(workspaceId)}`;
       if (account.switches.assignmentErrorsInItem) return { principal: principalOf(identity), error };
       throw account.refusal(404, "RESOURCE_DOES_NOT_EXIST", error);
     }
@@ -58,13 +55,45 @@ export function addPermissionAssignmentRoutes(account: Account): void {
       );
     }
     // A list with no permission that the service knows removes the assignment.
-    const { permissions: asked } = (call.body ?? {}) as { permissions?: string[] };
-    const permissions = _.intersection(asked, ["USER", "ADMIN"]);
+    const permissions = _.intersection(asked as string[] | undefined, ["USER", "ADMIN"]);
     if (permissions.length === 0) {
       roster.unassign(identity);
       return { principal: principalOf(identity) };
     }
     roster.assign(identity, permissions.includes("ADMIN"));
     return itemOf(roster, identity);
+  };
+
+  type Handle = (call: AccountCall, workspaceId: string | undefined) => ReturnType<Handler<AccountCall>>;
+  const inWorkspace = (method: string, tail: string, handle: Handle): void =>
+    account.kernel.workspaceRoute(`${method} /api/2.0/preview/permissionassignments${tail}`, (call) => {
+      if (call.principal.isAdmin) return handle(call, call.workspace.id);
+      throw account.refusal(403, "PERMISSION_DENIED", "Only workspace admins can manage permission assignments.");
+    });
+  const inBoth = (method: string, tail: string, handle: Handle): void => {
+    account.route(`${method} workspaces/:id/permissionassignments${tail}`, (call) => handle(call, call.params.id));
+    inWorkspace(method, tail, handle);
+  };
+
+  inBoth("GET", "", (_call, workspaceId) => {
+    const roster = rosterIn(workspaceId);
+    return { permission_assignments: unlessEmpty(assignedIn(roster).map((identity) => itemOf(roster, identity))) };
+  });
+  inBoth("DELETE", "/principals/:principalId", (call, workspaceId) => rosterIn(workspaceId).unassign(identityIn(call)));
+  inBoth("PUT", "/principals/:principalId", (call, workspaceId) => {
+    rosterIn(workspaceId);
+    return assign(workspaceId, identityIn(call), _.get(call.body, "permissions"));
+  });
+  // By name, the service makes a user whatever is asked for.
+  inWorkspace("POST", "", (call, workspaceId) => {
+    const items = (_.get(call.body, "permission_assignments") ?? []) as Record<string, string>[];
+    const answers = items.map((item) => {
+      const [field = "", kind] = Object.entries(KINDS).find(([name]) => name in item) ?? [];
+      const identity = kind && identities.find(kind, item[field] ?? "");
+      return identity
+        ? assign(workspaceId, identity, ["USER"])
+        : { error: `No principal is named ${item[field] ?? ""}` };
+    });
+    return { permission_assignments: answers };
   });
 }

@@ -1,47 +1,115 @@
-import { isUnfederated } from "../../api/account/permission-assignments";
-import type { Provisioning } from "../../api/account/provisioning";
+// An assignment with a `workspaceId` is made through the account, and its id is "{workspaceId}/{principalId}". One without
+// is made by the workspace itself, and its id is the principal's.
+import snakeCase from "lodash/snakeCase";
+import { callerOf, groupsOfCaller } from "../../api/access/caller";
+import {
+  type Assignment,
+  isUnfederated,
+  type NameField,
+  ownAssignmentsOf,
+  type PermissionAssignments,
+} from "../../api/account/permission-assignments";
 import {
   highestOf,
-  type WorkspaceAssignmentDeclaration,
+  NAME_FIELDS,
+  type WorkspaceAssignmentDeclaration as Args,
   workspaceAssignmentDefinition,
 } from "../../resources/account/workspace-assignment";
-import type { Handler } from "../handler";
+import type { Handler, Scope, Step } from "../handler";
+import { Refusal } from "../lifecycle/failure";
+import { eitherScope, inWorkspace } from "../scopes";
 import { withAdvice } from "./creation";
 import { accountScope } from "./scope";
 
-export const workspaceAssignment: Handler<WorkspaceAssignmentDeclaration, Provisioning, string[]> = {
+type AssignmentStep = Step<Args, PermissionAssignments>;
+
+const throughWorkspace = inWorkspace(ownAssignmentsOf);
+const throughAccount: Scope<PermissionAssignments> = {
+  ...accountScope,
+  connect: (args, runtime) =>
+    accountScope.connect(args, runtime).permissionAssignments(String(args.workspaceId as string | number)),
+};
+
+export const workspaceAssignment: Handler<Args, PermissionAssignments, Assignment> = {
   definition: workspaceAssignmentDefinition,
-  scope: accountScope,
+  scope: eitherScope(({ workspaceId }) => (workspaceId === undefined ? throughWorkspace : throughAccount)),
 
   async read(step, id) {
-    const [workspaceId, principalId] = partsOf(id);
-    const permissions = await step.api.permissionAssignments.of(workspaceId, principalId, step);
-    return permissions && { value: { workspaceId, principalId, permissions }, raw: permissions };
+    const { workspaceId, principalId } = partsOf(step, id);
+    if (workspaceId !== step.args.workspaceId?.toString())
+      throw new Refusal(`declares another workspace than its id, "${id}", names. Make the two agree.`);
+    const raw = (await step.api.roster(step)).get(principalId);
+    const names = NAME_FIELDS.map((field) => [field, raw?.principal?.[wireName(field)]] as const);
+    return (
+      raw && { value: { workspaceId, principalId, ...Object.fromEntries(names), permissions: raw.permissions }, raw }
+    );
   },
 
   async create(step) {
     const { api, args } = step;
-    const id = `${args.workspaceId}/${args.principalId}`;
-    const found = await api.permissionAssignments.of(...partsOf(id), step).catch((error: unknown) => {
+    const roster = await api.roster(step).catch((error: unknown) => {
       if (!isUnfederated(error)) throw error;
       throw withAdvice(error, "The workspace needs a metastore first. Add a MetastoreAssignment, and depend on it.");
     });
-    const wanted = highestOf(args.permissions ?? found);
+    const field = NAME_FIELDS.find((name) => args[name] !== undefined);
+    const name = (field && args[field]) ?? "";
+    const found = field
+      ? [...roster.values()].find(({ principal }) => principal?.[wireName(field)]?.toLowerCase() === name.toLowerCase())
+      : roster.get(String(args.principalId));
+    const principalId =
+      found?.principal?.principal_id ?? (field ? await api.add(wireName(field), name) : String(args.principalId));
+    const id = args.workspaceId === undefined ? principalId : `${args.workspaceId}/${principalId}`;
+
     if (!found) step.making(id);
-    if (!found || highestOf(found) !== wanted) await api.permissionAssignments.put(...partsOf(id), wanted);
+    // A principal that was added by name is a user by now.
+    const held = found ? highestOf(found.permissions) : field && "USER";
+    const wanted = highestOf(args.permissions ?? found?.permissions);
+    if (held !== wanted) await assign(step, principalId, wanted);
     return { id };
   },
 
-  async update({ api, id, edits, target }) {
-    if (edits.length > 0) await api.permissionAssignments.put(...partsOf(id), highestOf(target.permissions));
+  async update(step) {
+    if (step.edits.length > 0)
+      await assign(step, partsOf(step, step.id).principalId, highestOf(step.target.permissions));
     return {};
   },
 
-  delete: ({ api }, id) => api.permissionAssignments.remove(...partsOf(id)),
+  async delete(step, id) {
+    const { principalId } = partsOf(step, id);
+    if (await makesDeployerAdmin(step, principalId))
+      step.warn("stays in the workspace, as it is what makes the deploying identity an admin there.");
+    else await step.api.remove(principalId);
+  },
 };
 
-function partsOf(id: string): [workspaceId: string, principalId: string] {
-  const [, workspaceId, principalId] = /^(\d+)\/(\d+)$/.exec(id) ?? [];
-  if (workspaceId && principalId) return [workspaceId, principalId];
-  throw new Error(`"${id}" is not the id of an assignment. Write it as "{workspaceId}/{principalId}".`);
+const wireName = (field: (typeof NAME_FIELDS)[number]): NameField => snakeCase(field) as NameField;
+
+async function assign(step: AssignmentStep, principalId: string, permission: "USER" | "ADMIN"): Promise<void> {
+  if (permission === "USER" && (await makesDeployerAdmin(step, principalId))) {
+    throw new Refusal(
+      `would take the deploying identity's own admin rights. Keep permissions: ["ADMIN"], or deploy as another admin.`,
+    );
+  }
+  await step.api.put(principalId, permission);
+}
+
+/** An account admin can always let itself back in. A workspace admin cannot. */
+async function makesDeployerAdmin(step: AssignmentStep, principalId: string): Promise<boolean> {
+  if (step.args.workspaceId !== undefined) return false;
+  const roster = await step.api.roster(step);
+  const isAdmin = (id: string): boolean => highestOf(roster.get(id)?.permissions) === "ADMIN";
+  if (!isAdmin(principalId)) return false;
+  const caller = await callerOf(step.api.http);
+  // The caller's own assignment is never given up, so beside it no group is needed.
+  if (isAdmin(caller.id)) return caller.id === principalId;
+  for await (const group of groupsOfCaller(step.api.http)) if (group.id === principalId) return true;
+  return false;
+}
+
+function partsOf({ args }: AssignmentStep, id: string): { workspaceId?: string; principalId: string } {
+  const [, workspaceId, principalId] = /^(?:(\d+)\/)?(\d+)$/.exec(id) ?? [];
+  if (principalId && (workspaceId === undefined) === (args.workspaceId === undefined))
+    return { workspaceId, principalId };
+  const form = args.workspaceId === undefined ? "{principalId}" : "{workspaceId}/{principalId}";
+  throw new Error(`"${id}" is not the id of an assignment. Write it as "${form}".`);
 }

@@ -81,8 +81,9 @@ function defaultsOf(
   const declared = documentOf({ ...definition, expand: undefined }, args);
   const { nameField, overName } = definition;
   const name: JsonObject = nameField && !(overName && declared[overName]) ? { [nameField]: nameIn(notes.urn) } : {};
-  // What can be in a workspace or in an account leaves the recorded workspace once it is given an account.
-  const kept = declared.account === undefined ? recorded : omit(recorded, "workspace");
-  const defaults = { ...name, ...scope.defaults?.(args, runtime), ...kept };
+  const ambient = scope.defaults?.(args, runtime) ?? {};
+  // What can be in a workspace or in an account leaves the recorded workspace once it is in an account.
+  const kept = declared.account === undefined && !("account" in ambient) ? recorded : omit(recorded, "workspace");
+  const defaults = { ...name, ...ambient, ...kept };
   return compact(Object.fromEntries(Object.entries(defaults).filter(([key]) => member(declared, key) === undefined)));
 }

@@ -1,6 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import isEqual from "lodash/isEqual";
 import isPlainObject from "lodash/isPlainObject";
+import isUndefined from "lodash/isUndefined";
+import omitBy from "lodash/omitBy";
 import { parsePath, type Path } from "../../diff";
 import { parseWorkspaceId } from "../workspace-id";
 import { listed } from "./checks";
@@ -21,6 +23,8 @@ export interface Reference {
   readonly to: Readonly<Record<string, string>>;
   /** The argument beside it that takes such a resource instead, or a list of them. */
   readonly as?: string;
+  /** That argument is also one of the schema's connections, and stays where it is given a connection. */
+  readonly orConnection?: true;
   /** The argument itself takes such a resource, as well as the value. */
   readonly takesResource?: true;
   /** The types whose resource is refused unless it is an account's, each with the reason and what to do. */
@@ -63,9 +67,10 @@ export function resolveReferences(
   subject: string,
   args: Arguments,
   references: References,
-  connections: readonly (keyof Home)[],
+  schemaConnections: readonly (keyof Home)[],
 ): Arguments {
   const taking = resourceArguments(references);
+  const connections = schemaConnections.filter((key) => !taking.some(({ as: name }) => name === key));
   // One resource may stand for several arguments, as a schema does for its own name and its catalog's.
   const isLastOfItsName = ({ path }: (typeof taking)[number], index: number): boolean =>
     taking.findLastIndex((other) => isEqual(other.path, path)) === index;
@@ -82,6 +87,7 @@ export function resolveReferences(
   const resolved = taking.reduce(
     (inputs, each, index) =>
       changedAt(inputs, each.path.slice(0, -1), (block) => {
+        if (each.orConnection) return withValueOrConnection(subject, block as Arguments, each);
         const filled = withValue(subject, block, each);
         if (!isPlainObject(filled) || !isLastOfItsName(each, index)) return filled;
         const { [each.as ?? ""]: _resource, ...rest } = filled as Arguments;
@@ -130,6 +136,18 @@ function withValue(subject: string, block: unknown, reference: Reference & { fie
     ...rest,
     [field]: opaque(given).apply((value) => (Array.isArray(value) ? value.map(valueOf) : valueOf(value))),
   };
+}
+
+function withValueOrConnection(subject: string, args: Arguments, reference: Reference & { field: string }): Arguments {
+  const { as: name = "", field } = reference;
+  const { [name]: given, ...rest } = args;
+  if (given === undefined || isPlainObject(given)) return args;
+  if (pulumi.CustomResource.isInstance(given))
+    return { ...(withValue(subject, args, reference) as object), [name]: undefined };
+  const either = opaque(given).apply((value) => withValueOrConnection(subject, { [name]: value }, reference));
+  // A token in the connection is no reason for the value to be a secret.
+  const value = pulumi.unsecret(either.apply((found) => found[field]));
+  return { [field]: value, ...omitBy(rest, isUndefined), [name]: either.apply((found) => found[name]) };
 }
 
 function valueOfResource(

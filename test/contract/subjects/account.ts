@@ -306,6 +306,8 @@ const workspaceAssignment: Subject = {
       objects: (service) => [service.provisioning.workspace(service.workspaceId).assignments],
       live: { finance: "USER" },
     }),
+    userName: "It is played as groupName is, and test/providers/account/own-assignments.test.ts has each kind of name",
+    servicePrincipalName: "The same as for userName",
   },
   lacks: { zeros: lacks.zeros },
   foreign: {
@@ -319,7 +321,28 @@ const workspaceAssignment: Subject = {
   isTakenOver: true,
 };
 
-export const subjects: Subject[] = [
+const assignedHere = (service: Emulator) => service.provisioning.workspace(service.workspaceId).assignments;
+
+/** It has only the workspace's credentials. */
+const ownAssignment: Subject = {
+  type: "WorkspaceAssignment",
+  variant: "by a workspace admin",
+  needsMetastore: true,
+  needs(_declare, service) {
+    for (const name of _.difference(["analysts", "finance"], _.map(service.accountIdentities.groups(), "name")))
+      service.accountIdentities.addGroup(name);
+    return Promise.resolve({});
+  },
+  args: { groupName: "analysts" },
+  objects: workspaceAssignment.objects,
+  changes: workspaceAssignment.changes,
+  fields: {
+    groupName: replacedBy("finance", { objects: (service) => [assignedHere(service)], live: { finance: "USER" } }),
+  },
+  isTakenOver: true,
+};
+
+const inTheAccount: Subject[] = [
   awsCredentials,
   awsStorage,
   awsNetwork,
@@ -332,4 +355,6 @@ export const subjects: Subject[] = [
   gcpWorkspace,
   metastoreAssignment,
   workspaceAssignment,
-].map((subject) => ({ ...subject, env }));
+];
+
+export const subjects: Subject[] = [...inTheAccount.map((subject) => ({ ...subject, env })), ownAssignment];

@@ -1,5 +1,15 @@
 import * as pulumi from "@pulumi/pulumi";
-import { Entitlements, Group, GroupMembers, Secret, SecretScope, ServicePrincipal, User } from "../../../src/index.js";
+import {
+  AwsWorkspace,
+  Entitlements,
+  Group,
+  GroupMembers,
+  Secret,
+  SecretScope,
+  ServicePrincipal,
+  User,
+  WorkspaceAssignment,
+} from "../../../src/index.js";
 import { settled } from "../../../src/sdk-internals/outputs.js";
 import { APPLICATION } from "../../providers/access/levels.js";
 
@@ -39,4 +49,16 @@ test("a secret's value is secret, and its reference for Spark settings is not", 
   const { configReference, stringValue } = new Secret("password", { secretScope, stringValue: "hunter2" });
   expect(await settled(configReference)).toBe("{{secrets/vault/password}}");
   expect([await pulumi.isSecret(configReference), await pulumi.isSecret(stringValue)]).toEqual([false, true]);
+});
+
+test("an assignment takes a workspace resource or a connection, plainly or as an output", async () => {
+  const prod = new AwsWorkspace("prod", { account, awsRegion: "eu-west-1", computeMode: "SERVERLESS" });
+  const placeOf = (given) => {
+    const made = new WorkspaceAssignment("analysts", { workspace: given, principalId: 7 });
+    return settled(pulumi.all([made.workspace, made.account, made.workspaceId, made.principalId]));
+  };
+  for (const wrap of [(value) => value, pulumi.output]) {
+    expect(await placeOf(wrap(prod))).toEqual([undefined, account, "prod-id", 7]);
+    expect(await placeOf(wrap(workspace))).toEqual([workspace, undefined, "42", 7]);
+  }
 });
