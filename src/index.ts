@@ -1,5 +1,6 @@
 export type { AccountConnection, Auth, WorkspaceConnection } from "./resources/connections";
 export type { LookupOptions } from "./lookups/lookup";
+export { validate } from "./validate";
 
 export * from "./resources/access";
 export * from "./resources/account";

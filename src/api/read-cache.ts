@@ -47,7 +47,8 @@ const LAG_MS = 60_000;
 export class ReadCache<T> {
   private snapshot: Promise<Map<string, T>> | undefined;
   private hasListFailed = false;
-  private singleReads = 0;
+  /** The objects that a refresh has asked for, each with its single read once that has found it or is under way. */
+  private readonly asked = new Map<string, Promise<T | undefined> | undefined>();
   private searches = 0;
   /** How many calls a list takes, once that is known. */
   private pages: number | undefined;
@@ -66,12 +67,15 @@ export class ReadCache<T> {
     if (source.pageSize === undefined) this.pages = 1;
   }
 
-  /** A refresh may use a list that was made earlier in this run. Any other phase reads anew. */
+  /** A refresh may use a list or a read that was made earlier in this run. Any other phase reads anew. */
   async read(id: string, { phase }: { readonly phase: string }): Promise<T | undefined> {
     if (phase !== "read") return this.fresh(id);
     const { singleReadsFirst = FEW } = this.source;
-    const listed = this.snapshot || ++this.singleReads > singleReadsFirst ? await this.keptIfPossible() : undefined;
-    return listed?.get(id) ?? this.one(id, {});
+    this.asked.set(id, this.asked.get(id));
+    // Reads that are asked for together are counted together, so that none is made singly before a list that they all need.
+    await Promise.resolve();
+    const listed = this.snapshot || this.asked.size > singleReadsFirst ? await this.keptIfPossible() : undefined;
+    return listed?.get(id) ?? this.asked.get(id) ?? this.keptOne(id);
   }
 
   /** The object, by a call that starts after this one. */
@@ -108,6 +112,14 @@ export class ReadCache<T> {
   /** The object was just made, so a read that misses it is tried again for a while. */
   expect(id: string): void {
     this.madeAt.set(id, this.runtime.clock.now());
+  }
+
+  private keptOne(id: string): Promise<T | undefined> {
+    const read = this.one(id, {});
+    const forget = (): void => void this.asked.set(id, undefined);
+    this.asked.set(id, read);
+    read.then((item) => item ?? forget(), forget);
+    return read;
   }
 
   private async one(id: string, readOptions: ReadOptions): Promise<T | undefined> {

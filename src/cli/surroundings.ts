@@ -23,7 +23,7 @@ export async function runtimeFor(
   retrySeconds: number,
   given: Runtime["env"] = process.env,
 ): Promise<Runtime> {
-  const stored = stack === undefined ? [] : [...(await stackConfig(given, stack))];
+  const stored = stack === undefined ? [] : [...(await stackConfig(given, { stack }))];
   const isOverruled = ([key]: [string, unknown]): boolean =>
     profile !== undefined && /^(databricks:(?!configFile$)|spotinst:|SPOTINST_(TOKEN|ACCOUNT)$)/.test(key);
   const config = new Map(stored.filter((entry) => !isOverruled(entry)));
@@ -39,7 +39,7 @@ export async function runtimeFor(
   return runtime;
 }
 
-function nonEmpty(text: string): string {
+export function nonEmpty(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("Give a name.");
   return text;
 }

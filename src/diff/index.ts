@@ -1,4 +1,6 @@
+export * from "./additions";
 export { type Change, changesBetween } from "./changes";
+export * from "./differences";
 export { assign, type Assignment, valueAt } from "./edits";
 export { digest, isSame } from "./equality";
 export * from "./json";

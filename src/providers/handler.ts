@@ -16,6 +16,11 @@ export interface Handler<Args, Api, Raw = unknown> {
   computed?(args: JsonObject, warn: (message: string) => void): Promise<JsonObject>;
   /** The object as it is now, or `undefined` if it is surely gone. */
   read(step: Step<Args, Api>, id: string): Promise<Live<Raw> | undefined>;
+  /**
+   * The live value less what the service or a policy filled in, where a rule's `absent` cannot say that. What is left and is
+   * not declared counts as someone's addition. Default: all of the value.
+   */
+  chosen?(step: Step<Args, Api>, live: Live<Raw>): JsonObject | Promise<JsonObject>;
   /** The ids of the objects that have this one's name. It is used for `ifExists`, and finds an object after a lost answer. */
   find?(step: Step<Args, Api>, options: { readonly skipCache: boolean }): Promise<string[]>;
   /** How to list the objects of this type, for export and lookups. A type whose objects the service cannot list has none. */

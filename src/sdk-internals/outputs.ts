@@ -13,3 +13,8 @@ export async function eventualValue(output: pulumi.Output<unknown>, ifUnknown: u
   ]);
   return isKnown ? value : ifUnknown;
 }
+
+/** The resources whose outputs an output is made of. */
+export async function sourcesOf(output: pulumi.Output<unknown>): Promise<pulumi.Resource[]> {
+  return [...(await (output as unknown as { allResources(): Promise<Set<pulumi.Resource>> }).allResources())];
+}

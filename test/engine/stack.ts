@@ -100,7 +100,7 @@ export class Stack<Request = unknown> extends Operations<Request> {
   readonly name: string;
   /** `HOME` in every run, and so the place for a `.databrickscfg`. */
   readonly home = temporaryFolder();
-  private readonly folder: string;
+  readonly folder: string;
 
   constructor(
     private readonly service: Service<Request>,
@@ -188,7 +188,8 @@ export class Stack<Request = unknown> extends Operations<Request> {
     ];
   }
 
-  private async env(more?: Environment): Promise<Environment> {
+  /** The whole environment of a run. */
+  async env(more?: Environment): Promise<Environment> {
     const isolated = { ...(await isolatedEnvironment(this.home)), PULUMI_BACKEND_URL: this.backend.url };
     return { ...isolated, ...this.service.env, ...this.options.env, ...more };
   }

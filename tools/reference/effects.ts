@@ -24,6 +24,9 @@ const POSSIBLE: Readonly<Record<Effect, string>> = {
 export function effectsOf(definition: Definition<unknown>): (path: readonly string[]) => string {
   const rules = Rules.of(definition.rules);
   return (path) => {
+    const { collection } = definition;
+    if (collection !== undefined && path.join(".") === "exclusive")
+      return `in place (turning it on removes the \`${collection}\` that others added)`;
     const governing = standingFor(definition, rules, path);
     const chain = governing.map((_step, index) =>
       governing.slice(0, index + 1).reduce((above, key) => above.field(key), rules),

@@ -22,8 +22,12 @@ const Details = z.looseObject({
 
 export type PolicyDetails = z.infer<typeof Details>;
 
+export type UsablePolicies = Pick<Policies, "usable">;
+
 export class Policies {
   readonly cache: ReadCache<PolicyDetails>;
+  /** For work that writes nothing, and may therefore use what this run has read already. */
+  readonly asLastRead: UsablePolicies = { usable: (id) => this.usable(id, "read") };
 
   constructor(private readonly http: Http) {
     const List = z.object({ policies: z.array(Details).default([]) });
@@ -37,9 +41,9 @@ export class Policies {
   }
 
   /** The policy as it is now, unless it is gone or the caller may not use it. */
-  usable(id: string): Promise<PolicyDetails | undefined> {
+  usable(id: string, phase = "update"): Promise<PolicyDetails | undefined> {
     const isForbidden = (error: unknown): boolean => error instanceof ServiceError && error.status === 403;
-    return unlessMissing(isForbidden, this.cache.fresh(id));
+    return unlessMissing(isForbidden, this.cache.read(id, { phase }));
   }
 
   async create(fields: object): Promise<string> {

@@ -2,13 +2,13 @@ import isEmpty from "lodash/isEmpty";
 import { z } from "zod";
 import {
   isObject,
-  isSame,
   isWithin,
   type Json,
   type JsonObject,
   member,
   parsePath,
   type Rules,
+  saysNothing,
   type Value,
 } from "../../diff";
 import { wordsOf, type Definition, fieldsOf, partOf, unwrapped } from "../../resources/core";
@@ -58,7 +58,7 @@ function declared(walk: Walk, schema: Schema, rules: Rules, value: Json, path: P
 }
 
 function fit(walk: Walk, schema: Schema, rules: Rules, value: Json, path: Position): Value {
-  if (isOptional(schema) && isDefault(rules, value)) return undefined;
+  if (isOptional(schema) && saysNothing(rules, value)) return undefined;
   const element = partOf(schema, 0);
   if (Array.isArray(value) && element) {
     const entries = value.map((entry, index) => declared(walk, element, rules.entry, entry, [...path, index]));
@@ -68,7 +68,7 @@ function fit(walk: Walk, schema: Schema, rules: Rules, value: Json, path: Positi
   }
   if (!isObject(value) || !fieldsOf(schema)) return value;
   const block = blockOf(walk, schema, rules, value, path);
-  return isOptional(schema) && isDefault(rules, block) ? undefined : block;
+  return isOptional(schema) && saysNothing(rules, block) ? undefined : block;
 }
 
 function blockOf(walk: Walk, schema: Schema, rules: Rules, value: JsonObject, path: Position): JsonObject {
@@ -91,14 +91,6 @@ function blockOf(walk: Walk, schema: Schema, rules: Rules, value: JsonObject, pa
 
 function isOptional(schema: Schema): boolean {
   return unwrapped(schema) !== schema;
-}
-
-function isDefault(rules: Rules, value: Json): boolean {
-  const { absent, isAlwaysShown } = rules.rule;
-  if (absent !== undefined) return isSame(rules, value, absent);
-  if (isAlwaysShown) return false;
-  if (!isObject(value)) return isBlank(value);
-  return Object.entries(value).every(([key, item]) => item == null || isDefault(rules.field(key), item));
 }
 
 function isBlank(value: Json): boolean {

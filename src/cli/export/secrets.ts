@@ -1,32 +1,7 @@
-import snakeCase from "lodash/snakeCase";
-import { isObject, type Json, type JsonObject, member } from "../../diff";
 import { SCRIPT_PATHS } from "../../providers/spot/group-wire";
-import { parse } from "../../resources/compute/policy-definition";
-import { type Position, secretIn } from "./declaration";
+import { looksSecret, type Text, textsIn } from "../credential-text";
+import { secretIn } from "./declaration";
 import type { Adoptee } from "./survey";
-
-/** A text among the arguments. */
-export interface Text {
-  readonly path: Position;
-  /** What a person would call it: its key, or the name or flag beside it. */
-  readonly name: string;
-  readonly text: string;
-}
-
-/** Words that count at the end of another too, as in `PGPASSWORD`, and words that count only on their own. */
-const SECRET_NAME =
-  /(password|passwd|passphrase|pwd|secret|token|apikey|(account|access|api|private|primary)_key)(_|$)|(^|_)(pass|pw|pat|credentials?|authorization)(_\d+)?$/;
-/** Such as `OPENAI_KEY`. In lower case it is more often a `taskKey` or a `partition_key`. */
-const KEY_VARIABLE = /^[A-Z\d_]+_KEY$/;
-/** Names of settings about a secret, such as `fs.azure.sas.token.provider.type`. */
-const ABOUT_A_SECRET = /(^|_)provider(_type_|$)|_(scope|id|name|class|enabled|endpoint|url|path|file|arn|type)$/;
-/** A password in a URL or a connection string, a token as the user of a web address, and tokens that have a known form. */
-const SECRET_TEXT =
-  /:\/\/[^\s/:@]*:[^\s/@]+@|https?:\/\/[^\s/@]+@|(password|pwd|secret|token|accountkey|\bsig)=[^\s;&]|\bBearer \S{16}|\b(dapi|dose)[\da-f]{32}|PRIVATE KEY-----/i;
-/** Text that the service replaces with a value, such as `{{secrets/scope/key}}`. */
-const PLACEHOLDER = /\{\{[^{}]*\}\}/g;
-/** Fields that go by the name beside them, or else by the key above them. */
-const VALUE_FIELDS = ["value", "values", "defaultValue", "default", "tagValue"];
 
 /** The arguments that the resource holds secret, and those that look like credentials. */
 export function secretsOf({ definition, args }: Adoptee): Text[] {
@@ -39,36 +14,4 @@ export function secretsOf({ definition, args }: Adoptee): Text[] {
 /** A script stays in the program: typed into config, it would hardly come back byte for byte. */
 function isScript({ path, text }: Text): boolean {
   return SCRIPT_PATHS.includes(path.join(".")) && text.includes("\n");
-}
-
-export function looksSecret(name: string, text: string): boolean {
-  const json = /^\s*[[{]/.test(text) ? parse(text) : undefined;
-  if (json !== undefined && !(json instanceof Error))
-    return textsIn(json, [], name).some((inner) => looksSecret(inner.name, inner.text));
-
-  const own = text.replace(PLACEHOLDER, "");
-  if (/^(true|false|)$/i.test(own.trim())) return false;
-  const words = snakeCase(name);
-  if ((SECRET_NAME.test(words) || KEY_VARIABLE.test(name)) && !ABOUT_A_SECRET.test(words)) return true;
-  return SECRET_TEXT.test(own);
-}
-
-function textsIn(value: Json, path: Position, name: string): Text[] {
-  if (typeof value === "string") return [{ path, name, text: value }];
-  if (Array.isArray(value)) {
-    // On a command line, a flag names the word after it.
-    const flagBefore = (index: number): string | undefined =>
-      value
-        .slice(Math.max(0, index - 1), index)
-        .find((word): word is string => typeof word === "string" && /^--?[\w.-]+$/.test(word));
-    return value.flatMap((entry, index) => textsIn(entry, [...path, index], flagBefore(index) ?? name));
-  }
-  if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, item = null]) =>
-    textsIn(item, [...path, key], VALUE_FIELDS.includes(key) ? (labelOf(value) ?? name) : key),
-  );
-}
-
-function labelOf(entry: JsonObject): string | undefined {
-  return [member(entry, "name"), member(entry, "tagKey")].find((label) => typeof label === "string");
 }

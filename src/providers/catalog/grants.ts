@@ -1,6 +1,8 @@
 import differenceBy from "lodash/differenceBy";
+import isEqual from "lodash/isEqual";
 import type { Pair } from "../../api/catalog/grants";
 import type { UnityCatalog } from "../../api/catalog/unity-catalog";
+import type { JsonObject } from "../../diff";
 import { type GrantsDeclaration, grantsDefinition } from "../../resources/catalog/grants";
 import { type Departure, DEPARTURES, departuresIn, targetOf } from "../../resources/catalog/grants-objects";
 import { pairKey } from "../../resources/catalog/grants-pairs";
@@ -71,10 +73,16 @@ const entries: EntriesType<GrantsDeclaration, UnityCatalog, GrantedObject, undef
   },
 };
 
+const GIVEN_WITH_A_METASTORE = { principal: "account users", privileges: ["USE_MARKETPLACE_ASSETS"] };
+
 const shared = entriesHandler(entries);
 
 export const grants: typeof shared = {
   ...shared,
+  chosen: (_step, { value }) => ({
+    ...value,
+    grants: (value.grants as JsonObject[]).filter((grant) => !isEqual(grant, GIVEN_WITH_A_METASTORE)),
+  }),
   computed: (args) => Promise.resolve({ fullName: targetOf(args).fullName }),
 
   completeId: (step, given) =>

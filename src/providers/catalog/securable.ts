@@ -1,6 +1,8 @@
 // The handler of every object that goes by name. `lineage.ts` in `api/catalog` says how one is found after a rename.
+import omitBy from "lodash/omitBy";
 import { identityOf, idOf, lineageOf } from "../../api/catalog/lineage";
 import { isForbidden, type Securable, type UnityCatalog, unityCatalogOf } from "../../api/catalog/unity-catalog";
+import type { JsonObject } from "../../diff";
 import { fullNameOf } from "../../resources/catalog/securable";
 import type { Handler, Scope } from "../handler";
 import { Refusal } from "../lifecycle/failure";
@@ -16,6 +18,9 @@ import { updateSecurable } from "./securable-update";
 
 /** The objects outlive any workspace, so one that has vanished is an error and no sign that they are gone. */
 export const inMetastore: Scope<UnityCatalog> = { ...inWorkspace(unityCatalogOf), hasVanished: undefined };
+
+/** Databricks adds properties with this prefix to a catalog or a schema by itself. */
+const SYSTEM_PROPERTIES = "unity.catalog.managed.";
 
 export function securableHandler<Args extends SecurableArgs>(
   type: SecurableType<Args>,
@@ -54,6 +59,10 @@ export function securableHandler<Args extends SecurableArgs>(
       }),
 
     read: (step, id) => explainingRights(step, () => readSecurable(type, step, id)),
+    chosen: (_step, { value }) => ({
+      ...value,
+      properties: omitBy(value.properties as JsonObject, (_text, key) => key.startsWith(SYSTEM_PROPERTIES)),
+    }),
     create: (step) => explainingRights(step, () => createSecurable(type, step)),
     update: (step) => explainingRights(step, () => updateSecurable(type, step)),
     // Two resources can have one object in state. The second must not send its delete to a name that is free again.

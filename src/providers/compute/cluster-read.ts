@@ -1,5 +1,6 @@
 import { type ClusterDetails, isStopped } from "../../api/compute/clusters";
 import type { LibraryStatus } from "../../api/compute/libraries";
+import type { UsablePolicies } from "../../api/compute/policies";
 import { compact, isObject, type JsonObject, member, type Value } from "../../diff";
 import { type ClusterDeclaration, clusterDefinition } from "../../resources/compute/cluster";
 import { anyZoneIfAuto } from "../../resources/compute/cluster-spec-rules";
@@ -7,7 +8,9 @@ import { claimOnLibraries } from "../../resources/compute/library-claims";
 import { fromWire } from "../../resources/core";
 import type { Live, Step } from "../handler";
 import { hasFailed, isLeaving, keyOfStatus } from "./library-states";
+import { governed } from "./policy-paths";
 import type { ComputeApi } from "./scope";
+import { specAsChosen } from "./spec-chosen";
 import { asSent } from "./spec-read";
 
 export type ClusterStep = Step<ClusterDeclaration, ComputeApi>;
@@ -45,6 +48,33 @@ export function librariesIn({ args }: ClusterStep, id: string, statuses: readonl
   return statuses
     .filter((status) => !isLeaving(status) && !(hasFailed(status) && declared.has(keyOfStatus(status))))
     .map(({ library }) => library as JsonObject);
+}
+
+export async function chosenOfCluster({ api }: ClusterStep, live: Live<RawCluster>): Promise<JsonObject> {
+  const { value } = live;
+  const policies = api.policies.asLastRead;
+  // Only a single read shows the last edit, and no call is made for it here.
+  const asked = live.raw.details.spec ? await lastAskedFor(api, live.raw.details) : undefined;
+  const spec = specAsChosen({
+    target: value,
+    live: value,
+    declared: {},
+    asked,
+    ...(await governed(policies, value, value)),
+  });
+  return { ...spec, libraries: (await ownLibraries(policies, live)).map(({ library }) => library as JsonObject) };
+}
+
+/** The libraries that are there for this cluster's sake: not those of its policy, or of every cluster. */
+export async function ownLibraries(
+  policies: UsablePolicies,
+  { value, raw }: Live<RawCluster>,
+): Promise<LibraryStatus[]> {
+  const policy = typeof value.policyId === "string" ? await policies.usable(value.policyId) : undefined;
+  const imposed = claimOnLibraries(raw.details.cluster_id, (policy?.libraries ?? []) as object[]).items;
+  return raw.statuses.filter(
+    (status) => !isLeaving(status) && !status.is_library_for_all_clusters && !imposed.includes(keyOfStatus(status)),
+  );
 }
 
 /** The last create or edit, which lacks the service's defaults. No list shows it, and not every cluster has it whole. */

@@ -7,7 +7,15 @@ import { type ClusterDeclaration, clusterDefinition } from "../../resources/comp
 import { claimOnLibraries } from "../../resources/compute/library-claims";
 import { libraryKey } from "../../resources/compute/library-spec";
 import { type Handler, Stale } from "../handler";
-import { type ClusterStep, librariesIn, outputsOf, type RawCluster, readCluster, specOf } from "./cluster-read";
+import {
+  chosenOfCluster,
+  type ClusterStep,
+  librariesIn,
+  outputsOf,
+  type RawCluster,
+  readCluster,
+  specOf,
+} from "./cluster-read";
 import { failureOf, settle, staleIfWrongState } from "./cluster-states";
 import { AWAIT_LIBRARIES, AWAIT_START, noteUnfinished, reportFailedRestart, START, STOP } from "./cluster-tasks";
 import { chooseWrite, type ClusterUpdate, requestOf, sendWrite } from "./cluster-write";
@@ -20,6 +28,7 @@ export const cluster: Handler<ClusterDeclaration, ComputeApi, RawCluster> = {
   definition: clusterDefinition,
   scope: computeScope,
   read: readCluster,
+  chosen: chosenOfCluster,
 
   find: ({ api, args }, options) =>
     api.clusters.cache.find((other) => (other.cluster_name ?? "") === args.clusterName, options),

@@ -1,10 +1,10 @@
 import isEqual from "lodash/isEqual";
 import keys from "lodash/keys";
 import toPairs from "lodash/toPairs";
-import type { Policies } from "../../api/compute/policies";
+import type { UsablePolicies } from "../../api/compute/policies";
 import { isObject, type JsonObject, member, type Path, type Value } from "../../diff";
+import { MAP_ATTRIBUTE, specPath } from "../../resources/compute/policy-conflicts";
 import { parse } from "../../resources/compute/policy-definition";
-import { camelCase } from "../../resources/core";
 
 /** A plain value that a policy sets. An entry of a list goes by its position. */
 interface Setting {
@@ -33,10 +33,7 @@ export interface Governed {
 
 export const UNGOVERNED: Governed = { decided: [], fixed: [], limits: [] };
 
-/** After the name of a map, the rest of a policy's path is one key, dots and all. */
-const MAP = /^(spark_conf|spark_env_vars|custom_tags)\.(.+)$/s;
-
-export async function governed(policies: Policies, live: JsonObject, target: JsonObject): Promise<Governed> {
+export async function governed(policies: UsablePolicies, live: JsonObject, target: JsonObject): Promise<Governed> {
   const [before, after] = await Promise.all([rulesOf(policies, live.policyId), rulesOf(policies, target.policyId)]);
   const [logKind = ""] = keys(live.clusterLogConf);
   const settings = settingsIn(after, logKind);
@@ -55,7 +52,7 @@ export function isFixedAt(policy: Governed, path: Path, value: Value): boolean {
   return policy.fixed.some((setting) => isEqual(setting.path, path) && asText(setting.value) === asText(value));
 }
 
-async function rulesOf(policies: Policies, id: Value): Promise<JsonObject> {
+async function rulesOf(policies: UsablePolicies, id: Value): Promise<JsonObject> {
   if (typeof id !== "string") return {};
   // A cluster must be able to leave a policy that its owner may no longer use.
   const policy = await policies.usable(id);
@@ -76,7 +73,7 @@ function limitsIn(rules: JsonObject, logKind: string): Limit[] {
 /** The service fills in no forbidden key of a map, so one that is there may be someone's choice, and counts as limited. */
 function decides(path: string, rule: Value): boolean {
   const type = member(rule, "type");
-  return type === "fixed" || (type === "forbidden" && !MAP.test(path));
+  return type === "fixed" || (type === "forbidden" && !MAP_ATTRIBUTE.test(path));
 }
 
 function settingsIn(rules: JsonObject, logKind: string): Setting[] {
@@ -86,14 +83,6 @@ function settingsIn(rules: JsonObject, logKind: string): Setting[] {
     const isMet = path === "cluster_log_conf.type" && typeof value === "string" && value.toLowerCase() === logKind;
     return decides(path, rule) && !isMet ? [{ path: specPath(path, logKind), value }] : [];
   });
-}
-
-function specPath(path: string, logKind: string): Path {
-  const [, map, key] = MAP.exec(path) ?? [];
-  if (map !== undefined && key !== undefined) return [camelCase(map), key];
-  if (path === "cluster_log_conf.path") return ["clusterLogConf", logKind, "destination"];
-  if (path === "cluster_log_conf.region") return ["clusterLogConf", "s3", "region"];
-  return path.split(".").map(camelCase);
 }
 
 /** A script goes whole with any part of it, and so does the place of the logs with its kind or its path. */

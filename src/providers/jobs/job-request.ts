@@ -1,5 +1,5 @@
 import keyBy from "lodash/keyBy";
-import type { Policies } from "../../api/compute/policies";
+import type { UsablePolicies } from "../../api/compute/policies";
 import type { JsonObject } from "../../diff";
 import { toWire } from "../../resources/core";
 import {
@@ -32,7 +32,10 @@ export interface JobSides {
  * The settings to write, as the API spells them. A reset replaces them all, so they carry whatever others added, known to
  * this library or not. Only what the service derived, or would refuse beside a declared value, is left out.
  */
-export async function settingsToSend(policies: Policies, { target, live, declared }: JobSides): Promise<JsonObject> {
+export async function settingsToSend(
+  policies: UsablePolicies,
+  { target, live, declared }: JobSides,
+): Promise<JsonObject> {
   const job = lessOutputs(target);
   dropRivals(job, declared, STARTS);
   // Kinds that the service already holds side by side do not exclude each other.
@@ -68,10 +71,14 @@ export async function settingsToSend(policies: Policies, { target, live, declare
 }
 
 /** The live settings less all that the service or a policy derived. */
-export async function settingsLessDerived(policies: Policies, live: JobSettings): Promise<JobSettings> {
+export async function settingsLessDerived(
+  policies: UsablePolicies,
+  live: JobSettings,
+  prepare = specLessDerived,
+): Promise<JobSettings> {
   const job = lessOutputs(live);
   for (const task of tasksOf(job).values()) dropFilledSource(task, live);
-  await prepareClusters(policies, { target: job, live, declared: {} }, specLessDerived);
+  await prepareClusters(policies, { target: job, live, declared: {} }, prepare);
   return job;
 }
 
@@ -150,7 +157,7 @@ function refuseToStrand(job: JobSettings, live: JobSettings): void {
   }
 }
 
-async function prepareClusters(policies: Policies, sides: JobSides, prepare: typeof specToSend): Promise<void> {
+async function prepareClusters(policies: UsablePolicies, sides: JobSides, prepare: typeof specToSend): Promise<void> {
   const [lives, declarations] = [clusterHoldersOf(sides.live), clusterHoldersOf(sides.declared)];
   const preparing = [...clusterHoldersOf(sides.target)].map(async ([name, holder]) => {
     const { newCluster: target } = holder;

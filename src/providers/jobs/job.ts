@@ -2,13 +2,14 @@ import isEqual from "lodash/isEqual";
 import { type PermissionsApi, permissionsOf } from "../../api/access/permissions";
 import { type Policies, policiesOf } from "../../api/compute/policies";
 import { type JobDetails, Jobs } from "../../api/jobs/jobs";
-import type { Edit, Value } from "../../diff";
+import type { Edit, JsonObject, Value } from "../../diff";
 import { type JobDeclaration, jobDefinition } from "../../resources/jobs/job";
+import { specAsChosen } from "../compute/spec-chosen";
 import type { Handler, UpdateStep } from "../handler";
 import { inWorkspace } from "../scopes";
 import { defaultIdentity } from "./job-identity";
-import { valueOf } from "./job-read";
-import { filledSource, settingsToSend } from "./job-request";
+import { identityNamed, valueOf } from "./job-read";
+import { filledSource, settingsLessDerived, settingsToSend } from "./job-request";
 import { writeSettings } from "./job-write";
 
 export interface JobsApi {
@@ -29,6 +30,15 @@ export const job: Handler<JobDeclaration, JobsApi, JobDetails> = {
     const details = await step.api.jobs.get(id);
     const isRunAsPending = step.pendingIn("runAs").length > 0;
     return details && { value: valueOf(details, step.args, step.applied, { isRunAsPending }), raw: details };
+  },
+
+  async chosen({ api }, { value, raw }) {
+    const settings = await settingsLessDerived(api.policies.asLastRead, value, specAsChosen);
+    // Settings may hide the identity. A job runs as its creator until someone gives it another identity, or another owner.
+    const name = raw.run_as_user_name;
+    const runAs =
+      name === undefined || name === raw.creator_user_name ? undefined : (value.runAs ?? identityNamed(name));
+    return { ...settings, runAs } as JsonObject;
   },
 
   find: ({ api, args }) => api.jobs.named(args.name ?? ""),

@@ -1,5 +1,5 @@
 import type { Runtime } from "../../api/runtime";
-import type { JsonObject } from "../../diff";
+import type { JsonObject, Value } from "../../diff";
 import type { Context } from "../../resources/core";
 import type { Message } from "../../sdk-internals/engine-log";
 import type { AnyHandler } from "../handler";
@@ -19,6 +19,8 @@ export interface Registration {
   withheld: JsonObject;
   /** What the program declares. */
   wanted: JsonObject;
+  /** Some of that is secret. */
+  readonly hasSecrets: boolean;
   /** What it was before this deploy: from `diff`, or else as far as its old inputs show. */
   before?: { readonly state: State; readonly id?: string };
   wasDiffed?: boolean;
@@ -45,12 +47,24 @@ export interface Replacement {
   readonly holder: Holder;
 }
 
+/** What a read in this run has seen of an object, beyond what state may hold. */
+export interface Sighting {
+  /** For each path that has drifted, the words that name it in a warning. */
+  readonly drift: Map<string, string[]>;
+  /** The live list that `exclusive` would govern. */
+  collection?: Value;
+}
+
 /** What the resources of one deploy know of each other. One provider process runs them all. */
 export class Deployment {
   readonly claims = new Claims();
   readonly holders = new Holders();
   /** By URN. */
   readonly registrations = new Map<string, Registration>();
+  /** The URNs of those that were there before, by type and id. */
+  readonly urnsById = new Map<string, string>();
+  /** By the URN in each resource's outputs. */
+  readonly sightings = new Map<string, Sighting>();
   /** Whether a refresh in this run found each object, by the URN in its outputs and then by id. */
   readonly refreshed = new Map<string, Map<string, boolean>>();
   /** The resources whose object this run has deleted, by the URN in their outputs. */

@@ -1,22 +1,18 @@
 import partition from "lodash/partition";
 import type { Drift, Effect, JsonObject, Plan, PlannedChange } from "../../diff";
+import { isSamePlace } from "../../resources/connections";
 import { guarded, listed, type Outlook, whenKnown } from "../../resources/core";
 import { FINISH, Refusal } from "./failure";
 import type { Operation } from "./operation";
+import { driftNames } from "./sightings";
+import { announceExclusive } from "./takeovers";
+import { type RestartPolicy, restartPolicyOf } from "./triage";
 
-const RESTARTS = {
-  allow: (causes: string) => `restarts if it is running: ${causes}. Set restartPolicy: "defer" to wait until it stops.`,
-  defer: (causes: string) =>
-    `needs a restart: ${causes}. If it is running, that is left to a deploy that finds it stopped.`,
-  refuse: (causes: string) =>
-    `needs a restart: ${causes}. If it is running, the deploy fails, as restartPolicy is "refuse".`,
+const RESTARTS: Readonly<Record<RestartPolicy, (causes: string) => string>> = {
+  allow: (causes) => `restarts if it is running: ${causes}. Set restartPolicy: "defer" to wait until it stops.`,
+  defer: (causes) => `needs a restart: ${causes}. If it is running, that is left to a deploy that finds it stopped.`,
+  refuse: (causes) => `needs a restart: ${causes}. If it is running, the deploy fails, as restartPolicy is "refuse".`,
 };
-
-export type RestartPolicy = keyof typeof RESTARTS;
-
-export function restartPolicyOf(op: Operation): RestartPolicy {
-  return (op.wanted.restartPolicy as RestartPolicy | undefined) ?? "allow";
-}
 
 /** Warns of each restart, roll and replacement that a plan holds, and of the fields that cause it. */
 export function announce(op: Operation, { changes, left }: Plan): void {
@@ -51,6 +47,7 @@ export function announce(op: Operation, { changes, left }: Plan): void {
     op.warn(`keeps ${op.fields(lasting)}, though no longer declared: the service cannot take that back.`);
   const drifted = [...changes, ...left].filter(({ kind }) => kind === "drifted");
   nameDrift(op, drifted);
+  announceExclusive(op);
 
   const tasks = [...op.tasks].filter((task) => task !== FINISH);
   if (tasks.length > 0) op.warn(`has work left from an earlier deploy, which this one takes up: ${listed(tasks)}.`);
@@ -63,12 +60,12 @@ export function nameDrift(op: Operation, drift: readonly (Drift | PlannedChange)
   const others = drift.filter(({ effect }) => effect !== "replace");
   if (others.length > 0) {
     op.warn(
-      `has drifted: ${op.fields(others)}. A deploy puts back what is declared. To keep a change, declare it or use ignoreChanges.`,
+      `has drifted: ${driftNames(op, others)}. A deploy puts back what is declared. To keep a change, declare it or use ignoreChanges.`,
     );
   }
   if (needingReplacement.length > 0) {
     op.warn(
-      `has drifted: ${op.fields(needingReplacement)}. Only a replacement could put that back, so it stays. Declare the live value to accept it.`,
+      `has drifted: ${driftNames(op, needingReplacement)}. Only a replacement could put that back, so it stays. Declare the live value to accept it.`,
     );
   }
 }
@@ -91,7 +88,20 @@ function outlookOf(op: Operation, changes: readonly PlannedChange[]): Outlook<Js
     changes,
     fields: op.fields.bind(op),
     ignores: op.ignores.bind(op),
+    renamed: (type) => renamedOf(op, type),
   };
+}
+
+/** A resource that gives another its name is reached first, so it is among the registrations by now. */
+function renamedOf({ deployment, place }: Operation, type: string): Map<string, string> {
+  const names = [...deployment.registrations.values()].flatMap(({ handler, before, wanted, replacement }) => {
+    const { definition, scope } = handler;
+    if (definition.type !== type || !before || replacement || !definition.nameField) return [];
+    // What is in the account has one name in every workspace.
+    if (wanted.account === undefined && !isSamePlace(scope.place(wanted), place)) return [];
+    return [[before.state.args[definition.nameField], wanted[definition.nameField]] as [string, string]];
+  });
+  return new Map(names.filter(([from, to]) => from !== to));
 }
 
 const CAUSES: readonly [words: string, kinds: PlannedChange["kind"][]][] = [

@@ -158,13 +158,22 @@ export class Operation {
         }),
       fields: (changes) => this.fields(changes),
       warn: (message) => this.warn(message),
-      tell: (message) => this.say("info", `${this.subject} ${message}`),
+      tell: (message) => this.tell(message),
     };
   }
 
   /** `--diff` output has no rows, so every warning names its resource. */
   warn(message: string): void {
     this.say("warning", `${this.subject} ${message}`);
+  }
+
+  /** Warns on the row of another resource, which the message must name. */
+  warnOn(urn: string, message: string): void {
+    this.deployment.say({ urn, level: "warning", text: this.secrets.scrub(message) });
+  }
+
+  tell(message: string): void {
+    this.say("info", `${this.subject} ${message}`);
   }
 
   ignores(field: string): boolean {
@@ -174,7 +183,12 @@ export class Operation {
   /** Names the fields of changes, edits or drift. */
   fields(changes: readonly { readonly path: Path | string }[]): string {
     const paths = changes.map(({ path }) => (typeof path === "string" ? parsePath(path) : path));
-    const names = [...new Set(paths.map((path) => this.secrets.name(path)))];
+    return this.few(paths.map((path) => this.secrets.name(path)));
+  }
+
+  /** Lists names for a message, and counts those past the first few. */
+  few(all: readonly string[]): string {
+    const names = [...new Set(all)];
     const more = names.length - FIELDS_NAMED;
     return listed(more > 1 ? [...names.slice(0, FIELDS_NAMED), `${more} more`] : names);
   }
@@ -223,7 +237,7 @@ export class Operation {
     return this.state?.drift.filter(({ owed }) => owed).map(({ path }) => parsePath(path)) ?? [];
   }
 
-  private ignored(): Path[] {
+  ignored(): Path[] {
     return optionPaths(
       this.handler.definition,
       this.declaration.notes.ignoreChanges,

@@ -19,3 +19,15 @@ export async function readLive(
     await step.runtime.clock.sleep(backOff(step.runtime, attempt));
   }
 }
+
+/** The same, where an object whose workspace is surely gone counts as gone too. */
+export function readIfThere(
+  op: Operation,
+  step: Step<JsonObject, unknown>,
+  id: string,
+): Promise<Live<unknown> | undefined> {
+  return readLive(op, step, id).catch(async (error: unknown) => {
+    if (await op.hasVanished(error)) return undefined;
+    throw error;
+  });
+}

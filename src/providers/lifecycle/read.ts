@@ -1,16 +1,14 @@
 import { driftOf, immutableHashesOf, type JsonObject } from "../../diff";
-import { readLive } from "./read-live";
+import { readIfThere } from "./read-live";
 import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
 import { withoutEchoes } from "./secrets";
+import { noteCollection, noteDrift } from "./sightings";
 
 /** Compares live with what was applied. Gives the outputs to store, or `undefined` if the object is gone. */
 export async function read(op: Operation, id: string): Promise<JsonObject | undefined> {
   const step = op.step("read");
-  const live = await readLive(op, step, id).catch(async (error: unknown) => {
-    if (await op.hasVanished(error)) return undefined;
-    throw error;
-  });
+  const live = await readIfThere(op, step, id);
   const { refreshed } = op.deployment;
   refreshed.set(op.urn, (refreshed.get(op.urn) ?? new Map<string, boolean>()).set(id, live !== undefined));
   if (!live) {
@@ -20,6 +18,8 @@ export async function read(op: Operation, id: string): Promise<JsonObject | unde
 
   const { edits } = op.reconcile(live.value);
   const drift = edits.map(driftOf);
+  noteDrift(op, edits);
+  noteCollection(op, live.value);
   nameDrift(
     op,
     drift.filter(({ owed }) => !owed),

@@ -8,11 +8,13 @@
 import type { JsonObject } from "../../diff";
 import { type Context, holdersIn } from "../../resources/core";
 import { needsReplacingToRemake, replacedAncestor } from "./ancestors";
+import { warnOfConflicts } from "./conflicts";
 import type { Registration } from "./deployment";
 import { advise } from "./notices";
 import { Operation } from "./operation";
 import { beginReplacement } from "./replacement";
 import { readInputs, readState } from "./state";
+import { announceAdoption, announceExclusive } from "./takeovers";
 import { toCreate } from "./to-create";
 
 /** Records a resource that has passed `check`, and applies the guards of a replacement that skips `diff`. */
@@ -23,7 +25,13 @@ export function register(
 ): void {
   const { deployment, handler, urn } = op;
   const isFirst = !deployment.registrations.has(urn);
-  const registration: Registration = deployment.registrations.get(urn) ?? { ...given, handler, wanted: op.wanted };
+  const hasSecrets = op.declaration.notes.secrets?.some(([field]) => field !== "workspace") ?? false;
+  const registration: Registration = deployment.registrations.get(urn) ?? {
+    ...given,
+    handler,
+    wanted: op.wanted,
+    hasSecrets,
+  };
   deployment.registrations.set(urn, registration);
   Object.assign(registration, { withheld: given.withheld, wanted: op.wanted });
   if (isFirst) takeIn(op, registration.context);
@@ -35,6 +43,9 @@ export function register(
   if (olds) {
     registration.wasDeletable = readInputs(olds).notes.isDeletable;
     registration.before = storedBefore(op, registration.context) ?? { state: readState(handler.definition, olds) };
+    const { id } = registration.before;
+    if (id !== undefined) deployment.urnsById.set(`${handler.definition.type} ${id}`, urn);
+    warnOfConflicts(op, registration);
     return;
   }
 
@@ -46,6 +57,10 @@ export function register(
     beginReplacement(replacing, needsReplacingToRemake(replacing) && replacedAncestor(replacing) ? "ancestor" : cause);
   }
   if (op.declaration.notes.import === undefined) advise(op, []);
+  if (isFirst) warnOfConflicts(op, registration);
+  if (before) return;
+  announceAdoption(op);
+  announceExclusive(op);
 }
 
 function takeIn(op: Operation, context: Context): void {

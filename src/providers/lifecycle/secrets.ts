@@ -61,6 +61,13 @@ export class Secrets {
     return formatPath(this.paths.find((secret) => isWithin(path, secret)) ?? path);
   }
 
+  /** Whether the value at a path may be a secret, or hold one. A list goes by keys here, so one secret stands for all of it. */
+  covers(path: Path): boolean {
+    return this.paths
+      .map((secret) => takeWhile(secret, (step) => !/^\d+$/.test(step)))
+      .some((secret) => isWithin(path, secret) || isWithin(secret, path));
+  }
+
   /** Whether a path lies in an argument that holds a secret. */
   touches([field]: Path): boolean {
     return this.paths.some(([first]) => first === field);

@@ -1,8 +1,13 @@
 import partition from "lodash/partition";
 import { announcedBy, cannotBeRemoved, type Edit, type Plan } from "../../diff";
 import { Refusal } from "./failure";
-import { restartPolicyOf } from "./notices";
 import type { Operation } from "./operation";
+
+export type RestartPolicy = "allow" | "defer" | "refuse";
+
+export function restartPolicyOf(op: Operation): RestartPolicy {
+  return (op.wanted.restartPolicy as RestartPolicy | undefined) ?? "allow";
+}
 
 export interface Triage {
   /** To be written now. */

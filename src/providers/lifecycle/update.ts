@@ -21,7 +21,9 @@ import { readLive } from "./read-live";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
 import { readBack } from "./read-back";
+import { driftNames, noteDrift } from "./sightings";
 import { storeWritten } from "./store-written";
+import { reportAdoption } from "./takeovers";
 import { heldUp, permitted, type Triage, triage } from "./triage";
 
 const MAX_REPLANS = 8;
@@ -81,7 +83,9 @@ export async function adopt(op: Operation, id: string): Promise<JsonObject> {
     );
   }
   op.ownership.claim();
-  return convergence.run(live);
+  const outputs = await convergence.run(live);
+  reportAdoption(op, id, convergence.written);
+  return outputs;
 }
 
 /** Brings an object that was just made to what is declared. */
@@ -93,6 +97,8 @@ export async function complete(op: Operation, step: Step<JsonObject, unknown>, i
 /** One update or adoption: reads, plans and writes, and keeps count of what has landed. */
 class Convergence {
   hasWritten = false;
+  /** The edits of the round that succeeded. */
+  written: readonly Edit[] = [];
   /** The outputs to store if the update fails from here on, where the handler has given any. */
   remembered: JsonObject | undefined;
   private readonly landed = new Set<string>();
@@ -169,6 +175,7 @@ class Convergence {
       (await this.read({ ...step, applied: op.wanted, outputs })).value;
     const after = await readBack(op, difference(sorted.now, outcome?.settled ?? []), readAsDeployed, outcome?.value);
     op.tasks.delete(FINISH);
+    this.written = sorted.now;
     this.report(sorted);
     for (const [edit, other] of held) {
       op.warn(
@@ -191,6 +198,7 @@ class Convergence {
 
   private report({ now, deferred, unannounced, needingReplacement }: Triage): void {
     const { op } = this;
+    noteDrift(op, [...unannounced, ...needingReplacement]);
     for (const edit of now) {
       if (edit.cause === "foreign")
         op.warn(`removed ${op.fields([edit])}, which someone else had added, as exclusive is set.`);
@@ -199,7 +207,7 @@ class Convergence {
       op.warn(`is running, so ${op.fields(deferred)} is left to a deploy that finds it stopped.`);
     if (unannounced[0]) {
       op.warn(
-        `has drifted: ${op.fields(unannounced)}. Putting that back takes a ${unannounced[0].effect}, of which the preview ` +
+        `has drifted: ${driftNames(op, unannounced)}. Putting that back takes a ${unannounced[0].effect}, of which the preview ` +
           `did not tell, so it is left to the next deploy.`,
       );
     }

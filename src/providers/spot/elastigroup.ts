@@ -2,10 +2,11 @@ import get from "lodash/get";
 import has from "lodash/has";
 import isEmpty from "lodash/isEmpty";
 import isEqual from "lodash/isEqual";
+import omit from "lodash/omit";
 import { ServiceError } from "../../api/errors";
 import type { Group } from "../../api/spot/groups";
 import { isRunning } from "../../api/spot/rolls";
-import type { JsonObject } from "../../diff";
+import { type JsonObject, member } from "../../diff";
 import { elastigroupDefinition } from "../../resources/spot/elastigroup";
 import { scheduleTasksOf } from "../../resources/spot/expansion";
 import type { GroupArgs } from "../../resources/spot/schema";
@@ -45,6 +46,9 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
     isFull: true,
     list: async ({ groups }) => (await groups.cache.all()).map((raw) => ({ id: raw.id, name: raw.name ?? "", raw })),
   },
+
+  chosen: (_step, { value }) =>
+    member(value.strategy, "lifetimePeriod") === "days" ? omit(value, "strategy.lifetimePeriod") : value,
 
   async create(step) {
     const { groups } = step.api;

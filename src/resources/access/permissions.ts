@@ -149,9 +149,16 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
   ],
   advice: [
     adviseOnLevels,
-    ({ args, changes, fields }) => {
-      const removals = changes.filter(({ kind, path }) => kind === "removed" && path[0] === "accessControls");
-      return removals.length > 0 && isAuthorization(args, "tokens")
+    ({ args, changes, fields, renamed }) => {
+      if (!isAuthorization(args, "tokens")) return undefined;
+      // A grant follows its group through a rename, so nobody loses anything if the new name is declared.
+      const keyOf = (groupName: string): string => principalKey({ groupName });
+      const declared = args.accessControls.map(principalKey);
+      const kept = [...renamed("Group")].flatMap(([from, to]) => (declared.includes(keyOf(to)) ? keyOf(from) : []));
+      const removals = changes.filter(
+        ({ kind, path: [field, key = ""] }) => kind === "removed" && field === "accessControls" && !kept.includes(key),
+      );
+      return removals.length > 0
         ? `takes token use from ${fields(removals)}. Whoever loses it has their tokens revoked for good.`
         : undefined;
     },

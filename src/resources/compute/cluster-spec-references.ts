@@ -1,6 +1,7 @@
 import type { References } from "../core";
 import type { ClusterPolicy } from "./cluster-policy";
 import type { InstancePool } from "./instance-pool";
+import { policyConflicts } from "./policy-conflicts";
 
 /** The resources that a cluster specification takes in place of ids. */
 export interface ClusterSpecReferences {
@@ -13,7 +14,7 @@ export interface ClusterSpecReferences {
 }
 
 export const CLUSTER_SPEC_REFERENCES: References = {
-  policyId: { as: "policy", to: { ClusterPolicy: "id" } },
+  policyId: { as: "policy", to: { ClusterPolicy: "id" }, conflicts: policyConflicts },
   instancePoolId: { as: "instancePool", to: { InstancePool: "id" } },
   driverInstancePoolId: { as: "driverInstancePool", to: { InstancePool: "id" } },
 };

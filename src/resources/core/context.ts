@@ -19,6 +19,8 @@ export interface Context {
   readonly holders?: readonly StoredHolder[];
   /** Resources of the program that manage an object which this one may adopt, or has in state too. */
   readonly managers?: readonly (StoredResource & { readonly place: Value })[];
+  /** The URNs of the resources that gave the arguments whose references have `conflicts`, by the path of each argument. */
+  readonly referred?: Readonly<Record<string, string>>;
   /** The engine is told to delete the old object before it makes a replacement. */
   readonly deletesFirst?: boolean;
   /** The resource has `retainOnDelete`. */

@@ -18,6 +18,8 @@ export interface Outlook<Args> {
   readonly fields: (changes: readonly PlannedChange[]) => string;
   /** Whether `ignoreChanges` covers the whole of a field, or of a computed input. */
   readonly ignores: (field: string) => boolean;
+  /** The new names, by the old, of the resources of a type that this deploy renames in the same place. */
+  readonly renamed: (type: string) => ReadonlyMap<string, string>;
 }
 
 /** Gives a warning for preview, which reads on from the resource's name. Like a check, it ends at an unknown value. */

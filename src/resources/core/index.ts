@@ -8,7 +8,15 @@ export * from "./fields";
 export * from "./identity";
 export * from "./known";
 export * from "./notes";
-export { type Reference, type References, refusal, resolveReferences, resourceArguments } from "./references";
+export { blocksWith } from "./referred";
+export {
+  type Conflict,
+  type Reference,
+  type References,
+  refusal,
+  resolveReferences,
+  resourceArguments,
+} from "./references";
 export * from "./resource";
 export * from "./shapes";
 export * from "./soft-rules";

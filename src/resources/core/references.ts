@@ -3,7 +3,7 @@ import isEqual from "lodash/isEqual";
 import isPlainObject from "lodash/isPlainObject";
 import isUndefined from "lodash/isUndefined";
 import omitBy from "lodash/omitBy";
-import { parsePath, type Path } from "../../diff";
+import { type JsonObject, parsePath, type Path } from "../../diff";
 import { parseWorkspaceId } from "../workspace-id";
 import { listed } from "./checks";
 import { changedAt, plainlyAt } from "./nested";
@@ -33,6 +33,17 @@ export interface Reference {
   readonly holds?: true;
   /** The value is a dotted name, and it is the names before its dots that are meant, as `a` and `a.b` are by `a.b.c`. */
   readonly isOfAncestors?: true;
+  /** The rules of that resource which the block around this argument breaks. Both may hold unknown values. */
+  readonly conflicts?: (block: JsonObject, other: JsonObject) => Conflict[];
+}
+
+export interface Conflict {
+  /** The field, from the block down. */
+  readonly path: readonly (string | number)[];
+  /** What the rule asks. It reads on from the field's name, and does not quote the field's value. */
+  readonly demand: string;
+  /** The rule's name. */
+  readonly rule: string;
 }
 
 /** By the path of the argument, in which `*` is any entry. */
@@ -170,6 +181,10 @@ function valueOfResource(
   const output = Reflect.get(resource, gives) as pulumi.Output<string>;
   const declared = declarations.get(resource)?.[gives];
   return takesResource && typeof declared === "string" ? expectedToBe(output, declared) : output;
+}
+
+export function typeOf(resource: pulumi.Resource): string | undefined {
+  return types.get(resource);
 }
 
 function isInAccount(resource: pulumi.CustomResource): boolean {

@@ -14,6 +14,7 @@ import { refuseForeignProvider } from "./foreign-providers";
 import { Neighbours } from "./neighbours";
 import { loaderOf, NOTES } from "./notes";
 import type { Declared, Program } from "./program";
+import { referredUrns } from "./referred";
 import { secretPathsIn, withSecretsMarked } from "./secrets";
 import { refuseTooDeep } from "./validation";
 
@@ -95,7 +96,11 @@ async function notesOf({ urns, opts }: Request, secretPaths: Promise<Path[]>): P
   );
 }
 
-async function stackContext({ definition, urns, opts }: Request, program: Program, self: Declared): Promise<Context> {
+async function stackContext(
+  { definition, args, urns, opts }: Request,
+  program: Program,
+  self: Declared,
+): Promise<Context> {
   const [names, { stack, error }] = await Promise.all([urns, program.stored, self.resolved]);
   const own = names.map((urn = "") => stack.get(urn)).find(Boolean);
   // The arguments are not validated yet. If they are faulty, `check` says how and stops the deploy.
@@ -109,5 +114,10 @@ async function stackContext({ definition, urns, opts }: Request, program: Progra
     };
   });
   const found = isError(others) ? { stateError: others.message } : { ...others, stateError: error };
-  return { serial: self.serial, stored: own?.outputs, ...found };
+  return {
+    serial: self.serial,
+    stored: own?.outputs,
+    referred: await referredUrns(definition.references, args),
+    ...found,
+  };
 }

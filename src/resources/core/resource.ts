@@ -3,6 +3,7 @@ import type { Drift } from "../../diff";
 import { settled } from "../../sdk-internals/outputs";
 import { aliasUrnsOf, transformLast, withLateOptions } from "../../sdk-internals/resource-options";
 import type { Shape } from "./definition";
+import { mockedResources } from "./mocked";
 import { TYPE_PREFIX } from "./notes";
 import { currentProgram } from "./program";
 import { recordHome, refusal, resolveReferences } from "./references";
@@ -57,6 +58,7 @@ transformLast(Resource.prototype, ({ resource, type, name, props, opts }) => {
   const definition = definitions.get(type);
   if (!definition || !(resource instanceof Resource)) return undefined;
   completed.add(resource);
+  mockedResources()?.set(resource, { definition, args: props });
   // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
   const urn = settled(pulumi.createUrn(name, type, opts.parent));
   const urns = Promise.all([urn, aliasUrnsOf(resource)]).then((found) => found.flat());

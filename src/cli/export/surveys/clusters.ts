@@ -1,13 +1,12 @@
 import pick from "lodash/pick";
 import { isObject, type JsonObject, member, type Value } from "../../../diff";
-import { lastAskedFor, type RawCluster } from "../../../providers/compute/cluster-read";
-import { hasFailed, isLeaving, keyOfStatus } from "../../../providers/compute/library-states";
+import { lastAskedFor, ownLibraries, type RawCluster } from "../../../providers/compute/cluster-read";
+import { hasFailed, keyOfStatus } from "../../../providers/compute/library-states";
 import { governed } from "../../../providers/compute/policy-paths";
 import type { ComputeApi } from "../../../providers/compute/scope";
 import { specLessDerived } from "../../../providers/compute/spec-request";
 import type { Live } from "../../../providers/handler";
-import { claimOnLibraries } from "../../../resources/compute/library-claims";
-import { looksSecret } from "../secrets";
+import { looksSecret } from "../../credential-text";
 import { surveyOf } from "../survey";
 
 /** These change with no edit, so what the last edit asked for says nothing of them. */
@@ -19,14 +18,14 @@ export const clusters = surveyOf<ComputeApi, RawCluster>({
 
   async chosen(live, api, note) {
     const { value, raw } = live;
-    const policy = await governed(api.policies, value, value);
+    const policy = await governed(api.policies.asLastRead, value, value);
     const spec = specLessDerived({ target: value, live: value, declared: {}, ...policy });
     const asked = await lastAskedFor(api, raw.details);
     return {
       ...(asked ? { ...sharedWith(asked, spec), ...pick(spec, BESIDE_EDITS) } : spec),
       ...(spec.isSingleNode === true && { numWorkers: undefined }),
       applyPolicyDefaultValues: asked?.applyPolicyDefaultValues === true || undefined,
-      libraries: await ownLibraries(api, live, note),
+      libraries: await soundLibraries(api, live, note),
     };
   },
 });
@@ -41,17 +40,13 @@ function sharedWith(asked: JsonObject, live: JsonObject): JsonObject {
   return Object.fromEntries(shared);
 }
 
-/** The libraries that are there for this cluster's sake. Declaring one that failed would install it again. */
-async function ownLibraries(
-  { policies }: ComputeApi,
-  { value: { policyId }, raw }: Live<RawCluster>,
+/** Declaring a library that failed would install it again. */
+async function soundLibraries(
+  api: ComputeApi,
+  live: Live<RawCluster>,
   note: (text: string) => void,
 ): Promise<JsonObject[]> {
-  const policy = typeof policyId === "string" ? await policies.usable(policyId) : undefined;
-  const imposed = claimOnLibraries(raw.details.cluster_id, (policy?.libraries ?? []) as object[]).items;
-  const own = raw.statuses.filter(
-    (status) => !isLeaving(status) && !status.is_library_for_all_clusters && !imposed.includes(keyOfStatus(status)),
-  );
+  const own = await ownLibraries(api.policies.asLastRead, live);
   for (const key of own.filter(hasFailed).map(keyOfStatus)) {
     const library = looksSecret("", key) ? "a library whose address holds a credential" : key;
     note(`could not install ${library}, which stays undeclared.`);

@@ -15,7 +15,7 @@ export const jobs = surveyOf<JobsApi, JobDetails>({
   },
 
   async chosen({ value }, api) {
-    const settings = await settingsLessDerived(api.policies, value);
+    const settings = await settingsLessDerived(api.policies.asLastRead, value);
     // Reads give tasks in no order that lasts.
     return { ...settings, tasks: sortBy(settings.tasks, "taskKey") } as JsonObject;
   },

@@ -1,0 +1,78 @@
+// Looks at the resources of a stack as a refresh does, and gives what it sees in place of storing it. Nothing is written.
+import {
+  type Addition,
+  additionsOf,
+  differencesIn,
+  type Difference,
+  type Edit,
+  type JsonObject,
+  type Path,
+} from "../../diff";
+import { partOf } from "../../resources/core";
+import type { AnyHandler, Live, Step } from "../handler";
+import type { Deployment } from "./deployment";
+import { Operation } from "./operation";
+import { readIfThere } from "./read-live";
+import { readState } from "./state";
+import { permitted } from "./triage";
+
+export interface Inspection {
+  readonly isGone: boolean;
+  /** Where live differs from what is declared. `cause` is `declared` for a change that a deploy has yet to write. */
+  readonly differences: readonly (Difference & Pick<Edit, "effect" | "cause">)[];
+  /** What others added, and no resource of the stack declares. `parent` is what it was added to, where several share that. */
+  readonly additions: readonly (Addition & { readonly parent?: string })[];
+  /** Work that an earlier deploy left. */
+  readonly tasks: readonly string[];
+}
+
+/** Takes in a stored resource. Take in all of them before any is inspected, so that what one declares is no addition to another. */
+export function storedOperation(
+  deployment: Deployment,
+  handler: AnyHandler,
+  id: string,
+  outputs: JsonObject,
+): Operation {
+  const state = readState(handler.definition, outputs);
+  const op = new Operation(deployment, handler, state, state, id);
+  op.ownership.claim();
+  op.ownership.claimInStoredParent();
+  return op;
+}
+
+export async function inspect(op: Operation, id: string): Promise<Inspection> {
+  const usual = op.step("read");
+  // Others may have added to a list of which the resource declares nothing, and which a refresh therefore does not read.
+  const step = {
+    ...usual,
+    concerns: (field: string) => usual.concerns(field) || field === op.ownership.share()?.at?.[0],
+  };
+  const live = await readIfThere(op, step, id);
+  if (!live) return { isGone: true, differences: [], additions: [], tasks: [] };
+
+  const edits = permitted(op, op.reconcile(live.value).edits);
+  const differences = edits.flatMap((edit) =>
+    differencesIn(op.rules, edit).map((difference) => ({ ...difference, effect: edit.effect, cause: edit.cause })),
+  );
+  return { isGone: false, differences, additions: await additionsTo(op, step, live, edits), tasks: [...op.tasks] };
+}
+
+async function additionsTo(
+  op: Operation,
+  step: Step<JsonObject, unknown>,
+  live: Live<unknown>,
+  edits: readonly Edit[],
+): Promise<Inspection["additions"]> {
+  const { handler, ownership, wanted } = op;
+  const isDeclarable = (path: Path): boolean =>
+    path.reduce<Parameters<typeof partOf>[0]>(partOf, handler.definition.schema) !== undefined;
+  const chosen = (await handler.chosen?.(step, live)) ?? live.value;
+  const ignored = [...op.ignored(), ...edits.map(({ path }) => path)];
+  const shares = [ownership.share({ ...wanted, ...op.state?.outputs }), ownership.share()];
+  return additionsOf(op.rules, { wanted, live: chosen, ignored, isDeclarable }).flatMap((addition) => {
+    const item = ownership.itemAt(shares[0], addition.path);
+    if (item === undefined) return addition;
+    const isOurs = shares.some((share) => share && ownership.isClaimed(share.parent, item));
+    return isOurs ? [] : { ...addition, parent: JSON.stringify([op.place, shares[0]?.parent]) };
+  });
+}
