@@ -8,6 +8,8 @@ export interface ErrorBody {
   readonly detail: string;
   /** The answer is in none of the APIs' forms: a web page, a redirect, bare text or nothing. */
   readonly isFromGateway?: boolean;
+  /** The current version of the object, which some refusals carry. */
+  readonly etag?: string;
 }
 
 /** The service answered, and said no. */
@@ -15,11 +17,12 @@ export class ServiceError extends Error implements ErrorBody {
   readonly codes: readonly string[];
   readonly detail: string;
   readonly isFromGateway: boolean;
+  readonly etag: string | undefined;
 
   constructor(
     call: string,
     readonly status: number,
-    { codes, detail, isFromGateway = false }: ErrorBody,
+    { codes, detail, isFromGateway = false, etag }: ErrorBody,
     /** How long the service asked to be left alone, in milliseconds. */
     readonly retryAfter?: number,
   ) {
@@ -29,6 +32,7 @@ export class ServiceError extends Error implements ErrorBody {
     this.codes = codes;
     this.detail = detail;
     this.isFromGateway = isFromGateway;
+    this.etag = etag;
   }
 
   get code(): string | undefined {
@@ -84,6 +88,10 @@ const ErrorBody = z.object({
   detail: text,
   scimType: text,
   error_description: text,
+  details: z
+    .array(z.object({ metadata: z.object({ etag: text }).nullish().catch(undefined) }))
+    .nullish()
+    .catch(undefined),
   error: z
     .union([z.string(), entry.extend({ details: entries })])
     .nullish()
@@ -102,7 +110,8 @@ export function readErrorBody(body: unknown, raw: string): ErrorBody {
   const detail = details.join("; ").trim();
   // Cutting a long message could leave half of a secret, which no scrubbing would recognise.
   const shown = detail.length > MAX_DETAIL ? `a message of ${detail.length} characters` : detail;
-  return { codes, detail: shown, isFromGateway: !parsed.success && codes.length === 0 };
+  const etag = parsed.data?.details?.map(({ metadata }) => metadata?.etag).find(Boolean);
+  return { codes, detail: shown, isFromGateway: !parsed.success && codes.length === 0, ...(etag && { etag }) };
 }
 
 type Entry = z.infer<typeof entry>;
