@@ -62,12 +62,15 @@ export class TypedSettings {
     const { runtime } = this.http;
     return this.inTurn(type, async () => {
       for (let attempt = 1; ; attempt++) {
+        const call = callWith(this.etags.get(type) ?? "");
         try {
-          return await this.send(type, callWith(this.etags.get(type) ?? ""));
+          return await this.send(type, call);
         } catch (error) {
           const etag = freshEtagIn(error);
           if (etag === undefined || attempt === WRITE_ATTEMPTS) throw error;
           this.etags.set(type, etag);
+          // There is nothing left to reset, as when the answer to an earlier attempt was lost.
+          if (call.method === "DELETE" && (error as ServiceError).status === 404) return {};
           if (attempt > 1) await runtime.clock.sleep(backOff(runtime, attempt));
         }
       }

@@ -43,7 +43,7 @@ function read({ kernel, call, settings, type }: SettingCall): Wire {
 function write({ kernel, call, workspace, settings, type }: SettingCall, etag: unknown, value: Wire | undefined): void {
   const before = settings.current(type);
   if (etag !== before.etag) {
-    if (!before.value && value) throw notSet(before.etag);
+    if (!before.value) throw notSet(before.etag);
     throw refusalWithEtag(409, "RESOURCE_CONFLICT", "The etag is not that of the current version.", before.etag);
   }
   for (const guard of settingGuardsOf(kernel)) guard({ call, workspace, name: type, value });
