@@ -42,7 +42,7 @@ import { Refusal } from "../lifecycle/failure";
 export interface SettingsType<Args, Api> {
   readonly definition: Definition<Args>;
   readonly scope: Scope<Api>;
-  /** What is at each of these paths now. A setting that the service no longer has is left out. */
+  /** What is at each of these paths now. A setting that the service no longer has is left out. No paths take no call. */
   read(step: Step<Args, Api>, paths: readonly Path[]): Promise<Setting[]>;
   /** Gives these settings their values, and resets those that have `isUnset`. */
   write(step: Step<Args, Api>, settings: readonly Setting[]): Promise<void>;
@@ -122,11 +122,13 @@ class SettingsStep<Args, Api> {
   async read(): Promise<Live<Setting[]>> {
     const { step, type } = this;
     const declared = leavesOf(step.declared);
-    const found = await type.read(step, declared.map(pathOf));
+    const recorded = earlierIn(step.outputs);
+    const isNew = (setting: Setting): boolean =>
+      step.phase !== "read" && !this.isPermanent(setting.path) && !recorded.map(keyOf).includes(keyOf(setting));
+    const found = await (declared.some(isNew) ? this.readConfirmed(declared) : type.read(step, declared.map(pathOf)));
     // The type has warned of a setting that the service withdrew. No deploy could put it right, so it is not drift.
     const value = assign(step.rules, {}, unionBy(found, declared, keyOf).map(assignmentOf));
-    const firstSeen = step.phase === "read" ? [] : found.filter(({ path }) => !this.isPermanent(path));
-    const earlier = unionBy(earlierIn(step.outputs), firstSeen, keyOf);
+    const earlier = [...recorded, ...found.filter(isNew)];
     return { value, raw: earlier, outputs: { [EARLIER]: earlier } };
   }
 
@@ -152,7 +154,10 @@ class SettingsStep<Args, Api> {
     const { step, type } = this;
     const [claimed, free] = partition(dropped, ({ path }) => this.isClaimed(path));
     const due = await Promise.all(
-      (await this.differing(free)).map(async (setting) => ({ ...setting, reason: await this.reasonToStay(setting) })),
+      this.differing(free, await this.readConfirmed(free)).map(async (setting) => ({
+        ...setting,
+        reason: await this.reasonToStay(setting),
+      })),
     );
     const [returning, staying] = partition(due, ({ reason }) => reason === undefined);
     if (changes.length + returning.length > 0) await type.write(step, [...returning, ...changes]);
@@ -161,7 +166,8 @@ class SettingsStep<Args, Api> {
     for (const [reason, alike] of Object.entries(groupBy(staying, "reason")))
       step.warn(keeps(step.fields(alike), reason));
     // A setting that was reset may show any default, so only a value can be read back.
-    const ignored = await this.differing(returning.filter(({ value }) => value !== undefined));
+    const visible = returning.filter(({ value }) => value !== undefined);
+    const ignored = this.differing(visible, await type.read(step, visible.map(pathOf)));
     if (ignored.length > 0)
       step.warn(keeps(step.fields(ignored), "the service accepted the earlier value, but does not show it"));
   }
@@ -173,10 +179,17 @@ class SettingsStep<Args, Api> {
     if (permanent.length > 0) step.warn(keeps(step.fields(permanent), "the service cannot take that back"));
   }
 
+  /**
+   * A read can lag behind the last write of another deploy, and no later deploy could correct a wrong earlier value or a
+   * skipped return to it. So those two rest on a second read. That makes a stale answer unlikely, and not impossible.
+   */
+  private async readConfirmed(settings: readonly Setting[]): Promise<Setting[]> {
+    await this.type.read(this.step, settings.map(pathOf));
+    return this.type.read(this.step, settings.map(pathOf));
+  }
+
   /** Those of the earlier values that the service does not hold now. */
-  private async differing(earlier: readonly Setting[]): Promise<Setting[]> {
-    if (earlier.length === 0) return [];
-    const found = await this.type.read(this.step, earlier.map(pathOf));
+  private differing(earlier: readonly Setting[], found: readonly Setting[]): Setting[] {
     return earlier.filter(({ path, value, isUnset }) => {
       const now = found.find((setting) => isEqual(setting.path, path));
       if (!now) return false;

@@ -100,6 +100,16 @@ describe("etags", () => {
     expect(service.settings.get(ADMINS)).toEqual({ status: RESTRICTED, disable_domain_creation: true });
   });
 
+  test("a read that lags behind the last deploy is not recorded as the earlier value", async () => {
+    service.switches.settingReadsLag = true;
+    const program = settings({ disableLegacyDbfs: true });
+    const stack = await deployed(service, program);
+    await stack.destroy();
+    await stack.up(program);
+    await stack.destroy();
+    expect(service.settings.get(DBFS)).toBeUndefined();
+  });
+
   test("a reset whose answer is lost succeeds", async () => {
     const stack = await deployed(service, settings({ disableLegacyDbfs: true }));
     service.inject({ method: "DELETE", path: /dbfs/, fault: "lostAnswer" });
