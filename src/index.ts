@@ -8,6 +8,7 @@ export * from "./resources/catalog";
 export * from "./resources/compute";
 export * from "./resources/files";
 export * from "./resources/jobs";
+export * from "./resources/settings";
 export * from "./resources/spot";
 export * from "./resources/sql";
 export * from "./resources/stack-connections";

@@ -14,5 +14,6 @@ export { type DurationName, DURATIONS, SWITCHES, type SwitchName } from "./servi
 export type { IdentityHandle } from "./access/scim/service";
 export type { SecretScopeHandle } from "./access/secrets/service";
 export type { TokenHandle } from "./access/tokens/service";
+export type { ConfHandle, SettingsHandle } from "./settings/service";
 export type { ElastigroupHandle } from "./spot/service";
 export type { GrantsHandle } from "./access/permissions/service";

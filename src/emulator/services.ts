@@ -5,6 +5,7 @@ import { compute } from "./compute/service";
 import { files } from "./files/service";
 import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
+import { settings } from "./settings/service";
 import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
 import { sql } from "./sql/service";
@@ -28,6 +29,7 @@ export const SERVICES = [
   sql,
   spot,
   arm,
+  settings,
 ] as const;
 
 /** The intersection of a union's members. */

@@ -45,6 +45,9 @@ const MODULES: Readonly<Record<string, string>> = {
   ExternalConnection: "./catalog/external-connection",
   ExternalLocation: "./catalog/external-location",
   Query: "./sql/query",
+  AccountSettings: "./settings/typed-settings",
+  WorkspaceConf: "./settings/workspace-conf",
+  WorkspaceSettings: "./settings/typed-settings",
   Elastigroup: "./spot/elastigroup",
 };
 

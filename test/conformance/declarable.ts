@@ -5,6 +5,7 @@ import _ from "lodash";
 import { z } from "zod";
 import { bodyOf } from "../../src/providers/azure/workspace-body.js";
 import { resourceTypeOf } from "../../src/providers/registry.js";
+import { ACCOUNT_TYPES, type SettingTypes, WORKSPACE_TYPES } from "../../src/providers/settings/setting-types.js";
 import { ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../src/resources/access/entitlement-fields.js";
 import { branchesOf, fieldsOf, toWire, unwrapped, wordsOf } from "../../src/resources/core/index.js";
 import { clusterRollBody, groupRollBody } from "../../src/resources/spot/roll.js";
@@ -83,6 +84,10 @@ const REQUESTS: Record<string, (wire, args) => Sent[]> = {
     post("/api/2.0/instance-pools/edit", { ...inPlaceOf("InstancePool"), ..._.pick(wire, "azure_attributes") }),
   ],
   Job: (wire) => [post("/api/2.2/jobs/create", wire), post("/api/2.2/jobs/reset", { new_settings: wire })],
+  AccountSettings: (_wire, args) => settingRequests("/api/2.0/accounts/a", ACCOUNT_TYPES, args),
+  WorkspaceSettings: (_wire, args) => settingRequests("/api/2.0", WORKSPACE_TYPES, args),
+  // The keys of `customConfig` are the body, which has no model.
+  WorkspaceConf: () => [],
   AzureWorkspace: (_wire, args) =>
     // A body with a custom network leaves out the settings of the managed one.
     [args, _.omit(args, "parameters.customVirtualNetworkId")].map((each) =>
@@ -103,6 +108,26 @@ const REQUESTS: Record<string, (wire, args) => Sent[]> = {
     ];
   },
 };
+
+/** Each argument is a typed setting with a route of its own. */
+function settingRequests(base: string, types: SettingTypes, args: object): Sent[] {
+  const snake = (value) =>
+    _.isPlainObject(value)
+      ? _.mapValues(
+          _.mapKeys(value, (_part, key) => _.snakeCase(key)),
+          snake,
+        )
+      : value;
+  return Object.entries(types).map(([field, { type, at }]) => ({
+    method: "PATCH",
+    path: `${base}/settings/types/${type}/names/default`,
+    body: {
+      allow_missing: true,
+      field_mask: "",
+      setting: _.set({ etag: "", setting_name: "" }, at, snake(args[field])),
+    },
+  }));
+}
 
 /** Every object that can be isolated sends its `workspaceBindings` to one route. */
 function bindingRequest(bindings: object[]): Sent {

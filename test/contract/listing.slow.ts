@@ -16,6 +16,9 @@ const ASSIGNMENT = "It ties two objects together, and is read from its workspace
 
 /** Why each of these types has no listing. */
 const UNLISTED: Record<string, string> = {
+  AccountSettings: SHARE,
+  WorkspaceConf: SHARE,
+  WorkspaceSettings: SHARE,
   Entitlements: SHARE,
   Grants: SHARE,
   GroupMembers: SHARE,

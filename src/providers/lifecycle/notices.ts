@@ -85,6 +85,7 @@ function outlookOf(op: Operation, changes: readonly PlannedChange[]): Outlook<Js
   return {
     args: guarded(op.wanted),
     applied: op.applied,
+    outputs: op.state?.outputs,
     changes,
     fields: op.fields.bind(op),
     ignores: op.ignores.bind(op),

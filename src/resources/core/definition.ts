@@ -13,6 +13,8 @@ export interface Outlook<Args> {
   readonly args: Args;
   /** What was last declared. Absent for an object that is yet to be made. */
   readonly applied?: Args;
+  /** The outputs as last stored. Absent for an object that is yet to be made. */
+  readonly outputs?: JsonObject;
   readonly changes: readonly PlannedChange[];
   /** Names the fields of some changes, for a message. */
   readonly fields: (changes: readonly PlannedChange[]) => string;

@@ -25,6 +25,11 @@ export const ONLY_OURS: Listing = {
       "GroupMembers.groupId",
       "GroupMembers.memberIds",
     ],
+    "The client sends the conf as a plain map, which has no model. These are the keys that the subject uses": [
+      "PATCH /api/2.0/workspace-conf enableExportNotebook",
+      "PATCH /api/2.0/workspace-conf enableVerboseAuditLogs",
+      "PATCH /api/2.0/workspace-conf maxTokenLifetimeDays",
+    ],
     "The client sends it from its hand-written download, which has no model": [
       "GET /api/2.0/workspace/export ?direct_download",
     ],

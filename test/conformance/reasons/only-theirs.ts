@@ -17,6 +17,13 @@ export const ONLY_THEIRS: Listing = {
       "compute.ClusterSpec.workload_type",
     ],
 
+    // Settings
+    "Databricks works it out, and ignores it in a write": [
+      "settings.ClusterAutoRestartMessage.can_toggle",
+      "settings.ClusterAutoRestartMessage.enablement_details",
+    ],
+    "It means no standard, which a program says by leaving the list out": ["settings.ComplianceStandard.NONE"],
+
     // Jobs
     "A Permissions resource grants access to a job": ["POST /api/2.2/jobs/create access_control_list"],
     "It marks a job as managed by another tool, such as a bundle": [

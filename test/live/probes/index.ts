@@ -2,6 +2,7 @@ import _ from "lodash";
 import { account } from "../../../src/emulator/account/service.js";
 import { arm } from "../../../src/emulator/azure/service.js";
 import { SWITCHES, type SwitchName } from "../../../src/emulator/index.js";
+import { settings } from "../../../src/emulator/settings/service.js";
 import { spot } from "../../../src/emulator/spot/service.js";
 import { catalogProbes } from "./catalog.js";
 import { clusterSettingProbes } from "./cluster-settings.js";
@@ -42,6 +43,7 @@ const REASONS: Record<string, readonly string[]> = {
   "it would have the service sign in to a cloud as a made-up identity": ["credentialsValidated"],
   "it would take a location on real storage, which could then stay blocked for days": ["droppedVolumesBlockLocation"],
   "it would change a metastore or its assignment": ["metastoreAssignmentLags", "rootCredentialDeletable"],
+  "it would change a setting of the whole workspace": Object.keys(settings.switches),
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 
