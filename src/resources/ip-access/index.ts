@@ -1,0 +1,1 @@
+export { IpAccess, type IpAccessArgs } from "./ip-access";
