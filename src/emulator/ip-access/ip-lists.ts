@@ -61,7 +61,10 @@ export class IpLists {
   }
 
   update(id: string | undefined, sent: unknown, caller?: string): void {
-    this.#store({ ...this.get(id), ...readFields(Fields.partial(), sent), updated_at: this.kernel.clock.now() }, caller);
+    this.#store(
+      { ...this.get(id), ...readFields(Fields.partial(), sent), updated_at: this.kernel.clock.now() },
+      caller,
+    );
   }
 
   replace(id: string | undefined, sent: unknown, caller: string): void {

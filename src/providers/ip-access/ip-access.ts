@@ -60,7 +60,8 @@ export const ipAccess: Handler<IpAccessDeclaration, IpAccessApi, IpState> = {
       const wanted = { lists, dropped: unclaimed(step, removed) };
 
       const isSwitchOwned = args.enabled !== undefined;
-      if (isSwitchOwned) await write(step, live, { ...wanted, isOn: step.ignores("enabled") ? undefined : args.enabled });
+      if (isSwitchOwned)
+        await write(step, live, { ...wanted, isOn: step.ignores("enabled") ? undefined : args.enabled });
       else await writeAndRestoreSwitch(step, live, wanted);
       step.tasks.delete(CLEAR_TEMPORARY);
       return {
@@ -133,7 +134,10 @@ function noteTemporary(step: IpStep, { lists }: IpState): void {
 }
 
 function valueOf(live: IpState): JsonObject {
-  const lists = uniqBy(live.lists, "label").map((list) => ({ ...omit(list, "id"), ipAddresses: [...list.ipAddresses] }));
+  const lists = uniqBy(live.lists, "label").map((list) => ({
+    ...omit(list, "id"),
+    ipAddresses: [...list.ipAddresses],
+  }));
   return { enabled: isEnforced(live), lists };
 }
 

@@ -36,10 +36,7 @@ export async function switchOn(writer: Writer, wanted: WantedLists): Promise<voi
   await writer.writeAll(early.flat());
 
   const blocksIn = (lists: readonly IpList[]): IpList[] => sortBy(lists.filter(blocks), "id");
-  await writer.confirm(
-    "prepared",
-    ({ lists }) => allowsAll(lists) && isEqual(blocksIn(lists), blocksIn(othersBlocks)),
-  );
+  await writer.confirm("prepared", ({ lists }) => allowsAll(lists) && isEqual(blocksIn(lists), blocksIn(othersBlocks)));
   await writer.setSwitch(true);
   for (const stage of late) await writer.writeAll(stage);
   await writer.remove(isTemporary);
