@@ -7,6 +7,7 @@ export * from "./resources/account";
 export * from "./resources/catalog";
 export * from "./resources/compute";
 export * from "./resources/files";
+export * from "./resources/ip-access";
 export * from "./resources/jobs";
 export * from "./resources/settings";
 export * from "./resources/spot";

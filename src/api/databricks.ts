@@ -1,4 +1,4 @@
-import { NetworkError, ServiceError, SignInError } from "./errors";
+import { AddressBlocked, NetworkError, ServiceError, SignInError } from "./errors";
 import { Http } from "./http";
 import type { Runtime } from "./runtime";
 import type { AccountAddress, Target, WorkspaceAddress } from "./sign-in/address";
@@ -30,7 +30,7 @@ export function isMissing(error: unknown): boolean {
 
 /** Whether the host cannot be reached or will not let us in. */
 export function isShutOut(error: unknown): boolean {
-  if (error instanceof SignInError || error instanceof NetworkError) return true;
+  if (error instanceof SignInError || error instanceof NetworkError || error instanceof AddressBlocked) return true;
   if (!(error instanceof ServiceError)) return false;
   return error.isFromGateway || error.status === 401 || /Unauthorized access to (Org|workspace)/i.test(error.detail);
 }

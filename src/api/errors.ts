@@ -40,6 +40,19 @@ export class ServiceError extends Error implements ErrorBody {
   }
 }
 
+/**
+ * IP access lists keep this machine out. It comes as a 403, but is no `ServiceError`, so that nothing takes it for a
+ * missing object, a missing right or a bad token.
+ */
+export class AddressBlocked extends Error {
+  constructor(call: string, detail: string) {
+    super(
+      `${call} answered 403: ${detail.replace(/\.?$/, ".")} IP access lists keep this machine out, whoever signs in. ` +
+        `Run from an address that they allow, or have an admin allow this one, which takes a few minutes to apply.`,
+    );
+  }
+}
+
 /** No whole answer came. */
 export class NetworkError extends Error {
   constructor(

@@ -1,5 +1,5 @@
 import { stringify } from "lossless-json";
-import { NetworkError, readErrorBody, ServiceError, without } from "./errors";
+import { AddressBlocked, NetworkError, readErrorBody, ServiceError, without } from "./errors";
 import { parseKeepingDigits } from "./json";
 import { limit, MAX_ANSWER_BYTES } from "./limits";
 import { dispatcherFor } from "./proxies";
@@ -26,6 +26,7 @@ export interface Answer {
 }
 
 const UNTRUSTED = /SELF_SIGNED|^UNABLE_TO_(GET_ISSUER|VERIFY)/;
+const BLOCKED_ADDRESS = /^Source IP address\b.*\bis blocked|blocked by Databricks IP ACL/i;
 
 /** Names a call in messages. The query is left out: it may hold a signature or a secret. */
 export function nameOf({ method, url }: Pick<Exchange, "method" | "url">): string {
@@ -50,6 +51,7 @@ export async function exchange(runtime: Runtime, request: Exchange): Promise<Ans
   if (!response.ok) {
     const refusal = readErrorBody(parseJson(raw), raw);
     const detail = without(credentialsIn(request), refusal.detail);
+    if (status === 403 && BLOCKED_ADDRESS.test(detail)) throw new AddressBlocked(call, detail);
     throw new ServiceError(call, status, { ...refusal, detail }, retryAfter(runtime, headers));
   }
   const body = parseJson(raw);

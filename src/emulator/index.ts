@@ -4,6 +4,7 @@ export type { LostData, RegisteredModelHandle, SecurableHandle, VolumeHandle } f
 export type { ClusterHandle, PolicyHandle, PoolHandle } from "./compute/service";
 export { type Emulator, type EmulatorOptions, startEmulator, type WorkspaceHandle } from "./emulator";
 export type { PathHandle } from "./files/service";
+export type { IpListHandle, IpListsHandle } from "./ip-access/service";
 export type { JobHandle } from "./jobs/service";
 export type { Clock } from "./kernel/clock";
 export type { ObjectHandle } from "./kernel/collection-handles";

@@ -3,6 +3,7 @@ import { arm } from "./azure/service";
 import { catalog } from "./catalog/service";
 import { compute } from "./compute/service";
 import { files } from "./files/service";
+import { ipAccess } from "./ip-access/service";
 import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
 import { settings } from "./settings/service";
@@ -30,6 +31,7 @@ export const SERVICES = [
   spot,
   arm,
   settings,
+  ipAccess,
 ] as const;
 
 /** The intersection of a union's members. */

@@ -44,6 +44,7 @@ const MODULES: Readonly<Record<string, string>> = {
   StorageCredential: "./catalog/credentials",
   ExternalConnection: "./catalog/external-connection",
   ExternalLocation: "./catalog/external-location",
+  IpAccess: "./ip-access/ip-access",
   Query: "./sql/query",
   AccountSettings: "./settings/typed-settings",
   WorkspaceConf: "./settings/workspace-conf",

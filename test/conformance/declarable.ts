@@ -55,6 +55,8 @@ const RESHAPED: Record<string, (wire) => object> = {
     changes: grants.map(({ privileges, ...grant }) => ({ ...grant, add: privileges, remove: privileges })),
   }),
   Group: entitled,
+  // Each list is a request of its own, and the switch is a setting.
+  IpAccess: ({ lists: [list], enabled }) => ({ ...list, enabled }),
   // The root credential has routes of its own.
   Metastore: ({ root_credential, ...wire }) => ({ ...wire, ...root_credential }),
   // The other arguments name the object, in the path.

@@ -22,6 +22,7 @@ const UNLISTED: Record<string, string> = {
   Entitlements: SHARE,
   Grants: SHARE,
   GroupMembers: SHARE,
+  IpAccess: SHARE,
   Permissions: SHARE,
   Library: "It is an entry in the libraries of a cluster, which shows them all.",
   MetastoreAssignment: ASSIGNMENT,

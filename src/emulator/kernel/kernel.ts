@@ -28,6 +28,8 @@ export class Kernel extends KernelEnvironment {
   readonly defaultWorkspace: Workspace;
   /** Run before every signed-in workspace call, and may refuse it: rate limits, a workspace that is not ready. */
   readonly guards: ((call: WorkspaceCall) => void)[] = [];
+  /** The same for calls to the account. */
+  readonly accountGuards: ((call: AccountCall) => void)[] = [];
   /** Run on a signed-in call to a workspace that is gone, and may refuse it with an unusual message. */
   readonly deletedWorkspaceGuards: (() => void)[] = [];
 
@@ -52,8 +54,11 @@ export class Kernel extends KernelEnvironment {
   }
 
   accountRoute(pattern: string, handle: Handler<AccountCall>, options?: RouteOptions): void {
-    const signedIn: Handler<RoutedRequest> = (request) =>
-      handle({ ...request, principal: this.#grantOf(request, "account").principal });
+    const signedIn: Handler<RoutedRequest> = (request) => {
+      const call = { ...request, principal: this.#grantOf(request, "account").principal };
+      for (const guard of this.accountGuards) guard(call);
+      return handle(call);
+    };
     this.openRoute(pattern, signedIn, options);
   }
 

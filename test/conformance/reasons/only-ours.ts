@@ -29,6 +29,7 @@ export const ONLY_OURS: Listing = {
       "PATCH /api/2.0/workspace-conf enableExportNotebook",
       "PATCH /api/2.0/workspace-conf enableVerboseAuditLogs",
       "PATCH /api/2.0/workspace-conf maxTokenLifetimeDays",
+      "PATCH /api/2.0/workspace-conf enableIpAccessLists",
     ],
     "The client sends it from its hand-written download, which has no model": [
       "GET /api/2.0/workspace/export ?direct_download",

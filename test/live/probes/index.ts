@@ -3,6 +3,7 @@ import { account } from "../../../src/emulator/account/service.js";
 import { arm } from "../../../src/emulator/azure/service.js";
 import { SWITCHES, type SwitchName } from "../../../src/emulator/index.js";
 import { settings } from "../../../src/emulator/settings/service.js";
+import { ipAccess } from "../../../src/emulator/ip-access/service.js";
 import { spot } from "../../../src/emulator/spot/service.js";
 import { catalogProbes } from "./catalog.js";
 import { clusterSettingProbes } from "./cluster-settings.js";
@@ -44,6 +45,7 @@ const REASONS: Record<string, readonly string[]> = {
   "it would take a location on real storage, which could then stay blocked for days": ["droppedVolumesBlockLocation"],
   "it would change a metastore or its assignment": ["metastoreAssignmentLags", "rootCredentialDeletable"],
   "it would change a setting of the whole workspace": Object.keys(settings.switches),
+  "it would take writing IP lists, which could lock people out": Object.keys(ipAccess.switches),
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 
