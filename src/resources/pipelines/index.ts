@@ -1,0 +1,1 @@
+export { Pipeline, type PipelineArgs } from "./pipeline";
