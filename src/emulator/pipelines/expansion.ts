@@ -25,7 +25,9 @@ function expandCluster(workspace: Workspace, sent: Cluster, caller: string): Clu
     ...((supplied.node_type_id ?? supplied.instance_pool_id) === undefined && {
       node_type_id: NODE_TYPES[workspace.cloud],
     }),
-    ...((supplied.num_workers ?? supplied.autoscale) === undefined && { autoscale: { min_workers: 1, max_workers: 5 } }),
+    ...((supplied.num_workers ?? supplied.autoscale) === undefined && {
+      autoscale: { min_workers: 1, max_workers: 5 },
+    }),
   };
   const { effective } = resolveSpec(compute, { ...choices, ...sent }, { caller, clusterType: "dlt" });
   if (!workspace.kernel.switches(switches).pipelineClustersFilled) return sent;

@@ -6,7 +6,8 @@ export const switches = {
   pipelineConflictIs400: "An edit with an old `expected_last_modified` gives 400, not 409.",
   takenPipelineNameIs409: "A pipeline's name that is taken gives 409, not 400.",
   deletedPipelineIsRead: "A deleted pipeline is still read, with the state `DELETED`.",
-  pipelineStartsLate: "The run that a create or an edit sets off shows only after a while, and a stop before that misses it.",
+  pipelineStartsLate:
+    "The run that a create or an edit sets off shows only after a while, and a stop before that misses it.",
   editLeavesPipelineStopped: "An edit does not start a continuous pipeline that is not running.",
   editCancelsTriggeredRun: "An edit cancels the run of a pipeline that is not continuous.",
   pipelineDeleteAlwaysCascades: "`cascade=false` is ignored, as it may be by an older workspace, and the tables go.",

@@ -12,7 +12,9 @@ export function publishTable(kernel: Kernel, workspace: Workspace, { id, spec }:
   const unity = unityCatalogOf(kernel);
   const [actor, metastore] = [handleActor(unity), unity.attachedTo(workspace)];
   if (!metastore || spec.catalog === undefined)
-    throw new Error("Only a pipeline with a catalog publishes tables. Give it one, and start with { metastore: true }.");
+    throw new Error(
+      "Only a pipeline with a catalog publishes tables. Give it one, and start with { metastore: true }.",
+    );
   const home = { catalog_name: spec.catalog, schema_name: spec.schema ?? spec.target };
   create(actor, "table", findParent(actor, metastore, "table", home), { name }).fields.pipeline_id = id;
 }

@@ -29,7 +29,8 @@ export function validate(spec: Spec): void {
 
 /** Both have their default storage filled in, so a move to or from a catalog shows as a change of storage. */
 export function refuseCreateOnlyChanges(before: Spec, after: Spec): void {
-  if (before.storage !== after.storage) throw invalidParameter("Cannot modify storage location of an existing pipeline");
+  if (before.storage !== after.storage)
+    throw invalidParameter("Cannot modify storage location of an existing pipeline");
   // Protocol buffers do not tell `false` from a field that is left out.
   const valueIn = (spec: Spec, path: string): unknown => {
     const value: unknown = _.get(spec, path);

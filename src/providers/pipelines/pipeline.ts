@@ -68,7 +68,7 @@ export const pipeline: Handler<PipelineDeclaration, PipelinesApi, PipelineDetail
       const left = await pipelines.get(id);
       return left ? { status: `deleting: ${left.state}` } : { done: undefined };
     });
-    if (!dropsTables) step.tell("is deleted. Any tables that it published stay, as forceDestroy does not apply.");
+    if (!dropsTables) step.tell("is deleted. Any tables that it published stay.");
   },
 };
 

@@ -9,7 +9,14 @@ import {
   workspaceField,
   workspaceRule,
 } from "../connections";
-import { type Definition, ifExistsOrAnotherField, type Inputs, type Outputs, Resource, restartPolicyField } from "../core";
+import {
+  type Definition,
+  ifExistsOrAnotherField,
+  type Inputs,
+  type Outputs,
+  Resource,
+  restartPolicyField,
+} from "../core";
 import { keepsItsKind, PIPELINE_INSTEAD_OF, pipelineChecks } from "./checks";
 import { PIPELINE_REFERENCES, type Referring } from "./references";
 import { pipelineSettings, settingsRules } from "./settings";
