@@ -10,6 +10,7 @@ export * from "./resources/files";
 export * from "./resources/ip-access";
 export * from "./resources/jobs";
 export * from "./resources/settings";
+export * from "./resources/pipelines";
 export * from "./resources/spot";
 export * from "./resources/sql";
 export * from "./resources/stack-connections";

@@ -6,6 +6,7 @@ export { type Emulator, type EmulatorOptions, startEmulator, type WorkspaceHandl
 export type { PathHandle } from "./files/service";
 export type { IpListHandle, IpListsHandle } from "./ip-access/service";
 export type { JobHandle } from "./jobs/service";
+export type { PipelineHandle } from "./pipelines/service";
 export type { Clock } from "./kernel/clock";
 export type { ObjectHandle } from "./kernel/collection-handles";
 export type { LoggedRequest } from "./kernel/dispatcher";

@@ -7,6 +7,7 @@ import { ipAccess } from "./ip-access/service";
 import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
 import { settings } from "./settings/service";
+import { pipelines } from "./pipelines/service";
 import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
 import { sql } from "./sql/service";
@@ -27,6 +28,7 @@ export const SERVICES = [
   account,
   catalog,
   jobs,
+  pipelines,
   sql,
   spot,
   arm,

@@ -119,6 +119,8 @@ export interface Live<Raw> extends Outcome {
   readonly raw: Raw;
   /** Nothing is running, so that a restart or a roll would disturb nobody. */
   readonly isIdle?: boolean;
+  /** As the object now stands, every edit takes a restart, whatever the rules of the declared arguments say. */
+  readonly restartsOnAnyEdit?: boolean;
 }
 
 export interface Step<Args, Api> {

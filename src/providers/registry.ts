@@ -45,6 +45,7 @@ const MODULES: Readonly<Record<string, string>> = {
   ExternalConnection: "./catalog/external-connection",
   ExternalLocation: "./catalog/external-location",
   IpAccess: "./ip-access/ip-access",
+  Pipeline: "./pipelines/pipeline",
   Query: "./sql/query",
   AccountSettings: "./settings/typed-settings",
   WorkspaceConf: "./settings/workspace-conf",

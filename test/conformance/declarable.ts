@@ -90,6 +90,7 @@ const REQUESTS: Record<string, (wire, args) => Sent[]> = {
   WorkspaceSettings: (_wire, args) => settingRequests("/api/2.0", WORKSPACE_TYPES, args),
   // The keys of `customConfig` are the body, which has no model.
   WorkspaceConf: () => [],
+  Pipeline: (wire) => [post("/api/2.0/pipelines", wire), put("/api/2.0/pipelines/id", wire)],
   AzureWorkspace: (_wire, args) =>
     // A body with a custom network leaves out the settings of the managed one.
     [args, _.omit(args, "parameters.customVirtualNetworkId")].map((each) =>

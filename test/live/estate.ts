@@ -19,6 +19,7 @@ export function addObjects(service: Emulator, name: string): void {
   service.addGroup(name);
   service.addServicePrincipal(name);
   service.addUser(`${name}@example.com`);
+  service.pipelines.add({ name });
   service.queries.add({ display_name: name, query_text: "SELECT 1" });
 }
 
@@ -70,6 +71,7 @@ export function inventory(service: Emulator): unknown {
   return [
     service.paths(),
     ...[...kinds, ...people].map((kind) => service[kind]().map(({ name }) => name)),
+    _.map(service.pipelines.list(), "name"),
     _.map(service.queries.list(), "fields"),
     securablesIn(service),
   ];

@@ -6,6 +6,7 @@ import { subjects as grants } from "./subjects/grants.js";
 import { subjects as jobs } from "./subjects/jobs.js";
 import { subjects as people } from "./subjects/people.js";
 import { subjects as permissions } from "./subjects/permissions.js";
+import { subjects as pipelines } from "./subjects/pipelines.js";
 import { subjects as secrets } from "./subjects/secrets.js";
 import { subjects as sql } from "./subjects/sql.js";
 
@@ -16,6 +17,7 @@ export const LIVE_SUBJECTS = [
   ...people,
   ...permissions,
   ...jobs,
+  ...pipelines,
   ...sql,
   ...catalog,
   ...grants,

@@ -11,6 +11,7 @@ import {
 import { partOf } from "../../resources/core";
 import type { AnyHandler, Live, Step } from "../handler";
 import type { Deployment } from "./deployment";
+import { withLiveEffects } from "./live-effects";
 import { Operation } from "./operation";
 import { readIfThere } from "./read-live";
 import { readState } from "./state";
@@ -50,7 +51,7 @@ export async function inspect(op: Operation, id: string): Promise<Inspection> {
   const live = await readIfThere(op, step, id);
   if (!live) return { isGone: true, differences: [], additions: [], tasks: [] };
 
-  const edits = permitted(op, op.reconcile(live.value).edits);
+  const edits = withLiveEffects(live, permitted(op, op.reconcile(live.value).edits));
   const differences = edits.flatMap((edit) =>
     differencesIn(op.rules, edit).map((difference) => ({ ...difference, effect: edit.effect, cause: edit.cause })),
   );

@@ -1,5 +1,6 @@
 import { driftOf, immutableHashesOf, type JsonObject } from "../../diff";
 import { readIfThere } from "./read-live";
+import { withLiveEffects } from "./live-effects";
 import { nameDrift } from "./notices";
 import type { Operation } from "./operation";
 import { withoutEchoes } from "./secrets";
@@ -17,9 +18,9 @@ export async function read(op: Operation, id: string): Promise<JsonObject | unde
   }
 
   const { edits } = op.reconcile(live.value);
-  const drift = edits.map(driftOf);
   noteDrift(op, edits);
   noteCollection(op, live.value);
+  const drift = withLiveEffects(live, edits).map(driftOf);
   nameDrift(
     op,
     drift.filter(({ owed }) => !owed),

@@ -17,6 +17,7 @@ import {
 } from "../../diff";
 import { type Live, Stale, type Step } from "../handler";
 import { FINISH, PartialFailure, Refusal } from "./failure";
+import { withLiveEffects } from "./live-effects";
 import { readLive } from "./read-live";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
@@ -120,7 +121,7 @@ class Convergence {
   }
 
   editsFor(live: Live<unknown>): Edit[] {
-    return this.notLanded(permitted(this.op, this.op.reconcile(live.value).edits));
+    return this.notLanded(permitted(this.op, withLiveEffects(live, this.op.reconcile(live.value).edits)));
   }
 
   async run(first: Live<unknown>): Promise<JsonObject> {

@@ -1,16 +1,29 @@
+import without from "lodash/without";
 import { atMostOneOf, type Check, eachKnown, exactlyOneOf, reportUnder } from "../core";
 import type { ClusterSpec } from "./cluster-spec";
 import { clusterLogConf, initScript } from "./locations";
 
 const OR_POLICY = "or give a policyId that supplies it";
 
+const needsSize: Check<ClusterSpec> = (spec, report) => {
+  if (spec.policyId !== undefined || spec.isSingleNode === true) return;
+  if ((spec.numWorkers ?? spec.autoscale) === undefined)
+    report([], `has no size. Set numWorkers or autoscale, ${OR_POLICY}.`);
+};
+
+const needsRuntime: Check<ClusterSpec> = (spec, report) => {
+  if ((spec.policyId ?? spec.sparkVersion) === undefined) report("sparkVersion", `is required. Add it, ${OR_POLICY}.`);
+};
+
+const needsMachine: Check<ClusterSpec> = (spec, report) => {
+  if ((spec.policyId ?? spec.nodeTypeId ?? spec.instancePoolId) === undefined) {
+    report([], `has no kind of machine. Set nodeTypeId or instancePoolId, ${OR_POLICY}.`);
+  }
+};
+
 export const clusterSpecChecks: readonly Check<ClusterSpec>[] = [
   (spec, report) => atMostOneOf(spec, ["numWorkers", "autoscale"], report),
-  (spec, report) => {
-    if (spec.policyId !== undefined || spec.isSingleNode === true) return;
-    if ((spec.numWorkers ?? spec.autoscale) === undefined)
-      report([], `has no size. Set numWorkers or autoscale, ${OR_POLICY}.`);
-  },
+  needsSize,
   (spec, report) => {
     if (spec.policyId !== undefined || spec.autoscale === undefined) return;
     for (const bound of ["minWorkers", "maxWorkers"] as const) {
@@ -28,15 +41,8 @@ export const clusterSpecChecks: readonly Check<ClusterSpec>[] = [
       );
     }
   },
-  (spec, report) => {
-    if ((spec.policyId ?? spec.sparkVersion) === undefined)
-      report("sparkVersion", `is required. Add it, ${OR_POLICY}.`);
-  },
-  (spec, report) => {
-    if ((spec.policyId ?? spec.nodeTypeId ?? spec.instancePoolId) === undefined) {
-      report([], `has no kind of machine. Set nodeTypeId or instancePoolId, ${OR_POLICY}.`);
-    }
-  },
+  needsRuntime,
+  needsMachine,
   (spec, report) => atMostOneOf(spec, ["instancePoolId", "nodeTypeId"], report),
   (spec, report) => atMostOneOf(spec, ["instancePoolId", "driverNodeTypeId"], report),
   (spec, report) => {
@@ -60,6 +66,14 @@ export const clusterSpecChecks: readonly Check<ClusterSpec>[] = [
     );
   },
 ];
+
+/** For a specification whose size, runtime and machines the service chooses if it is silent, as a pipeline's. */
+export const partialSpecChecks: readonly Check<ClusterSpec>[] = without(
+  clusterSpecChecks,
+  needsSize,
+  needsRuntime,
+  needsMachine,
+);
 
 /** Arguments of `@pulumi/databricks` that a cluster specification does not take. */
 export const CLUSTER_SPEC_INSTEAD_OF: Readonly<Record<string, string>> = {

@@ -46,6 +46,39 @@ export const ONLY_THEIRS: Listing = {
     ],
     "Typed on a task, but not on the task inside a for-each, as those do not nest": ["jobs.Task.for_each_task"],
 
+    // Pipelines
+    'It is sent for ifExists: "createAnother"': ["POST /api/2.0/pipelines allow_duplicate_names"],
+    "The service picks a new pipeline's id, and a preview makes no call": [
+      "POST /api/2.0/pipelines dry_run",
+      "POST /api/2.0/pipelines id",
+    ],
+    "It marks a pipeline as managed by another tool, such as a bundle. An edit carries it": [
+      "POST /api/2.0/pipelines deployment",
+      "PUT /api/2.0/pipelines/{pipeline_id} deployment",
+    ],
+    "Only a pipeline's test runs use it. It goes in extra": [
+      "POST /api/2.0/pipelines testing",
+      "PUT /api/2.0/pipelines/{pipeline_id} testing",
+    ],
+    "Deprecated in a pipeline, which types what took its place": [
+      "POST /api/2.0/pipelines trigger",
+      "PUT /api/2.0/pipelines/{pipeline_id} trigger",
+      "pipelines.IngestionGatewayPipelineDefinition.connection_id",
+      "pipelines.IngestionPipelineDefinitionWorkdayReportParameters.incremental",
+      "pipelines.IngestionPipelineDefinitionWorkdayReportParameters.report_parameters",
+      "pipelines.PipelineLibrary.whl",
+    ],
+    "The client marks it as internal, or as an output": [
+      "pipelines.IngestionGatewayPipelineDefinition.connection_parameters",
+      "pipelines.IngestionPipelineDefinition.source_type",
+    ],
+    "Each ingestion connector has options of its own, and new connectors keep coming. They go in extra": [
+      "pipelines.IngestionPipelineDefinition.source_configurations",
+      "pipelines.SchemaSpec.connector_options",
+      "pipelines.SchemaSpec.fanout_options",
+      "pipelines.TableSpec.connector_options",
+    ],
+
     // Files
     "The service would guess what the content is. A Notebook or a WorkspaceFile says which it is": [
       "workspace.ImportFormat.AUTO",

@@ -12,6 +12,7 @@ import { fileProbes } from "./files.js";
 import { grantProbes } from "./grants.js";
 import { identityProbes } from "./identities.js";
 import { jobProbes } from "./jobs.js";
+import { pipelineProbes } from "./pipelines.js";
 import { policyProbes } from "./policies.js";
 import { poolProbes } from "./pools.js";
 import type { Bench, Probes } from "./probe.js";
@@ -24,6 +25,7 @@ const PROBES: Probes = {
   ...identityProbes,
   ...grantProbes,
   ...jobProbes,
+  ...pipelineProbes,
   ...queryProbes,
   ...catalogProbes,
   ...policyProbes,
@@ -46,6 +48,12 @@ const REASONS: Record<string, readonly string[]> = {
   "it would change a metastore or its assignment": ["metastoreAssignmentLags", "rootCredentialDeletable"],
   "it would change a setting of the whole workspace": Object.keys(settings.switches),
   "it would take writing IP lists, which could lock people out": Object.keys(ipAccess.switches),
+  "it would run a pipeline": [
+    "pipelineStartsLate",
+    "editLeavesPipelineStopped",
+    "editCancelsTriggeredRun",
+    "pipelineDeleteAlwaysCascades",
+  ],
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 

@@ -2,6 +2,7 @@ import { computeOf } from "../../compute/compute";
 import { type Node, treeOf } from "../../files/tree";
 import { jobsOf } from "../../jobs/jobs";
 import { perWorkspace, type Workspace } from "../../kernel/workspace";
+import { pipelinesOf } from "../../pipelines/pipelines";
 import { personalTokensOf } from "../tokens/personal-tokens";
 
 /** What the permissions service knows of an object of another service. */
@@ -33,6 +34,8 @@ export function findSecurable(workspace: Workspace, type: string, id: string): S
       return pools.all().find((pool) => pool.id === id);
     case "jobs":
       return jobsOf(workspace).find(id);
+    case "pipelines":
+      return pipelinesOf(workspace).find(id) ?? stubObjectsOf(workspace).get(`${type}/${id}`);
     case "directories":
     case "notebooks":
     case "files":
