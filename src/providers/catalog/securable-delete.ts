@@ -103,7 +103,7 @@ async function removeWithDefault<Args extends SecurableArgs>(
   const { api } = step;
   const name = `${catalog.full_name}.default`;
   try {
-    await api.siblings(KINDS.schema, name).remove(name);
+    await deleteByName(api, KINDS.schema, name, false);
     await deleteByName(api, type.kind, catalog.full_name, false);
   } catch (error) {
     if (!isRefusedAsItIs(error)) throw error;

@@ -1,3 +1,4 @@
+import _ from "lodash";
 import { DirectStack, emulated, type Program } from "../../direct/index.js";
 import { deployed, fill, idsIn, lake } from "./setting.js";
 
@@ -184,6 +185,23 @@ describe("a delete by name", () => {
 
     expect(writes).toHaveLength(1);
     expect(service.tables.get("sales.default.theirs")).toBeDefined();
+  });
+
+  test("of a catalog's default schema is not sent again to a namesake's", async () => {
+    const stack = await deployed(service, { schema: null });
+    const swap = () => {
+      service.catalogs.get("sales").edit({ new_name: "archive" });
+      service.catalogs.add({ name: "sales", owner: "deployer@example.com" });
+    };
+    service.inject({ method: "DELETE", path: /schemas/, fault: "lostAnswer" });
+    // The swap comes before the next call, whether that looks for the catalog or repeats the delete.
+    const hasLost = () => service.writes().some((write) => write.includes("/schemas/"));
+    const swapOnce = _.once(swap);
+    service.inject({ path: /./, times: Infinity, fault: { before: () => hasLost() && swapOnce() } });
+
+    await stack.failing.destroy();
+
+    expect(service.schemas.get("sales.default")).toBeDefined();
   });
 
   test("that finds nothing, as the object has just been renamed, does not drop it from state", async () => {
