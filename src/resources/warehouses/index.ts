@@ -1,0 +1,1 @@
+export { SqlWarehouse, type SqlWarehouseArgs } from "./warehouse";
