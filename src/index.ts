@@ -14,6 +14,7 @@ export * from "./resources/pipelines";
 export * from "./resources/spot";
 export * from "./resources/sql";
 export * from "./resources/stack-connections";
+export * from "./resources/warehouses";
 export * from "./resources/azure";
 
 export * from "./lookups/aws-policies/assume-role";
@@ -35,4 +36,5 @@ export * from "./lookups/node-type";
 export * from "./lookups/schema";
 export * from "./lookups/service-principal";
 export * from "./lookups/spark-version";
+export * from "./lookups/sql-warehouse";
 export * from "./lookups/user";

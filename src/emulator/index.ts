@@ -18,4 +18,5 @@ export type { SecretScopeHandle } from "./access/secrets/service";
 export type { TokenHandle } from "./access/tokens/service";
 export type { ConfHandle, SettingsHandle } from "./settings/service";
 export type { ElastigroupHandle } from "./spot/service";
+export type { WarehouseHandle } from "./warehouses/service";
 export type { GrantsHandle } from "./access/permissions/service";

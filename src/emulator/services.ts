@@ -11,6 +11,7 @@ import { pipelines } from "./pipelines/service";
 import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
 import { sql } from "./sql/service";
+import { warehouses } from "./warehouses/service";
 import { permissions } from "./access/permissions/service";
 import { scim } from "./access/scim/service";
 import { secrets } from "./access/secrets/service";
@@ -30,6 +31,7 @@ export const SERVICES = [
   jobs,
   pipelines,
   sql,
+  warehouses,
   spot,
   arm,
   settings,

@@ -50,6 +50,7 @@ const MODULES: Readonly<Record<string, string>> = {
   AccountSettings: "./settings/typed-settings",
   WorkspaceConf: "./settings/workspace-conf",
   WorkspaceSettings: "./settings/typed-settings",
+  SqlWarehouse: "./warehouses/warehouse",
   Elastigroup: "./spot/elastigroup",
 };
 

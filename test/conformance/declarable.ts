@@ -68,6 +68,7 @@ const RESHAPED: Record<string, (wire) => object> = {
   }),
   ServiceCredential: forced,
   ServicePrincipal: entitled,
+  SqlWarehouse: (wire) => ({ ...wire, tags: { custom_tags: [{ key: "key", value: "value" }] } }),
   StorageCredential: forced,
   User: entitled,
 };

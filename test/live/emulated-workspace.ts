@@ -23,7 +23,10 @@ export class EmulatedWorkspace {
 
   static async run(story: (emulated: EmulatedWorkspace) => Promise<unknown>): Promise<void> {
     // Slow enough for a probe to find a cluster between two states.
-    const service = await startEmulator({ metastore: true, durations: { clusterStart: 1000, clusterTerminate: 1000 } });
+    const service = await startEmulator({
+      metastore: true,
+      durations: { clusterStart: 1000, clusterTerminate: 1000, warehouseStart: 1000 },
+    });
     const home = mkdtempSync(join(tmpdir(), "plumbline-live-"));
     try {
       await story(new EmulatedWorkspace(service, home));

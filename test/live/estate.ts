@@ -21,6 +21,7 @@ export function addObjects(service: Emulator, name: string): void {
   service.addUser(`${name}@example.com`);
   service.pipelines.add({ name });
   service.queries.add({ display_name: name, query_text: "SELECT 1" });
+  service.warehouses.add({ name, cluster_size: "2X-Small", max_num_clusters: 1, auto_stop_mins: 0 });
 }
 
 /** One object of each kind that a run makes in a metastore, with data and a grant. */
@@ -73,6 +74,7 @@ export function inventory(service: Emulator): unknown {
     ...[...kinds, ...people].map((kind) => service[kind]().map(({ name }) => name)),
     _.map(service.pipelines.list(), "name"),
     _.map(service.queries.list(), "fields"),
+    _.map(service.warehouses.list(), "fields"),
     securablesIn(service),
   ];
 }

@@ -9,6 +9,7 @@ import { subjects as permissions } from "./subjects/permissions.js";
 import { subjects as pipelines } from "./subjects/pipelines.js";
 import { subjects as secrets } from "./subjects/secrets.js";
 import { subjects as sql } from "./subjects/sql.js";
+import { subjects as warehouses } from "./subjects/warehouses.js";
 
 /** Those that start clusters come last, so that a run that cannot work fails before it costs anything. */
 export const LIVE_SUBJECTS = [
@@ -22,5 +23,6 @@ export const LIVE_SUBJECTS = [
   ...catalog,
   ...grants,
   ...external,
+  ...warehouses,
   ...compute.toReversed(),
 ];

@@ -1,20 +1,17 @@
 import { BUSY_STATES, type ClusterDetails, isStopped, isWrongState } from "../../api/compute/clusters";
 import { Stale, type Step } from "../handler";
+import { untilSettled } from "../starting";
 import type { ComputeApi } from "./scope";
 
 type Waiter = Pick<Step<unknown, ComputeApi>, "api" | "wait">;
 
 /** Waits until the cluster is no longer between states. */
 export function settle(step: Waiter, id: string): Promise<ClusterDetails> {
-  return step.wait<ClusterDetails>(
-    async () => {
-      const cluster = await step.api.clusters.cache.poll(id);
-      if (!cluster) throw new Error(`The cluster ${id} was deleted meanwhile. Deploy with --refresh to make it again.`);
-      if (!BUSY_STATES.includes(cluster.state)) return { done: cluster };
-      return { status: [cluster.state, cluster.state_message].filter(Boolean).join(": ") };
-    },
-    { isPaced: true },
-  );
+  return untilSettled(step, step.api.clusters.cache, id, {
+    noun: "cluster",
+    statusOf: ({ state, state_message }) =>
+      BUSY_STATES.includes(state) ? [state, state_message].filter(Boolean).join(": ") : undefined,
+  });
 }
 
 /** Why a cluster that should have come up did not. Being stopped by someone is not a failure. */

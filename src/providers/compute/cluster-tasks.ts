@@ -3,16 +3,11 @@
 import dropWhile from "lodash/dropWhile";
 import takeWhile from "lodash/takeWhile";
 import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
+import { AWAIT_START, START } from "../starting";
 import { failureOf, reasonOf } from "./cluster-states";
 import type { ClusterUpdate } from "./cluster-write";
 import { isUnsettled } from "./library-states";
 
-/** The cluster was meant to come up, and has not been seen to. */
-export const START = "start";
-/** `stopAfterCreate` is still to be honoured. */
-export const STOP = "stop";
-/** Nobody has seen how the wait ended. */
-export const AWAIT_START = "wait for the start";
 export const AWAIT_LIBRARIES = "wait for the libraries";
 /** The cluster is restarting or has failed, perhaps for the edit of a deploy that was killed. */
 const CHECK_RESTART = "check the last restart";

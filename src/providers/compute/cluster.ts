@@ -16,8 +16,9 @@ import {
   readCluster,
   specOf,
 } from "./cluster-read";
+import { AWAIT_START, START, STOP } from "../starting";
 import { failureOf, settle, staleIfWrongState } from "./cluster-states";
-import { AWAIT_LIBRARIES, AWAIT_START, noteUnfinished, reportFailedRestart, START, STOP } from "./cluster-tasks";
+import { AWAIT_LIBRARIES, noteUnfinished, reportFailedRestart } from "./cluster-tasks";
 import { chooseWrite, type ClusterUpdate, requestOf, sendWrite } from "./cluster-write";
 import { awaitLibraries, hasFailed, install, InstallFailure, keyOfStatus } from "./library-states";
 import { UNGOVERNED } from "./policy-paths";

@@ -77,6 +77,21 @@ export const ONLY_THEIRS: Listing = {
       "pipelines.SchemaSpec.connector_options",
       "pipelines.SchemaSpec.fanout_options",
       "pipelines.TableSpec.connector_options",
+    // SQL warehouses
+    "The service sets it on a warehouse, and ignores it in a write": [
+      "POST /api/2.0/sql/warehouses creator_name",
+      "POST /api/2.0/sql/warehouses customer_version_label",
+      "POST /api/2.0/sql/warehouses/{id}/edit creator_name",
+      "POST /api/2.0/sql/warehouses/{id}/edit customer_version_label",
+    ],
+    "It tunes a kind of warehouse that the client does not offer. It can be given in extra": [
+      "POST /api/2.0/sql/warehouses reyden_cluster_size_multiplier",
+      "POST /api/2.0/sql/warehouses/{id}/edit reyden_cluster_size_multiplier",
+    ],
+    "It stands for a warehouse setting that is left out": [
+      "sql.CreateWarehouseRequestWarehouseType.TYPE_UNSPECIFIED",
+      "sql.EditWarehouseRequestWarehouseType.TYPE_UNSPECIFIED",
+      "sql.SpotInstancePolicy.POLICY_UNSPECIFIED",
     ],
 
     // Files

@@ -18,6 +18,7 @@ import { poolProbes } from "./pools.js";
 import type { Bench, Probes } from "./probe.js";
 import { queryProbes } from "./queries.js";
 import { secretProbes } from "./secrets.js";
+import { warehouseProbes } from "./warehouses.js";
 
 const PROBES: Probes = {
   ...fileProbes,
@@ -30,6 +31,7 @@ const PROBES: Probes = {
   ...catalogProbes,
   ...policyProbes,
   ...poolProbes,
+  ...warehouseProbes,
   ...clusterStateProbes,
   ...clusterSettingProbes,
 };

@@ -3,6 +3,7 @@ import { type Node, treeOf } from "../../files/tree";
 import { jobsOf } from "../../jobs/jobs";
 import { perWorkspace, type Workspace } from "../../kernel/workspace";
 import { pipelinesOf } from "../../pipelines/pipelines";
+import { warehousesOf } from "../../warehouses/warehouses";
 import { personalTokensOf } from "../tokens/personal-tokens";
 
 /** What the permissions service knows of an object of another service. */
@@ -36,6 +37,8 @@ export function findSecurable(workspace: Workspace, type: string, id: string): S
       return jobsOf(workspace).find(id);
     case "pipelines":
       return pipelinesOf(workspace).find(id) ?? stubObjectsOf(workspace).get(`${type}/${id}`);
+    case "sql/warehouses":
+      return warehousesOf(workspace).find(id) ?? stubObjectsOf(workspace).get(`${type}/${id}`);
     case "directories":
     case "notebooks":
     case "files":
