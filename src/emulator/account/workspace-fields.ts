@@ -81,6 +81,9 @@ export function checkReferences(
     if (settings.fields.region !== region)
       throw account.malformed("The private access settings are for another region.");
   }
+  if (fields.network_connectivity_config_id) {
+    account.connectivityConfigs.requireUsable(fields.network_connectivity_config_id, region);
+  }
   for (const useCase of ["MANAGED_SERVICES", "STORAGE"]) {
     const id = (fields as Wire)[`${useCase.toLowerCase()}_customer_managed_key_id`];
     const key = id === undefined ? undefined : configurations.referenced("customer-managed-keys", id);

@@ -8,6 +8,9 @@ import { faultsOf } from "./network";
 
 export type WorkspaceStep = Step<AccountWorkspaceDeclaration, Provisioning>;
 
+/** What it takes to wait on a workspace, which a resource other than the workspace's own may have to do. */
+export type Watcher = Pick<WorkspaceStep, "api" | "wait">;
+
 const DNS_TIMEOUT_MS = 5 * 60_000;
 
 export const isRunning = ({ workspace_status }: WorkspaceDetails): boolean => workspace_status === "RUNNING";
@@ -21,7 +24,7 @@ export function statusOf({ workspace_status = "PROVISIONING", workspace_status_m
 
 /** Polls the workspace until `judge` gives a result. That takes minutes, so the polls slow down. */
 export function watch<T>(
-  step: WorkspaceStep,
+  step: Watcher,
   workspaceId: string,
   judge: (workspace: WorkspaceDetails) => PollResult<T> | Promise<PollResult<T>>,
 ): Promise<T> {
@@ -35,7 +38,7 @@ export function watch<T>(
 }
 
 /** The workspace once it runs, or has failed. */
-export function settled(step: WorkspaceStep, workspaceId: string): Promise<WorkspaceDetails> {
+export function settled(step: Watcher, workspaceId: string): Promise<WorkspaceDetails> {
   return watch<WorkspaceDetails>(step, workspaceId, (workspace) =>
     isRunning(workspace) || hasFailed(workspace) ? { done: workspace } : { status: statusOf(workspace) },
   );
@@ -49,7 +52,7 @@ export async function gone(step: WorkspaceStep, workspaceId: string): Promise<vo
 }
 
 /** The status, and the faults of the network, where the real reason for a failure often is. */
-export async function whyFailed(step: WorkspaceStep, workspace: WorkspaceDetails): Promise<string> {
+export async function whyFailed(step: Watcher, workspace: WorkspaceDetails): Promise<string> {
   const { network_id: networkId } = workspace;
   const network = networkId ? await step.api.networks.cache.fresh(networkId) : undefined;
   return statusOf(workspace) + faultsOf(network);

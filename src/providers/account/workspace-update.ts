@@ -14,6 +14,7 @@ import { faultsOf } from "./network";
 import { hasFailed, isRunning, statusOf, watch, whyFailed } from "./workspace-states";
 
 export type WorkspaceUpdate = UpdateStep<AccountWorkspaceDeclaration, Provisioning, WorkspaceDetails>;
+type Patching = Pick<WorkspaceUpdate, "api" | "runtime" | "wait" | "rules" | "live" | "edits" | "target">;
 type Schema = Definition<unknown>["schema"];
 
 /** For how long a workspace may look untouched before its update counts as reverted, or as never received. */
@@ -22,7 +23,7 @@ const UNTOUCHED_MS = { accepted: 10 * 60_000, lost: 2 * 60_000 };
 const fieldsIn = (edits: readonly Edit[]): string[] => uniq(edits.map(({ path: [field = ""] }) => field));
 
 /** Sends the fields that changed, and no others, and waits until the workspace has them for good. */
-export async function patch(update: WorkspaceUpdate, schema: Schema): Promise<WorkspaceDetails> {
+export async function patch(update: Patching, schema: Schema): Promise<WorkspaceDetails> {
   const { api, target, live, runtime } = update;
   // Databricks ignores an empty customTags, so the last tags stay. Reading back tells the user which.
   const edits = update.edits.filter(({ path }) => path[0] !== "customTags" || !isEmpty(target.customTags));
@@ -53,7 +54,7 @@ export async function patch(update: WorkspaceUpdate, schema: Schema): Promise<Wo
 }
 
 /** A second update is refused while the first is under way, so one whose answer is lost is watched, not repeated. */
-async function send({ api, live }: WorkspaceUpdate, body: object): Promise<LostAnswer | undefined> {
+async function send({ api, live }: Patching, body: object): Promise<LostAnswer | undefined> {
   try {
     await api.workspaces.patch(live.raw.workspace_id, body);
     return undefined;
@@ -63,7 +64,7 @@ async function send({ api, live }: WorkspaceUpdate, body: object): Promise<LostA
   }
 }
 
-function notShown({ edits, rules }: WorkspaceUpdate, schema: Schema, workspace: WorkspaceDetails): Edit[] {
+function notShown({ edits, rules }: Patching, schema: Schema, workspace: WorkspaceDetails): Edit[] {
   const live = fromWire(schema, workspace);
   return edits.filter(({ path, value }) => {
     const rule = path.reduce((above, name) => above.field(name), rules);

@@ -1,5 +1,6 @@
 import { isLeaving, type Provisioning, type WorkspaceDetails } from "../../api/account/provisioning";
 import { hostOf } from "../../api/account/workspace-host";
+import { whileDeleting } from "../../api/networking/workspace-deletes";
 import { type JsonObject, member, type Value } from "../../diff";
 import type { AccountWorkspaceDeclaration } from "../../resources/account/account-workspace";
 import { awsWorkspaceDefinition } from "../../resources/account/aws-workspace";
@@ -88,7 +89,7 @@ function workspaceHandler<Args extends AccountWorkspaceDeclaration>(
       return step.edits.length > 0 ? { value: valueOf(step, await patch(step, schema)) } : {};
     },
 
-    delete: (step, id) => remove(step, numberIn(id)),
+    delete: (step, id) => whileDeleting(step.runtime, numberIn(id), remove(step, numberIn(id))),
   };
 }
 

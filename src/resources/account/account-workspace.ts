@@ -26,6 +26,8 @@ import {
   softLimit,
   text,
 } from "../core";
+import { noteConfigOwner } from "../networking/config-owners";
+import type { NetworkConnectivityConfig } from "../networking/network-connectivity-config";
 import { Workspace } from "../workspace";
 import type { CustomerManagedKey } from "./customer-managed-key";
 import { goesBy } from "./names";
@@ -46,7 +48,7 @@ export const accountWorkspaceFields = {
   managedServicesCustomerManagedKeyId: text.optional(),
   /** The key for root storage. It can be added, and then stays. */
   storageCustomerManagedKeyId: text.optional(),
-  /** The network configuration of serverless compute. It can be added or switched, but not removed. */
+  /** The network configuration of serverless compute, unless a `WorkspaceNetwork` binds it. It can be added or switched, but not removed. */
   networkConnectivityConfigId: text.optional(),
   /** The plan, such as `"PREMIUM"`. Default: the account's. */
   pricingTier: anyCaseOf("STANDARD", "PREMIUM", "ENTERPRISE", "DEDICATED", "COMMUNITY_EDITION").optional(),
@@ -91,6 +93,7 @@ export const accountWorkspaceReferences: References = {
   privateAccessSettingsId: { as: "privateAccessSettings", to: { PrivateAccessSettings: "id" } },
   managedServicesCustomerManagedKeyId: { as: "managedServicesCustomerManagedKey", to: { CustomerManagedKey: "id" } },
   storageCustomerManagedKeyId: { as: "storageCustomerManagedKey", to: { CustomerManagedKey: "id" } },
+  networkConnectivityConfigId: { as: "networkConnectivityConfig", to: { NetworkConnectivityConfig: "id" } },
 };
 
 export interface AccountWorkspaceReferences {
@@ -100,6 +103,8 @@ export interface AccountWorkspaceReferences {
   managedServicesCustomerManagedKey?: pulumi.Input<CustomerManagedKey>;
   /** In place of `storageCustomerManagedKeyId`. */
   storageCustomerManagedKey?: pulumi.Input<CustomerManagedKey>;
+  /** In place of `networkConnectivityConfigId`. */
+  networkConnectivityConfig?: pulumi.Input<NetworkConnectivityConfig>;
 }
 
 /** Checks the arguments that only a workspace with clusters in your own cloud account has. */
@@ -136,5 +141,6 @@ export abstract class AccountWorkspace extends Workspace {
     const subject = `${definition.type} "${name}"`;
     const inputs = resolveReferences(subject, { ...args }, definition.references ?? {}, ["account"]);
     super(definition, name, inputs, opts, inputs.account);
+    noteConfigOwner(subject, inputs, [this, this.workspaceId]);
   }
 }
