@@ -51,7 +51,9 @@ export class Configs {
 
   update(config: Config, sent: Wire, mask: readonly string[], workspaceIds: readonly string[]): void {
     if (mask.length === 0 || mask.some((field) => !(field in Updatable.shape)))
-      throw this.account.malformed("update_mask must name at least one of name and billing_workspace_id, and no other.");
+      throw this.account.malformed(
+        "update_mask must name at least one of name and billing_workspace_id, and no other.",
+      );
     const changes = readFields(Updatable, _.pick(sent, mask));
     const { name: newName, billing_workspace_id: billed } = changes;
     if (mask.includes("name") && newName === undefined) throw this.account.malformed("Missing required field: name");

@@ -79,9 +79,17 @@ export class Policies {
     const shown = (value: unknown): unknown => {
       if (Array.isArray(value)) return this.#on.policyListsReordered ? value.map(shown).reverse() : value.map(shown);
       if (!_.isPlainObject(value)) return value;
-      return _.mapValues(_.omitBy(value as Wire, (field) => _.isEqual(field, [])), shown);
+      return _.mapValues(
+        _.omitBy(value as Wire, (field) => _.isEqual(field, [])),
+        shown,
+      );
     };
     // The order of the rules for ingress may have a meaning, so it is kept.
-    return { network_policy_id: id, account_id: this.account.kernel.accountId, ...blocks, egress: shown(blocks.egress) };
+    return {
+      network_policy_id: id,
+      account_id: this.account.kernel.accountId,
+      ...blocks,
+      egress: shown(blocks.egress),
+    };
   }
 }

@@ -146,7 +146,9 @@ export class Rules {
     const { cloud, editable } = kindOf(rule.fields);
     const refused = _.difference(mask, editable).join(",");
     if (refused)
-      throw account.malformed(`Updating fields ${refused} for ${cloud} private endpoint rule ${rule.id} is not supported.`);
+      throw account.malformed(
+        `Updating fields ${refused} for ${cloud} private endpoint rule ${rule.id} is not supported.`,
+      );
     const changes = readFields(Editable, _.pick(sent, mask));
     if (changes.enabled && this.stateOf(rule) !== "ESTABLISHED")
       throw account.refusal(400, "INVALID_STATE", "Only a rule that is ESTABLISHED can be enabled.");

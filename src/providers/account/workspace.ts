@@ -1,6 +1,6 @@
 import { isLeaving, type Provisioning, type WorkspaceDetails } from "../../api/account/provisioning";
 import { hostOf } from "../../api/account/workspace-host";
-import { whileDeleting } from "../../api/networking/workspace-deletes";
+import { whileDeleting } from "../../api/workspace-deletes";
 import { type JsonObject, member, type Value } from "../../diff";
 import type { AccountWorkspaceDeclaration } from "../../resources/account/account-workspace";
 import { awsWorkspaceDefinition } from "../../resources/account/aws-workspace";

@@ -2,7 +2,7 @@
 // gone. The words of that refusal are not documented, so its cause is read from the rules and the workspaces themselves.
 import { isLeaving } from "../../api/account/provisioning";
 import { isActive, mayBeInUse, type Networking } from "../../api/networking/networking";
-import { isBeingDeleted } from "../../api/networking/workspace-deletes";
+import { isBeingDeleted } from "../../api/workspace-deletes";
 import type { PollResult } from "../../api/wait";
 import { listed } from "../../resources/core";
 import { withAdvice } from "../account/creation";
@@ -46,7 +46,10 @@ export async function deleteConfig(step: Step<unknown, Networking>, id: string):
       );
     }
     if (waited < LINGER_MS) return { status: "waiting for Databricks to release it" };
-    throw withAdvice(error, "It has no workspace and no active rule. A deleted rule can linger for a day: try again later.");
+    throw withAdvice(
+      error,
+      "It has no workspace and no active rule. A deleted rule can linger for a day: try again later.",
+    );
   };
 
   const attempt = (): Promise<PollResult<true>> =>

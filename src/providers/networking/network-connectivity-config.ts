@@ -1,6 +1,6 @@
 import { type Networking, patchFields } from "../../api/networking/networking";
 import type { RestObject } from "../../api/rest-collection";
-import { stableText } from "../../diff";
+import { type JsonObject, stableText } from "../../diff";
 import { toWire } from "../../resources/core";
 import {
   isConfigName,
@@ -11,15 +11,19 @@ import {
 import { underFreeName } from "../account/creation";
 import { changedFields } from "../factories/changed-fields";
 import { restHandler } from "../factories/rest-handler";
-import type { Handler } from "../handler";
+import type { DeleteStep, Handler } from "../handler";
 import { deleteConfig } from "./config-delete";
 import { networkingScope } from "./scope";
+
+const regionOf = ({ region }: JsonObject): string => stableText(region).toLowerCase();
+
+const isDeclared = (declared: JsonObject, live: JsonObject): boolean =>
+  isConfigName(declared.name, live.name) && regionOf(declared) === regionOf(live);
 
 const plain = restHandler(definition, {
   scope: networkingScope,
   collection: (api) => api.configs,
-  matches: (declared, live) =>
-    isConfigName(declared.name, live.name) && stableText(declared.region).toLowerCase() === stableText(live.region).toLowerCase(),
+  matches: isDeclared,
 });
 
 export const networkConnectivityConfig: Handler<NetworkConnectivityConfigDeclaration, Networking, RestObject> = {
@@ -39,5 +43,19 @@ export const networkConnectivityConfig: Handler<NetworkConnectivityConfigDeclara
     return {};
   },
 
-  delete: deleteConfig,
+  async delete(step, id) {
+    await deleteConfig(step, id);
+    await nameSuccessor(step);
+  },
 };
+
+/** A replacement that had to take a stand-in gets the declared name, if the delete has freed that. */
+async function nameSuccessor(step: DeleteStep<NetworkConnectivityConfigDeclaration, Networking>): Promise<void> {
+  const { api, args, successor } = step;
+  if (!successor || successor.account?.accountId !== args.account?.accountId) return;
+  const { name, region } = successor;
+  const configs = await api.configs.list();
+  if (configs.some((config) => config.name === name)) return;
+  const [standIn, another] = configs.filter((config) => isDeclared({ name, region }, config as JsonObject));
+  if (standIn && !another) await patchFields(api.configs, api.configs.idOf(standIn), { name });
+}

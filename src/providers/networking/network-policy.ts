@@ -26,7 +26,9 @@ export const networkPolicy: Handler<NetworkPolicyDeclaration, Networking, RestOb
 
   async delete(step, id) {
     if (id === DEFAULT_POLICY) {
-      step.warn(`stays with the rules that it has, as ${DEFAULT_POLICY} cannot be deleted. The stack no longer manages it.`);
+      step.warn(
+        `stays with the rules that it has, as ${DEFAULT_POLICY} cannot be deleted. The stack no longer manages it.`,
+      );
       return;
     }
     try {

@@ -120,7 +120,9 @@ async function find(step: RuleStep, options: { readonly skipCache: boolean }): P
   };
   const found = await unlessMissing(isMissing, api.rulesOf(configId).cache.find(isMatch, options));
   if (found) return found.map((ruleId) => `${configId}/${ruleId}`);
-  throw new Refusal(`has no config to go in: the account has none with the id ${configId}. Check networkConnectivityConfigId.`);
+  throw new Refusal(
+    `has no config to go in: the account has none with the id ${configId}. Check networkConnectivityConfigId.`,
+  );
 }
 
 /** After a lost answer it gives the rule time to appear, so that the lifecycle finds it and sends no second create. */
@@ -153,7 +155,9 @@ async function awaitEndpoint(step: RuleStep, id: string, advice: string): Promis
   if (isDeleted) await remove(step, id);
   step.tasks.delete(AWAIT_ENDPOINT);
   if (isDeleted)
-    throw new Refusal(`got no endpoint, and was deleted again: ${rule.error_message ?? "no reason was given"}\n${advice}`);
+    throw new Refusal(
+      `got no endpoint, and was deleted again: ${rule.error_message ?? "no reason was given"}\n${advice}`,
+    );
   reportState(step, rule);
   return rule;
 }
@@ -165,7 +169,10 @@ async function remove({ api }: RuleStep, id: string): Promise<void> {
     await rules.remove(ruleId);
   } catch (error) {
     // A rule that is deactivated already may refuse a second delete.
-    const isThere = await rules.get(ruleId).then((rule) => rule !== undefined && isActive(rule), () => true);
+    const isThere = await rules.get(ruleId).then(
+      (rule) => rule !== undefined && isActive(rule),
+      () => true,
+    );
     if (isThere) throw error;
   }
 }

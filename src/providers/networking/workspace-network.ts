@@ -29,7 +29,8 @@ export const workspaceNetwork: Handler<WorkspaceNetworkDeclaration, Networking, 
   async create(step) {
     const id = newId(String(step.args.workspaceId));
     const live = await read(step, id);
-    if (!live) throw new Refusal(`found no workspace ${workspaceIn(id)} in the account. Check workspaceId and account.`);
+    if (!live)
+      throw new Refusal(`found no workspace ${workspaceIn(id)} in the account. Check workspaceId and account.`);
     return { id, outputs: { earlierNetworkPolicyId: earlierPolicy(step, live) }, needsUpdate: true };
   },
 
@@ -119,7 +120,8 @@ async function unbindPolicy(step: BindingStep, live: Live<WorkspaceDetails>, our
 
   const isGone = earlier !== DEFAULT_POLICY && !(await api.policies.get(earlier));
   await api.bindPolicy(live.raw.workspace_id, isGone ? DEFAULT_POLICY : earlier);
-  if (isGone) step.warn(`put the workspace under ${DEFAULT_POLICY}, as its earlier policy "${earlier}" no longer exists.`);
+  if (isGone)
+    step.warn(`put the workspace under ${DEFAULT_POLICY}, as its earlier policy "${earlier}" no longer exists.`);
 }
 
 async function bindConfig(step: BindingUpdate, edit: Edit): Promise<void> {

@@ -26,7 +26,7 @@ import {
   softLimit,
   text,
 } from "../core";
-import { noteConfigOwner } from "../networking/config-owners";
+import { noteConfigOwner } from "./config-owners";
 import type { NetworkConnectivityConfig } from "../networking/network-connectivity-config";
 import { Workspace } from "../workspace";
 import type { CustomerManagedKey } from "./customer-managed-key";

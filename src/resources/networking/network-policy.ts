@@ -115,7 +115,10 @@ const STORAGE_NEEDS: Readonly<Record<string, readonly string[] | undefined>> = {
 const plain = (value: Value): string => (typeof value === "string" ? value : stableText(value));
 
 const storageKey = (entry: Json): string =>
-  ["storageDestinationType", ...STORAGE_NAMES].flatMap((field) => member(entry, field) ?? []).map(plain).join(" ");
+  ["storageDestinationType", ...STORAGE_NAMES]
+    .flatMap((field) => member(entry, field) ?? [])
+    .map(plain)
+    .join(" ");
 
 /** The service gives ids as numbers, in an order of its own. */
 const idsText = (ids: Value): string => [ids].flat().map(plain).sort().join(",");
@@ -172,7 +175,8 @@ export const networkPolicyDefinition: Definition<NetworkPolicyDeclaration> = {
   checks: [
     checkStorage,
     (args, report) => {
-      if ("ingress" in args) report("extra.ingress", `cannot be declared. ${INGRESS}`);
+      for (const field of ["ingress", "cross_workspace_policy"].filter((name) => name in args))
+        report(`extra.${field}`, `cannot be declared. ${INGRESS}`);
     },
   ],
 };

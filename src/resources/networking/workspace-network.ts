@@ -5,7 +5,7 @@ import { switchable } from "../account/account-workspace";
 import { assignmentFields, type AssignmentReferences, assignmentRules } from "../account/assignment";
 import { INSTEAD_OF_ACCOUNT_ID } from "../account/configuration";
 import { type Definition, type Inputs, type Optional, type Outputs, refusal, Resource, text } from "../core";
-import { configOwner } from "./config-owners";
+import { configOwner } from "../account/config-owners";
 import type { NetworkConnectivityConfig } from "./network-connectivity-config";
 import type { NetworkPolicy } from "./network-policy";
 

@@ -1,6 +1,6 @@
 // A config and the workspace that uses it need not depend on each other, so the engine may delete both at once. The
 // account may show that workspace as running until it has gone, so the deletes under way in this process are noted here.
-import type { Runtime } from "../runtime";
+import type { Runtime } from "./runtime";
 
 const underWay = (runtime: Runtime): Set<string> => runtime.shared(["workspace deletes"], () => new Set<string>());
 
