@@ -2,7 +2,7 @@
 import _ from "lodash";
 import { DirectStack, emulated } from "../direct/index.js";
 import { ADA, APPLICATION } from "./access/levels.js";
-import { accountStack, SERVERLESS } from "./account/parts.js";
+import { accountStack, configIn, SERVERLESS } from "./account/parts.js";
 import { stackOn, workspace } from "./azure/setting.js";
 
 const service = emulated();
@@ -28,7 +28,7 @@ describe("a workspace of the account", () => {
     const stack = accountStack(service);
     await stack.up(program({ customTags: { team: "data" } }));
 
-    const { requests } = await stack.up(program({ networkConnectivityConfigId: "ncc" }));
+    const { requests } = await stack.up(program({ networkConnectivityConfigId: configIn(service) }));
 
     expect(_.map(_.filter(requests, "write"), "body")).toEqual([{ network_connectivity_config_id: "ncc" }]);
   });

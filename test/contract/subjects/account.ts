@@ -1,7 +1,17 @@
 import _ from "lodash";
 import type { Emulator } from "../../../src/emulator/index.js";
 import { inAccount } from "../../providers/access/levels.js";
-import { classic, GCP, gcpNetwork, KEY, network, REGION, ROLE, SERVERLESS } from "../../providers/account/parts.js";
+import {
+  classic,
+  configIn,
+  GCP,
+  gcpNetwork,
+  KEY,
+  network,
+  REGION,
+  ROLE,
+  SERVERLESS,
+} from "../../providers/account/parts.js";
 import { type Change, type FieldChange, type Needed, SUBJECT, type Subject } from "../subject.js";
 
 type Collection = Parameters<Emulator["provisioning"]["configurations"]>[0];
@@ -179,8 +189,8 @@ function workspaceFields(
     privateAccessSettingsId: { to: idOf("PrivateAccessSettings", { region, publicAccessEnabled: true }) },
     managedServicesCustomerManagedKeyId: { to: idOf("CustomerManagedKey", { useCases: ["MANAGED_SERVICES"], ...key }) },
     storageCustomerManagedKeyId: { to: idOf("CustomerManagedKey", { useCases: ["STORAGE"], ...key }) },
-    networkConnectivityConfigId: { to: "ncc" },
-    extra: { to: { network_connectivity_config_id: "ncc" } },
+    networkConnectivityConfigId: { to: (_declare, service) => configIn(service, region) },
+    extra: { to: (_declare, service) => ({ network_connectivity_config_id: configIn(service, region) }) },
   };
 }
 
@@ -218,6 +228,7 @@ const awsWorkspace: Subject = {
 const gcpWorkspace: Subject = {
   type: "GcpWorkspace",
   cloud: "gcp",
+  needs: async (_declare, service) => (configIn(service, GCP.location), {}),
   args: GCP,
   objects: made,
   changes: [

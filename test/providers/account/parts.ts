@@ -27,6 +27,13 @@ export async function classic(declare: Declare, bucketName = "acme-root") {
   };
 }
 
+/** Someone else makes a connectivity config with this id, unless it is there. Gives the id. */
+export function configIn({ networking: { configs } }: Emulator, region = REGION, id = "ncc"): string {
+  if (!configs.list().some((config) => config.id === id))
+    configs.add({ network_connectivity_config_id: id, name: id, region });
+  return id;
+}
+
 export const accountStack = (service: Emulator) => new DirectStack(service, { env: service.accountEnv });
 
 /** Writes less the account's path, and with `:id` for each id. */

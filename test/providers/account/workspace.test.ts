@@ -2,7 +2,7 @@ import _ from "lodash";
 import { type Declare, type Declared, emulated, UNKNOWN } from "../../direct/index.js";
 import { SMALL_CLUSTER } from "../../contract/subjects/compute.js";
 import { parseWorkspaceId } from "../../../src/resources/workspace-id.js";
-import { accountStack, brief, classic, GCP, gcpNetwork, KEY, network, ROLE, SERVERLESS } from "./parts.js";
+import { accountStack, brief, classic, configIn, GCP, gcpNetwork, KEY, network, ROLE, SERVERLESS } from "./parts.js";
 
 const service = emulated();
 const MINUTE = 60_000;
@@ -337,7 +337,7 @@ describe("one-way fields", () => {
   });
 
   test("one that is no longer declared stays, with a warning", async () => {
-    const stack = await deployed(prod({ networkConnectivityConfigId: "ncc" }));
+    const stack = await deployed(prod({ networkConnectivityConfigId: configIn(service) }));
 
     const { warnings, writes } = await stack.up(prod());
 
