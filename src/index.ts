@@ -11,6 +11,7 @@ export * from "./resources/ip-access";
 export * from "./resources/jobs";
 export * from "./resources/settings";
 export * from "./resources/pipelines";
+export * from "./resources/networking";
 export * from "./resources/spot";
 export * from "./resources/sql";
 export * from "./resources/stack-connections";

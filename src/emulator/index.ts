@@ -12,6 +12,7 @@ export type { ObjectHandle } from "./kernel/collection-handles";
 export type { LoggedRequest } from "./kernel/dispatcher";
 export type { Fault, Injection } from "./kernel/faults";
 export type { Cloud } from "./kernel/workspace";
+export type { ConnectivityConfigHandle, PrivateEndpointRuleHandle } from "./networking/service";
 export { type DurationName, DURATIONS, SWITCHES, type SwitchName } from "./services";
 export type { IdentityHandle } from "./access/scim/service";
 export type { SecretScopeHandle } from "./access/secrets/service";

@@ -8,6 +8,7 @@ import { jobs } from "./jobs/service";
 import type { Service } from "./kernel/service";
 import { settings } from "./settings/service";
 import { pipelines } from "./pipelines/service";
+import { networking } from "./networking/service";
 import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
 import { sql } from "./sql/service";
@@ -27,6 +28,7 @@ export const SERVICES = [
   files,
   permissions,
   account,
+  networking,
   catalog,
   jobs,
   pipelines,

@@ -92,6 +92,10 @@ const REQUESTS: Record<string, (wire, args) => Sent[]> = {
   // The keys of `customConfig` are the body, which has no model.
   WorkspaceConf: () => [],
   Pipeline: (wire) => [post("/api/2.0/pipelines", wire), put("/api/2.0/pipelines/id", wire)],
+  WorkspaceNetwork: ({ network_connectivity_config_id, ...wire }) => [
+    { method: "PATCH", path: "/api/2.0/accounts/a/workspaces/1", body: { network_connectivity_config_id } },
+    put("/api/2.0/accounts/a/workspaces/1/network", wire),
+  ],
   AzureWorkspace: (_wire, args) =>
     // A body with a custom network leaves out the settings of the managed one.
     [args, _.omit(args, "parameters.customVirtualNetworkId")].map((each) =>

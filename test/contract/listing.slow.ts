@@ -27,6 +27,7 @@ const UNLISTED: Record<string, string> = {
   Library: "It is an entry in the libraries of a cluster, which shows them all.",
   MetastoreAssignment: ASSIGNMENT,
   WorkspaceAssignment: ASSIGNMENT,
+  WorkspaceNetwork: ASSIGNMENT,
 };
 
 const [LISTED, WITHOUT_LISTING] = _.partition(TYPE_NAMES, (type) => handlerOf(type).listing);

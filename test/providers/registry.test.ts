@@ -11,7 +11,12 @@ const AREAS = readdirSync(join(SOURCE, "resources"), { withFileTypes: true })
   .map(({ name }) => name);
 
 /** A job holds clusters, and a metastore holds a storage credential, so their schemas include those of another area. */
-const BUILDS_ON: Record<string, string[]> = { pipelines: ["compute", "jobs"], jobs: ["compute"], account: ["catalog"] };
+const BUILDS_ON: Record<string, string[]> = {
+  networking: ["account"],
+  pipelines: ["compute", "jobs"],
+  jobs: ["compute"],
+  account: ["catalog"],
+};
 
 /** The forms of paths, ARNs and ARM ids, which other areas take too. These modules hold no resource type. */
 const SHARED_FORMATS = /(files.(path|paths|path-claims)|account.formats|azure.fields)\.ts$/;

@@ -12,12 +12,14 @@ interface NewObject<T extends RestObject> {
   readonly body: JsonObject;
   /** The key of the name in `body`. */
   readonly nameField: string | undefined;
+  /** How long a name may be, where that is less than 100 characters. */
+  readonly maxLength?: number;
 }
 
 /** Has `send` make an object of the account, under a stand-in for its name if the account turns out to allow no namesake. */
 export async function underFreeName<Args, Api, T extends RestObject, Made>(
   step: CreateStep<Args, Api>,
-  { collection, body, nameField }: NewObject<T>,
+  { collection, body, nameField, maxLength }: NewObject<T>,
   send: (body: JsonObject) => Promise<Made>,
 ): Promise<Made> {
   try {
@@ -27,7 +29,7 @@ export async function underFreeName<Args, Api, T extends RestObject, Made>(
     // The words of such a refusal are not documented, so it is known by there being a namesake.
     if (nameField === undefined || !(error instanceof ServiceError) || ![400, 409].includes(error.status)) throw error;
     const taken = (await collection.cache.all()).map((other) => other[snakeCase(nameField)]);
-    const name = namesFor(body[nameField] as string).find((each) => !taken.includes(each));
+    const name = namesFor(body[nameField] as string, maxLength).find((each) => !taken.includes(each));
     if (name === undefined || name === body[nameField]) throw error;
     const made = await send({ ...body, [nameField]: name });
     step.tell(`has "${name.slice(-7)}" added to its name, as the account refused it the name of another.`);

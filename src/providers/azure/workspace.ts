@@ -4,6 +4,7 @@ import omit from "lodash/omit";
 import partition from "lodash/partition";
 import { parseHost } from "../../api/sign-in/address";
 import type { ArmResource, ArmResources } from "../../api/azure/resources";
+import { whileDeleting } from "../../api/workspace-deletes";
 import { assign, type JsonObject } from "../../diff";
 import { listed } from "../../resources/core";
 import { WORKSPACES } from "../../resources/azure/fields";
@@ -92,7 +93,10 @@ export const azureWorkspace: Handler<Args, ArmResources, ArmResource> = {
   },
 
   async delete(step, id) {
-    if (await ownWorkspace(step, id)) await unprovision(step, armIdIn(id), { force: step.args.forceDeletion });
+    const remove = async (): Promise<void> => {
+      if (await ownWorkspace(step, id)) await unprovision(step, armIdIn(id), { force: step.args.forceDeletion });
+    };
+    await whileDeleting(step.runtime, parseWorkspaceId(id)?.workspaceId ?? id, remove());
   },
 };
 

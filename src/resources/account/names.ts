@@ -3,15 +3,16 @@ import { digest, type Rule, type Value, writeOnly } from "../../diff";
 import type { Advice } from "../core";
 
 const STAND_INS = 8;
-/** What is kept of a name, so that a stand-in fits the shortest limit, a workspace's 100 characters. */
-const STEM = 93;
+/** The longest name that a workspace may have. Its configurations allow more. */
+const MAX_LENGTH = 100;
 
 /**
  * A name, and then what an object is called where the account allows no namesake. A replacement needs that, as its
  * predecessor is in use until it stands.
  */
-export function namesFor(name: string): string[] {
-  return [name, ...range(STAND_INS).map((index) => `${name.slice(0, STEM)}-${digest([name, index]).slice(0, 6)}`)];
+export function namesFor(name: string, maxLength = MAX_LENGTH): string[] {
+  const stem = name.slice(0, maxLength - 7);
+  return [name, ...range(STAND_INS).map((index) => `${stem}-${digest([name, index]).slice(0, 6)}`)];
 }
 
 /** Whether a live name is the declared one, or stands in for it. */

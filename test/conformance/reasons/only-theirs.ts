@@ -23,6 +23,29 @@ export const ONLY_THEIRS: Listing = {
       "settings.ClusterAutoRestartMessage.enablement_details",
     ],
     "It means no standard, which a program says by leaving the list out": ["settings.ComplianceStandard.NONE"],
+    // Serverless networking
+    "The service fills it in on a config, a rule or a policy": [
+      "PATCH /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id} account_id",
+      "PATCH /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id} creation_time",
+      "PATCH /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id} egress_config",
+      "PATCH /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id} network_connectivity_config_id",
+      "PATCH /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id} updated_time",
+      "PATCH /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id}/private-endpoint-rules/{private_endpoint_rule_id} error_message",
+      "POST /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id}/private-endpoint-rules error_message",
+      "POST /api/2.0/accounts/{account_id}/network-policies account_id",
+      "settings.GcpEndpoint.psc_endpoint_uri",
+    ],
+    "It takes a workspace that is bound to the config already, so no first deploy could set it. It can go in extra": [
+      "PATCH /api/2.0/accounts/{account_id}/network-connectivity-configs/{network_connectivity_config_id} billing_workspace_id",
+    ],
+    "It governs who reaches a workspace, and could shut the deployer out. An update sends back what it read": [
+      "POST /api/2.0/accounts/{account_id}/network-policies cross_workspace_policy",
+      "POST /api/2.0/accounts/{account_id}/network-policies ingress",
+      "POST /api/2.0/accounts/{account_id}/network-policies ingress_dry_run",
+      "PUT /api/2.0/accounts/{account_id}/network-policies/{network_policy_id} cross_workspace_policy",
+      "PUT /api/2.0/accounts/{account_id}/network-policies/{network_policy_id} ingress",
+      "PUT /api/2.0/accounts/{account_id}/network-policies/{network_policy_id} ingress_dry_run",
+    ],
 
     // Jobs
     "A Permissions resource grants access to a job": ["POST /api/2.2/jobs/create access_control_list"],

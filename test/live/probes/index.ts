@@ -4,6 +4,7 @@ import { arm } from "../../../src/emulator/azure/service.js";
 import { SWITCHES, type SwitchName } from "../../../src/emulator/index.js";
 import { settings } from "../../../src/emulator/settings/service.js";
 import { ipAccess } from "../../../src/emulator/ip-access/service.js";
+import { networking } from "../../../src/emulator/networking/service.js";
 import { spot } from "../../../src/emulator/spot/service.js";
 import { catalogProbes } from "./catalog.js";
 import { clusterSettingProbes } from "./cluster-settings.js";
@@ -57,6 +58,7 @@ const REASONS: Record<string, readonly string[]> = {
     "pipelineDeleteAlwaysCascades",
   ],
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
+  "it is not a workspace's": [account, arm, networking, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 
 /** The other switches, by the reason why they are not probed. */
