@@ -100,6 +100,8 @@ export const ONLY_THEIRS: Listing = {
       "pipelines.SchemaSpec.connector_options",
       "pipelines.SchemaSpec.fanout_options",
       "pipelines.TableSpec.connector_options",
+    ],
+
     // SQL warehouses
     "The service sets it on a warehouse, and ignores it in a write": [
       "POST /api/2.0/sql/warehouses creator_name",
