@@ -66,6 +66,11 @@ export class WorkspaceObjects {
     });
   }
 
+  /** The same in one call, for a caller that has seen the path to be free. */
+  async makeMissingDirectory(path: string): Promise<void> {
+    await this.makingDirectories.add(() => this.http.send({ method: "POST", path: `${BASE}/mkdirs`, body: { path } }));
+  }
+
   /** Goes as a form, since a JSON body is limited to 10 MB. Missing parents are made. */
   async upload(path: string, { content, format, language, overwrite }: Upload): Promise<void> {
     const body = new FormData();

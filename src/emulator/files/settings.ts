@@ -3,6 +3,7 @@ export const switches = {
   pathsAnsweredWithPrefix: "Workspace paths come back with /Workspace before them.",
   notebookSourceTidied:
     "Notebook source loses its carriage returns, the spaces that end its lines, and its last line break.",
+  notebooksShowNoTime: "The status of a notebook has no time of creation or of change, as only that of a file does.",
 };
 
 export const MAX_NOTEBOOK_BYTES = 10 * 1024 * 1024;

@@ -105,12 +105,13 @@ export class Tree {
   }
 
   status({ id, path, body, createdAt, modifiedAt }: Node): Wire {
+    const showsTime = body.type === "FILE" || (body.type === "NOTEBOOK" && !this.switches.notebooksShowNoTime);
     return {
       object_type: body.type,
       path: this.switches.pathsAnsweredWithPrefix ? `/Workspace${path}` : path,
       object_id: BigInt(id),
       resource_id: id,
-      ...(body.type !== "DIRECTORY" && { created_at: createdAt, modified_at: modifiedAt }),
+      ...(showsTime && { created_at: createdAt, modified_at: modifiedAt }),
       ...(body.type === "NOTEBOOK" && { language: body.notebook.language }),
       ...(body.type === "FILE" && { size: body.bytes.length }),
     };

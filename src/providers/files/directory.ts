@@ -3,10 +3,7 @@ import { type DirectoryDeclaration, directoryDefinition } from "../../resources/
 import { plainPath } from "../../resources/files/path";
 import type { Handler } from "../handler";
 import { inWorkspace } from "../scopes";
-import { isDeclaredByAnother, objectAt, objectsIn, requireType } from "./paths";
-
-/** The root, the folders that every workspace has, and people's home folders. */
-const BUILT_IN = /^\/(Shared|(Users|Repos)(\/[^/]+)?)?$/i;
+import { BUILT_IN, isDeclaredByAnother, objectAt, objectsIn, requireType } from "./paths";
 
 export const directory: Handler<DirectoryDeclaration, WorkspaceObjects, ObjectStatus> = {
   definition: directoryDefinition,

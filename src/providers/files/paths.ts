@@ -7,6 +7,9 @@ import { Refusal } from "../lifecycle/failure";
 
 export type ObjectType = "DIRECTORY" | "NOTEBOOK" | "FILE";
 
+/** The root, the folders that every workspace has, and people's home folders. */
+export const BUILT_IN = /^\/(Shared|(Users|Repos)(\/[^/]+)?)?$/i;
+
 /** The object at a path. If it is of another type, the one that was there is gone. */
 export async function objectAt(
   api: WorkspaceObjects,
@@ -39,7 +42,7 @@ export async function isDeclaredByAnother(
 ): Promise<boolean> {
   const { parent, items } = claimOnPath({ path });
   for (const other of new Set(items.flatMap((item) => step.claimedByOthers(parent, item)))) {
-    if ((await step.api.status(other))?.object_id === object_id) return true;
+    if (other === path || (await step.api.status(other))?.object_id === object_id) return true;
   }
   return false;
 }
