@@ -27,7 +27,9 @@ async function localFile(path: string): Promise<Blob> {
   // Nothing is opened before this check, as opening a named pipe waits until something writes to it.
   const stats = await stat(path).catch(unreadable);
   if (!stats.isFile()) {
-    const advice = stats.isDirectory() ? "Declare a resource for each file, or a WorkspaceFolder." : "Save its content in an ordinary file.";
+    const advice = stats.isDirectory()
+      ? "Declare a resource for each file, or a WorkspaceFolder."
+      : "Save its content in an ordinary file.";
     throw new Error(`source is not a file (${path}). ${advice}`);
   }
   await access(path, constants.R_OK).catch(unreadable);

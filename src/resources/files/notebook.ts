@@ -15,7 +15,12 @@ const schema = uploadedSchema.extend({
 export type NotebookDeclaration = z.infer<typeof schema>;
 
 /** By the extension of a source file, in lower case. */
-export const LANGUAGES: Readonly<Record<string, string>> = { ".py": "PYTHON", ".sql": "SQL", ".scala": "SCALA", ".r": "R" };
+export const LANGUAGES: Readonly<Record<string, string>> = {
+  ".py": "PYTHON",
+  ".sql": "SQL",
+  ".scala": "SCALA",
+  ".r": "R",
+};
 
 /** The format and the language, as given or as the name of the local file implies. */
 function formOf({ source, format: given, language }: JsonObject): JsonObject {

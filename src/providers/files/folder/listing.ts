@@ -18,7 +18,7 @@ export class Listing {
   static async around(api: WorkspaceObjects, root: string, targets: readonly string[]): Promise<Listing> {
     const listing = new Listing(api, root);
     const wanted = directoriesOf(targets);
-    for (let level = new Set(["."]); level.size > 0; ) {
+    for (let level = new Set(["."]); level.size > 0;) {
       await listing.read([...level]);
       const parents = level;
       level = new Set(

@@ -91,7 +91,8 @@ class Walk {
       return this.read({ prefix: `${name}/`, locations: [location, ...locations], gitignores: below });
     }
     if (!kind.isFile()) throw unfit(name, "is not an ordinary file", "Remove it");
-    if (/\p{Cc}/u.test(name)) throw unfit(name, "has a line break or another control character in its name", "Rename it");
+    if (/\p{Cc}/u.test(name))
+      throw unfit(name, "has a line break or another control character in its name", "Rename it");
     if (this.files.push({ name, location }) > MAX_FILES) {
       throw new Error(
         `source has more than ${MAX_FILES.toLocaleString("en")} files (${this.root}), which is the limit. It was passed ` +

@@ -85,7 +85,9 @@ class Transfer {
   /** Lists what was uploaded, to record its ids and times. Gives the names of the files that did not arrive. */
   async confirm(): Promise<string[]> {
     await this.surveyed.listing.read(uniq(this.sent.map(({ file }) => posix.dirname(file.target))));
-    return (await concurrently(this.sent, async (sent) => ((await this.hasArrived(sent)) ? [] : sent.file.name))).flat();
+    return (
+      await concurrently(this.sent, async (sent) => ((await this.hasArrived(sent)) ? [] : sent.file.name))
+    ).flat();
   }
 
   private async hasArrived({ file, size, timeBefore }: Sent): Promise<boolean> {

@@ -23,7 +23,9 @@ const schema = z.strictObject({
 export type CleanupDeclaration = z.infer<typeof schema>;
 
 export function namesOf(manifest: string): string {
-  return parseManifest(manifest).map(({ target }) => target).join("\n");
+  return parseManifest(manifest)
+    .map(({ target }) => target)
+    .join("\n");
 }
 
 const hasLinesBeyond = (text: Value, other: Value): boolean =>

@@ -68,7 +68,8 @@ export const folderDefinition: Definition<FolderDeclaration> = {
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
   checks: [
     (args, report) => {
-      if (plainPath(args.path) === "/") report("path", 'is the root of the workspace. Name a directory, as in "/Shared/etl".');
+      if (plainPath(args.path) === "/")
+        report("path", 'is the root of the workspace. Name a directory, as in "/Shared/etl".');
     },
   ],
   advice: [fileChanges],

@@ -21,5 +21,8 @@ export function targetOf(subject: string, files: readonly FolderFile[], given: s
 
 /** A name less its directory, case and extension, and for a wheel its version. */
 function stemOf(name: string): string {
-  return posix.basename(name).toLowerCase().replace(/-.*\.whl$|\.[^.]*$/, "");
+  return posix
+    .basename(name)
+    .toLowerCase()
+    .replace(/-.*\.whl$|\.[^.]*$/, "");
 }

@@ -46,7 +46,14 @@ describe.each([false, true])("with the switches on: %s", (isOn) => {
   });
 
   test("what someone edited or deleted is put back, and a run or a save of the same content is no drift", async () => {
-    const files = { a: "a", "d/b": "b", c: "c", "n.py": notebook("n"), "r.py": notebook("r "), "j.ipynb": jupyter("j") };
+    const files = {
+      a: "a",
+      "d/b": "b",
+      c: "c",
+      "n.py": notebook("n"),
+      "r.py": notebook("r "),
+      "j.ipynb": jupyter("j"),
+    };
     const { stack, program } = await deployed(files);
     at("r").run();
     at("j").run();
@@ -119,16 +126,19 @@ describe("removal", () => {
     expect(contents(service)).toEqual(["empty/", "redone", "shared/", "shared/theirs"]);
   });
 
-  test.each(["goes on", "goes back", "is destroyed"])("waits for a deploy that succeeds, if the program then %s", async (then) => {
-    const { stack, program, source } = await deployed({ keep: "", v1: "1" });
-    tree({ v1: null, v2: "2" }, source);
-    await stack.failing.up((declare) => program(declare).then(() => Promise.reject(new Error("A job failed."))));
-    expect(contents(service)).toEqual(["keep", "v1", "v2"]);
+  test.each(["goes on", "goes back", "is destroyed"])(
+    "waits for a deploy that succeeds, if the program then %s",
+    async (then) => {
+      const { stack, program, source } = await deployed({ keep: "", v1: "1" });
+      tree({ v1: null, v2: "2" }, source);
+      await stack.failing.up((declare) => program(declare).then(() => Promise.reject(new Error("A job failed."))));
+      expect(contents(service)).toEqual(["keep", "v1", "v2"]);
 
-    if (then === "goes back") tree({ v1: "1", v2: null }, source);
-    await (then === "is destroyed" ? stack.destroy() : stack.up(program, { refresh: true }));
-    expect(contents(service)).toEqual({ "goes on": ["keep", "v2"], "goes back": ["keep", "v1"] }[then] ?? []);
-  });
+      if (then === "goes back") tree({ v1: "1", v2: null }, source);
+      await (then === "is destroyed" ? stack.destroy() : stack.up(program, { refresh: true }));
+      expect(contents(service)).toEqual({ "goes on": ["keep", "v2"], "goes back": ["keep", "v1"] }[then] ?? []);
+    },
+  );
 
   test("is made up for after --target left the companion out, or a delete failed", async () => {
     const { stack, program, source } = await deployed({ keep: "", "d/old": "" });
@@ -147,7 +157,10 @@ describe("removal", () => {
   });
 
   test("follows exclude, and a dropped include", async () => {
-    const { stack, source } = await deployed({ ".gitignore": "dist", "dist/a.whl": "", a: "" }, { include: ["dist/*"] });
+    const { stack, source } = await deployed(
+      { ".gitignore": "dist", "dist/a.whl": "", a: "" },
+      { include: ["dist/*"] },
+    );
     expect(contents(service)).toEqual([".gitignore", "a", "dist/", "dist/a.whl"]);
     await stack.up(folder({ source, exclude: [".gitignore"] }));
     expect(contents(service)).toEqual(["a"]);
@@ -158,24 +171,29 @@ describe("a failure half-way", () => {
   test("names the file, and the next deploy sends only the rest", async () => {
     const [stack, program] = [new DirectStack(service), folder({ source: tree({ a: "a", b: "b", c: "c" }) })];
     refuse("import", 2);
-    expect((await stack.failing.up(program)).errors).toEqual([expect.stringMatching(/"[abc]" was not uploaded\..*No\./)]);
+    expect((await stack.failing.up(program)).errors).toEqual([
+      expect.stringMatching(/"[abc]" was not uploaded\..*No\./),
+    ]);
     expect(await stack.up(program)).toMatchObject({ writes: [IMPORT] });
     await stack.expectQuiet(program);
   });
 
-  test.each([false, true])("leaves no file that the program then gives up (deployed before: %s)", async (wasDeployed) => {
-    const source = tree({ keep: "" });
-    const [stack, program] = [new DirectStack(service), folder({ source })];
-    if (wasDeployed) await stack.up(program);
-    tree({ a: "a", b: "b", c: "c" }, source);
-    refuse("import", 2);
-    await stack.failing.up(program);
+  test.each([false, true])(
+    "leaves no file that the program then gives up (deployed before: %s)",
+    async (wasDeployed) => {
+      const source = tree({ keep: "" });
+      const [stack, program] = [new DirectStack(service), folder({ source })];
+      if (wasDeployed) await stack.up(program);
+      tree({ a: "a", b: "b", c: "c" }, source);
+      refuse("import", 2);
+      await stack.failing.up(program);
 
-    tree({ a: null, b: null, c: null }, source);
-    await stack.up(program);
-    expect(contents(service)).toEqual(["keep"]);
-    await stack.expectQuiet(program);
-  });
+      tree({ a: null, b: null, c: null }, source);
+      await stack.up(program);
+      expect(contents(service)).toEqual(["keep"]);
+      await stack.expectQuiet(program);
+    },
+  );
 
   test("an upload that is accepted and not carried out fails the deploy", async () => {
     const { stack, program, source } = await deployed({ a: "old" });
@@ -195,23 +213,26 @@ describe("a failure half-way", () => {
 });
 
 describe("someone else's file at one of the paths", () => {
-  test.each([false, true])("needs ifExists, and is not deleted for a refusal (deployed before: %s)", async (wasDeployed) => {
-    const source = tree({ keep: "" });
-    const stack = new DirectStack(service);
-    if (wasDeployed) await stack.up(folder({ source }));
-    service.addFile(`${ROOT}/other`, "theirs");
-    service.addNotebook(`${ROOT}/same`, "x = 1");
-    tree({ other: "ours", "same.py": notebook("x = 1") }, source);
+  test.each([false, true])(
+    "needs ifExists, and is not deleted for a refusal (deployed before: %s)",
+    async (wasDeployed) => {
+      const source = tree({ keep: "" });
+      const stack = new DirectStack(service);
+      if (wasDeployed) await stack.up(folder({ source }));
+      service.addFile(`${ROOT}/other`, "theirs");
+      service.addNotebook(`${ROOT}/same`, "x = 1");
+      tree({ other: "ours", "same.py": notebook("x = 1") }, source);
 
-    const { errors, warnings, writes } = await stack.failing.up(folder({ source }));
-    expect({ errors, writes }).toEqual({ errors: [expect.stringContaining('ifExists: "adopt"')], writes: [] });
-    expect([...errors, ...warnings].join()).toContain('2 files ("other" and "same")');
-    await stack.destroy();
-    expect(contents(service)).toEqual(["other", "same*"]);
+      const { errors, warnings, writes } = await stack.failing.up(folder({ source }));
+      expect({ errors, writes }).toEqual({ errors: [expect.stringContaining('ifExists: "adopt"')], writes: [] });
+      expect([...errors, ...warnings].join()).toContain('2 files ("other" and "same")');
+      await stack.destroy();
+      expect(contents(service)).toEqual(["other", "same*"]);
 
-    expect(await stack.up(folder({ source, ifExists: "adopt" }))).toMatchObject({ writes: [IMPORT, IMPORT] });
-    expect(at("other").content.toString()).toBe("ours");
-  });
+      expect(await stack.up(folder({ source, ifExists: "adopt" }))).toMatchObject({ writes: [IMPORT, IMPORT] });
+      expect(at("other").content.toString()).toBe("ours");
+    },
+  );
 
   test("that appears during the upload is not overwritten", async () => {
     const { stack, program, source } = await deployed({ keep: "" });
@@ -233,9 +254,11 @@ describe("someone else's file at one of the paths", () => {
 
 describe("beside other resources", () => {
   const file = (args) => (declare) => declare("WorkspaceFile", "file", { path: `${ROOT}/a`, content: "a", ...args });
-  const inTurn = (...programs) => async (declare) => {
-    for (const program of programs) await program(declare);
-  };
+  const inTurn =
+    (...programs) =>
+    async (declare) => {
+      for (const program of programs) await program(declare);
+    };
 
   test.each([false, true])("a path that two declare is refused (folder first: %s)", async (isFolderFirst) => {
     const both = [file({ ifExists: "adopt" }), folder({ source: tree({ a: "other" }), ifExists: "adopt" })];

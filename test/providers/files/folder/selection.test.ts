@@ -48,7 +48,11 @@ describe(".gitignore", () => {
   });
 
   test("does not leave out a folder that is named as the source", async () => {
-    const repository = tree({ ".git": "gitdir: elsewhere", ".gitignore": "out/\n*.log", ...empty("out/py/a.whl", "out/py/a.log") });
+    const repository = tree({
+      ".git": "gitdir: elsewhere",
+      ".gitignore": "out/\n*.log",
+      ...empty("out/py/a.whl", "out/py/a.log"),
+    });
     expect(await selected(join(repository, "out/py"))).toEqual(["a.whl"]);
   });
 });
@@ -77,13 +81,19 @@ test.each<[string, () => object]>([
   ["source has no file to upload", () => ({ source: tree({ ".gitignore": "*", "a.whl": "" }) })],
   ['"out" in source is a link that leaves the folder', () => ({ source: linked(tree(empty("a")), "out", __dirname) })],
   ['"b" in source is a link that leads nowhere', () => ({ source: linked(tree(empty("a")), "b", "gone") })],
-  ['"d/up" in source is a link to a directory that holds it', () => ({ source: linked(tree(empty("d/a")), "d/up", "..") })],
+  [
+    '"d/up" in source is a link to a directory that holds it',
+    () => ({ source: linked(tree(empty("d/a")), "d/up", "..") }),
+  ],
   ['"a\\nb" in source has a line break', () => ({ source: tree(empty("a\nb")) })],
   [
     '"a.py" and "a.sql" in source would both become "a"',
     () => ({ source: tree({ "a.py": notebook(""), "a.sql": "-- Databricks notebook source" }) }),
   ],
-  ['"etl/" and "ETL.py" in source would both become', () => ({ source: tree({ "ETL.py": notebook(""), "etl/a": "" }) })],
+  [
+    '"etl/" and "ETL.py" in source would both become',
+    () => ({ source: tree({ "ETL.py": notebook(""), "etl/a": "" }) }),
+  ],
   ['"a.ipynb" in source is not a Jupyter notebook', () => ({ source: tree({ "a.ipynb": "{" }) })],
   ['"a.py" in source is not UTF-8', () => ({ source: tree({ "a.py": Buffer.from(notebook("é"), "latin1") }) })],
   ["has a backslash between its steps", () => ({ source: ".", include: ["dist\\*.whl"] })],
@@ -102,7 +112,9 @@ test("a tree past the limit is refused, with the directory in which it was passe
 
 describe("pathOf", () => {
   const files = parseManifest(
-    ["1 notebook etl/load.py", "2 file etl/lib.py", "3 file dist/etl-2.0-py3-none-any.whl", "4 file \u00e9 a.py"].join("\n"),
+    ["1 notebook etl/load.py", "2 file etl/lib.py", "3 file dist/etl-2.0-py3-none-any.whl", "4 file \u00e9 a.py"].join(
+      "\n",
+    ),
   );
 
   test.each([
