@@ -3,6 +3,7 @@
 import { cpus } from "node:os";
 import _ from "lodash";
 import { type Content, measureContent } from "./content.js";
+import { FOLDER_STEPS, measureFolder } from "./folder.js";
 import { measureImport, MODULE_SYSTEMS } from "./imports.js";
 import { type Lifetime, measureLifetime, STEPS } from "./lifetime.js";
 import { callsAmong, callsAmongJobClusters, callsForSchemas, noticing } from "./situations.js";
@@ -82,6 +83,15 @@ async function printContent(): Promise<void> {
   }
 }
 
+async function printFolder(): Promise<void> {
+  head("A folder of 3,000 files in 100 directories", "Calls", "Writes", "Downloads", "Time, s", "Memory, MB");
+  const measured = await measureFolder({ files: 3000, directories: 100 });
+  for (const step of FOLDER_STEPS) {
+    const { calls, writes, downloads, seconds, providerMegabytes } = measured[step];
+    row(step, calls, writes, downloads, seconds.toFixed(1), providerMegabytes.toFixed(0));
+  }
+}
+
 function printImports(): void {
   head("Program", "`@pulumi/pulumi`, ms", "This package, ms", "Ratio", "First `new Cluster`, ms", "Second, ms");
   for (const system of MODULE_SYSTEMS) {
@@ -93,6 +103,7 @@ function printImports(): void {
 const TABLES: Readonly<Record<string, () => unknown>> = {
   calls: printCalls,
   content: printContent,
+  folder: printFolder,
   imports: printImports,
 };
 

@@ -146,8 +146,11 @@ export interface Step<Args, Api> {
   pendingIn(field: keyof Args & string): string[];
   /** Whether a resource of the stack declares the item. */
   isClaimed(parent: string, item: string): boolean;
-  /** The spellings, in any case, in which other resources declare the item. */
-  claimedByOthers(parent: string, item: string): string[];
+  /**
+   * The spellings, in any case, in which other resources declare the item. `inProgram` leaves out the claims that are only
+   * in state, whose resources may be on their way out.
+   */
+  claimedByOthers(parent: string, item: string, options?: { readonly inProgram: boolean }): string[];
   /** Claims items under another name of their parent, which only a call could find out. */
   claim(parent: string, items: readonly string[]): void;
   /** Waits within the step's timeout, with a live status on the resource's row. */

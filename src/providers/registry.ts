@@ -20,6 +20,7 @@ const MODULES: Readonly<Record<string, string>> = {
   Directory: "./files/directory",
   Notebook: "./files/notebook",
   WorkspaceFile: "./files/workspace-file",
+  WorkspaceFolder: "./files/folder/folder",
   Job: "./jobs/job",
   AwsCredentials: "./account/aws-parts",
   AwsStorage: "./account/aws-parts",
@@ -58,11 +59,17 @@ const MODULES: Readonly<Record<string, string>> = {
   Elastigroup: "./spot/elastigroup",
 };
 
+/** The types that a class declares beside itself. They stand for no object, and no program declares one. */
+const COMPANIONS: Readonly<Record<string, string>> = {
+  WorkspaceFolderCleanup: "./files/folder/cleanup",
+};
+
 export const TYPE_NAMES: readonly string[] = Object.keys(MODULES);
 
 export function handlerOf(type: string): AnyHandler {
+  const modules = Object.hasOwn(COMPANIONS, type) ? COMPANIONS : MODULES;
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- The engine's calls cannot wait for an import.
-  const exported = Object.hasOwn(MODULES, type) ? (require(MODULES[type] ?? "") as object) : {};
+  const exported = Object.hasOwn(modules, type) ? (require(modules[type] ?? "") as object) : {};
   const handler = (Object.values(exported) as (Partial<AnyHandler> | undefined)[]).find(
     (each) => each?.definition?.type === type,
   );

@@ -7,6 +7,7 @@ const withCatalog = emulated({ clock: "real", metastore: true });
 
 test.each([
   ["databricks-sdk drives a workspace", "test_workspace.py"],
+  ["databricks-sdk drives a tree of files", "test_folder.py"],
   ["databricks-sdk drives an account", "test_account.py"],
   ["databricks-sdk drives settings", "test_settings.py"],
   ["databricks-sdk drives IP access lists", "test_ip_access.py"],

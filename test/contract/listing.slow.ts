@@ -25,6 +25,7 @@ const UNLISTED: Record<string, string> = {
   IpAccess: SHARE,
   Permissions: SHARE,
   Library: "It is an entry in the libraries of a cluster, which shows them all.",
+  WorkspaceFolder: "It owns some files in a directory, and nothing in the workspace says which.",
   MetastoreAssignment: ASSIGNMENT,
   WorkspaceAssignment: ASSIGNMENT,
   WorkspaceNetwork: ASSIGNMENT,

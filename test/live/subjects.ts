@@ -2,6 +2,7 @@ import { subjects as catalog } from "./subjects/catalog.js";
 import { subjects as compute } from "./subjects/compute.js";
 import { subjects as external } from "./subjects/external.js";
 import { subjects as files } from "./subjects/files.js";
+import { subjects as folder } from "./subjects/folder.js";
 import { subjects as grants } from "./subjects/grants.js";
 import { subjects as jobs } from "./subjects/jobs.js";
 import { subjects as people } from "./subjects/people.js";
@@ -14,6 +15,7 @@ import { subjects as warehouses } from "./subjects/warehouses.js";
 /** Those that start clusters come last, so that a run that cannot work fails before it costs anything. */
 export const LIVE_SUBJECTS = [
   ...files,
+  ...folder,
   ...secrets,
   ...people,
   ...permissions,

@@ -19,7 +19,7 @@ const BUILDS_ON: Record<string, string[]> = {
 };
 
 /** The forms of paths, ARNs and ARM ids, which other areas take too. These modules hold no resource type. */
-const SHARED_FORMATS = /(files.(path|paths|path-claims)|account.formats|azure.fields)\.ts$/;
+const SHARED_FORMATS = /(files.(path|paths|path-claims|folder.manifest)|account.formats|azure.fields)\.ts$/;
 
 // These are slow to load, so they are kept while the source is loaded anew.
 for (const name of ["@pulumi/pulumi", "undici", "zod"]) {

@@ -19,6 +19,7 @@ import {
 } from "../../diff";
 import { documentOf, listed, rulesOf, subjectOf } from "../../resources/core";
 import type { AnyHandler, Step } from "../handler";
+import { isStored } from "./claims";
 import type { Deployment, Message, Registration } from "./deployment";
 import type { Holder } from "./holders";
 import { optionPaths, withUnknownExtra } from "./option-paths";
@@ -148,7 +149,11 @@ export class Operation {
       ignores: (field) => this.ignores(field),
       pendingIn: (field) => this.pending().flatMap(([first, entry = ""]) => (first === field ? [entry] : [])),
       isClaimed: (parent, item) => this.ownership.isClaimed(parent, item),
-      claimedByOthers: (parent, item) => this.ownership.others(parent, item, self).map((holding) => holding.item),
+      claimedByOthers: (parent, item, options) =>
+        this.ownership
+          .others(parent, item, self)
+          .filter((holding) => !(options?.inProgram && isStored(holding)))
+          .map((holding) => holding.item),
       claim: (parent, items) => this.ownership.add({ parent, items, isGlobal: handler.definition.hasGlobalIds }),
       wait: (poll, options) =>
         waitFor(runtime, poll, { ...options, deadline, onStatus }).catch((error: unknown) => {
