@@ -4,14 +4,17 @@ import { parseKeepingDigits } from "./json";
 import { limit, MAX_ANSWER_BYTES } from "./limits";
 import { dispatcherFor } from "./proxies";
 import type { Runtime } from "./runtime";
+import { sendUpload, type Upload, UploadWatch } from "./upload";
 import { USER_AGENT } from "./user-agent";
 
 export interface Exchange {
-  readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  readonly method: "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE";
   readonly url: URL;
   readonly headers?: Readonly<Record<string, string>>;
   /** Sent as JSON, a `bigint` as a number with all its digits; or as a form, if it is one. */
   readonly body?: unknown;
+  /** Raw bytes to send in place of a body. They are never in memory all at once. */
+  readonly upload?: Upload;
   /** `bytes` takes a successful answer as it comes, in a `Buffer`. */
   readonly expect?: "json" | "bytes";
   /** For an address that only this machine can reach. */
@@ -64,9 +67,10 @@ export async function exchange(runtime: Runtime, request: Exchange): Promise<Ans
 }
 
 async function transfer(runtime: Runtime, request: Exchange): Promise<{ response: Response; bytes: Buffer }> {
-  const { method, url, body } = request;
+  const { method, url, body, upload } = request;
   const isForm = body instanceof URLSearchParams || body instanceof FormData;
   const seconds = limit(runtime, "httpTimeoutSeconds");
+  const watch = upload && new UploadWatch(upload, seconds);
   const init = {
     method,
     headers: {
@@ -78,7 +82,7 @@ async function transfer(runtime: Runtime, request: Exchange): Promise<{ response
     body: isForm ? body : stringify(body),
     redirect: "manual",
     dispatcher: await dispatcherFor(runtime, url, request.noProxy),
-    signal: AbortSignal.timeout(Math.ceil(seconds * 1000)),
+    signal: watch?.signal ?? AbortSignal.timeout(Math.ceil(seconds * 1000)),
   };
   // The error of fetch would quote the value, which may be a token.
   const unfit = Object.entries(init.headers).find(([, value]) => /[^\x20-\x7e]/.test(value));
@@ -87,13 +91,17 @@ async function transfer(runtime: Runtime, request: Exchange): Promise<{ response
       `The ${unfit[0]} header would hold a line break or another stray character. Check the setting that it comes from.`,
     );
   try {
-    const response = await fetch(url, init as unknown as RequestInit);
+    const response = await (watch ? sendUpload(url, init, watch) : fetch(url, init as unknown as RequestInit));
     return { response, bytes: await bytesOf(response) };
   } catch (error) {
+    if (watch?.readError) throw watch.readError;
+    if (watch?.signal.aborted) throw new NetworkError(`${nameOf(request)} ${watch.describeStall()}`, "ETIMEDOUT");
     if (init.signal.aborted) throw new NetworkError(`${nameOf(request)} got no answer in ${seconds} s.`, "ETIMEDOUT");
     const { code = "UNKNOWN", message } = rootCause(error as Error);
     const advice = UNTRUSTED.test(code) ? " If a proxy inspects TLS, name its certificate in NODE_EXTRA_CA_CERTS." : "";
     throw new NetworkError(`${nameOf(request)} failed: ${message.replace(/\.$/, "") || code}.${advice}`, code);
+  } finally {
+    watch?.stop();
   }
 }
 

@@ -73,6 +73,9 @@ const TRANSIENT_STATUSES = [408, 500, 502, 503, 504];
  */
 const INTERNAL_ERROR_ATTEMPTS = 12;
 
+/** A large upload can take longer than the whole retry budget, so the time of these first attempts is not counted. */
+const UNTIMED_UPLOAD_ATTEMPTS = 4;
+
 /** How long an optional call is retried. Throttling gets longer, as the other way to the answer takes more calls. */
 const OPTIONAL_SECONDS = { failed: 5, throttled: 65 };
 
@@ -135,6 +138,8 @@ export class Http {
         const retryBudget = this.retryBudgetFor(error, call, attempt, internalErrors);
         const asked = error instanceof ServiceError ? error.retryAfter : undefined;
         const pause = asked ?? backOff(runtime, attempt);
+        if (call.upload && retryingSince !== undefined && attempt <= UNTIMED_UPLOAD_ATTEMPTS)
+          retryingSince += runtime.clock.now() - sentAt;
         // An optional call that took long to fail, as in a timeout, has used up its time.
         retryingSince ??= call.isOptional ? sentAt : runtime.clock.now();
         if (retryBudget === 0 || runtime.clock.now() + pause > retryingSince + retryBudget * 1000) {

@@ -40,7 +40,7 @@ export class Dispatcher {
     if (!(body instanceof Refusal)) request.body = body;
     const match = this.kernel.router.match(request);
     const entry: LoggedRequest = {
-      ..._.cloneDeep(_.pick(request, "method", "path", "query", "headers", "body")),
+      ..._.cloneDeep(_.pick(request, "method", "path", "query", "headers", "body", "upload")),
       workspace: match?.route.inWorkspace ? this.kernel.workspaceIdOf(request) : undefined,
       write: match?.route.write ?? !["GET", "HEAD"].includes(request.method),
       status: undefined,
@@ -66,7 +66,8 @@ export class Dispatcher {
     const reply = outcome instanceof Reply ? outcome : outcome.cutOff;
     const bytes = Buffer.from(reply.body);
     entry.status = reply.status;
-    response.writeHead(reply.status, { ...reply.headers, "content-length": bytes.length });
+    // The answer to a HEAD gives the length of a body that it does not have.
+    response.writeHead(reply.status, { "content-length": bytes.length, ...reply.headers });
     if (outcome instanceof Reply) response.end(bytes);
     else response.write(bytes.subarray(0, bytes.length >> 1), () => response.destroy());
   }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { parse as parseQuery, type ParsedUrlQuery } from "node:querystring";
 import { buffer } from "node:stream/consumers";
@@ -13,19 +14,43 @@ export interface Request {
   headers: IncomingHttpHeaders;
   /** Parsed JSON or form fields. `undefined` if there is no body, or it is of another type. */
   body: unknown;
+  /** Empty for an upload of more than {@link MAX_KEPT_BYTES}. */
   bytes: Buffer;
+  /** Describes a body of raw bytes, however large. */
+  upload?: Digest;
 }
+
+export interface Digest {
+  readonly size: number;
+  readonly sha256: string;
+}
+
+export const MAX_KEPT_BYTES = 8 * 1024 * 1024;
 
 export async function receive(incoming: IncomingMessage): Promise<Request> {
   const [path = "", ...query] = (incoming.url ?? "").split("?");
+  const isUpload = incoming.headers["content-type"] === "application/octet-stream";
   return {
     method: incoming.method ?? "",
     path,
     query: { ...parseQuery(query.join("?")) },
     headers: incoming.headers,
     body: undefined,
-    bytes: await buffer(incoming),
+    ...(isUpload ? await receiveUpload(incoming) : { bytes: await buffer(incoming) }),
   };
+}
+
+async function receiveUpload(incoming: AsyncIterable<Buffer>): Promise<Pick<Request, "bytes" | "upload">> {
+  const hash = createHash("sha256");
+  const kept: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of incoming) {
+    hash.update(chunk);
+    size += chunk.length;
+    if (size <= MAX_KEPT_BYTES) kept.push(chunk);
+    else kept.length = 0;
+  }
+  return { bytes: Buffer.concat(kept), upload: { size, sha256: hash.digest("hex") } };
 }
 
 export function parseBody({ bytes, headers }: Request): unknown {

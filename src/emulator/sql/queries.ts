@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { treeOf } from "../files/tree";
 import type { CollectionFacts, Write } from "../kernel/collection-store";
 import { flag } from "../kernel/fields";
 import type { Kernel } from "../kernel/kernel";
 import { refusal } from "../kernel/reply";
 import type { Wire } from "../kernel/wire";
+import { parentPath, withoutPrefix } from "./parent-path";
 
 export const switches = {
   trashedQueriesAreMissing: "A query in the trash reads as 404, and not as TRASHED.",
@@ -59,15 +59,6 @@ function checkRights(query: Wire, before: Wire, { principal }: Write): void {
     throw refusal(403, "PERMISSION_DENIED", "Only a workspace admin can change the owner of a query.");
   if (query.run_as_mode === "OWNER" && before.run_as_mode !== "OWNER" && before.owner_user_name !== principal.name)
     throw refusal(403, "PERMISSION_DENIED", "Only the owner of a query can have it run as its owner.");
-}
-
-const withoutPrefix = (path: unknown): string => String(path).replace(/^\/Workspace(?=\/|$)/, "");
-
-/** The path gains or loses its prefix on the way back, so here it never returns as it was sent. */
-function parentPath({ parent_path: sent }: Wire, { workspace, principal }: Write): string {
-  if (typeof sent !== "string") return `/Workspace/Users/${principal.name}`;
-  const { path } = treeOf(workspace).get(sent);
-  return sent === withoutPrefix(sent) ? `/Workspace${path}` : path;
 }
 
 /** A name that is taken is silently changed, unless the request says not to. */

@@ -2,13 +2,24 @@ import { addCollection } from "../kernel/collection-store";
 import type { Kernel } from "../kernel/kernel";
 import type { Service } from "../kernel/service";
 import type { Workspace } from "../kernel/workspace";
-import { queryFacts, switches } from "./queries";
+import { addAlertRoutes, alertHandles, switches as alertSwitches } from "./alerts";
+import { addDashboardRoutes, dashboardHandles, durations, switches as dashboardSwitches } from "./dashboards";
+import { queryFacts, switches as querySwitches } from "./queries";
 
-/** Saved SQL queries. */
+/** Saved SQL queries, alerts and dashboards. */
 export const sql = {
-  switches,
+  switches: { ...querySwitches, ...alertSwitches, ...dashboardSwitches },
+  durations,
   start(kernel: Kernel) {
     const queries = addCollection(kernel, queryFacts(kernel));
-    return { workspaceHandles: (workspace: Workspace) => ({ queries: queries(workspace) }) };
+    addAlertRoutes(kernel);
+    addDashboardRoutes(kernel);
+    return {
+      workspaceHandles: (workspace: Workspace) => ({
+        queries: queries(workspace),
+        alerts: alertHandles(workspace),
+        dashboards: dashboardHandles(workspace),
+      }),
+    };
   },
 } satisfies Service;

@@ -1,0 +1,1 @@
+export { VolumeFile, type VolumeFileArgs } from "./volume-file";
