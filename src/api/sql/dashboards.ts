@@ -61,7 +61,11 @@ export function publicationOf(http: Http, id: string): Promise<Publication | und
 }
 
 /** Publishes the draft as it is now. */
-export async function publish(http: Http, id: string, settings: Omit<Publication, "revision_create_time">): Promise<void> {
+export async function publish(
+  http: Http,
+  id: string,
+  settings: Omit<Publication, "revision_create_time">,
+): Promise<void> {
   await http.send({ method: "POST", path: DASHBOARDS + path`/${id}/published`, body: settings });
 }
 

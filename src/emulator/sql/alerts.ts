@@ -46,7 +46,10 @@ const Evaluation = z
       })
       .optional(),
   })
-  .refine((sent) => sent.threshold !== undefined || sent.comparison_operator.endsWith("NULL"), "a threshold is required");
+  .refine(
+    (sent) => sent.threshold !== undefined || sent.comparison_operator.endsWith("NULL"),
+    "a threshold is required",
+  );
 
 const Settings = z.object({
   display_name: required,
@@ -97,9 +100,16 @@ function admit(sent: Wire, fixed: Wire, { workspace, principal }: Writer, before
 
 function create(sent: Wire, writer: Writer): Alert {
   const { workspace, principal } = writer;
-  const fixed = { parent_path: parentPath(sent, writer), owner_user_name: principal.name, create_time: timeIn(workspace) };
+  const fixed = {
+    parent_path: parentPath(sent, writer),
+    owner_user_name: principal.name,
+    create_time: timeIn(workspace),
+  };
   const fields = admit(sent, fixed, writer);
-  return alertsOf(workspace).add({ id: workspace.kernel.ids.uuid(), fields, result: { state: "UNKNOWN" } }, principal.name);
+  return alertsOf(workspace).add(
+    { id: workspace.kernel.ids.uuid(), fields, result: { state: "UNKNOWN" } },
+    principal.name,
+  );
 }
 
 /** Each path of the mask takes what was sent there, and is cleared if nothing was. */
@@ -121,7 +131,12 @@ function withoutEmptyLists(block: Wire): Wire {
 
 function view({ id, fields, result, trashedAt }: Alert): Wire {
   const evaluation = { ...(fields.evaluation as Wire), ...result };
-  return withoutEmptyLists({ id, ...fields, evaluation, lifecycle_state: trashedAt === undefined ? "ACTIVE" : "DELETED" });
+  return withoutEmptyLists({
+    id,
+    ...fields,
+    evaluation,
+    lifecycle_state: trashedAt === undefined ? "ACTIVE" : "DELETED",
+  });
 }
 
 export function addAlertRoutes(kernel: Kernel): void {

@@ -29,7 +29,12 @@ const displayName = z
   .min(1)
   .max(500)
   .refine((name) => !/\/|\.(json|lvdash|yml)$/.test(name), "not a valid file name");
-const Update = z.object({ display_name: displayName.optional(), warehouse_id: text, serialized_dashboard: text, etag: text });
+const Update = z.object({
+  display_name: displayName.optional(),
+  warehouse_id: text,
+  serialized_dashboard: text,
+  etag: text,
+});
 const Create = Update.omit({ etag: true }).extend({ display_name: displayName });
 const Defaults = z.object({ dataset_catalog: text, dataset_schema: text });
 // A client that leaves the flag out gets the setting that shows viewers the most.
@@ -85,7 +90,11 @@ function write(dashboard: Dashboard, fields: Wire, workspace: Workspace): void {
 function create(sent: Wire, writer: Writer, query?: unknown): Dashboard {
   const { workspace, principal } = writer;
   const { serialized_dashboard: content = "{}", ...settings } = readFields(Create, sent);
-  const fields = { ...settings, parent_path: parentPath(sent, writer), serialized_dashboard: rewritten(content, query) };
+  const fields = {
+    ...settings,
+    parent_path: parentPath(sent, writer),
+    serialized_dashboard: rewritten(content, query),
+  };
   const dashboard = { id: workspace.kernel.ids.hex(32), fields: {}, writtenAt: 0 };
   write(dashboard, fields, workspace);
   return dashboardsOf(workspace).add(dashboard, principal.name);
@@ -107,7 +116,11 @@ function update(dashboard: Dashboard, sent: Wire, workspace: Workspace, query?: 
 function publish(dashboard: Dashboard, sent: unknown, workspace: Workspace): void {
   dashboardsOf(workspace).refuseIfTrashed(dashboard);
   const draft = _.pick(dashboard.fields, "display_name", "warehouse_id", "serialized_dashboard");
-  dashboard.published = { ...draft, ...readFields(Publish, sent), revision_create_time: nextTime(dashboard, workspace) };
+  dashboard.published = {
+    ...draft,
+    ...readFields(Publish, sent),
+    revision_create_time: nextTime(dashboard, workspace),
+  };
 }
 
 function view({ id, fields, trashedAt }: Dashboard): Wire {

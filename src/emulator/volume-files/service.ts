@@ -72,7 +72,8 @@ function addRoutes(kernel: Kernel): void {
   route(`PUT ${FILES}`, (call) => {
     const [volume, path] = entryOf(call, "WRITE_VOLUME");
     const { overwrite } = readFields(z.object({ overwrite: flag.default(true) }), call.query);
-    if (!overwrite && volume.data.has(path)) throw refusal(409, "ALREADY_EXISTS", "The file being created already exists.");
+    if (!overwrite && volume.data.has(path))
+      throw refusal(409, "ALREADY_EXISTS", "The file being created already exists.");
     putFile(volume, path, { ...sentIn(call), modifiedAt: kernel.clock.now() });
     return NO_CONTENT;
   });
@@ -97,7 +98,8 @@ function handlesOf(kernel: Kernel, workspace: Workspace): VolumeFileHandles {
   return {
     paths: () => (unity.attachedTo(workspace)?.tree() ?? []).flatMap(pathsIn).sort(),
     get: (path) => getFile(...at(path)),
-    put: (path, content) => putFile(...at(path), { ...contentOf(Buffer.from(content)), modifiedAt: kernel.clock.now() }),
+    put: (path, content) =>
+      putFile(...at(path), { ...contentOf(Buffer.from(content)), modifiedAt: kernel.clock.now() }),
     delete: (path) => deleteFile(...at(path), kernel.switches(switches).emptyVolumeDirectoriesStay),
   };
 }

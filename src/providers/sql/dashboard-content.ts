@@ -23,7 +23,9 @@ export function sha256(text: string): string {
 }
 
 /** The declared dashboard. It throws if that is not a JSON object. */
-export async function contentOf(args: Pick<DashboardDeclaration, "filePath" | "serializedDashboard">): Promise<Content> {
+export async function contentOf(
+  args: Pick<DashboardDeclaration, "filePath" | "serializedDashboard">,
+): Promise<Content> {
   const { filePath, serializedDashboard: given } = args;
   if (filePath !== undefined) return parsed(`filePath (${filePath})`, await textOf(filePath));
   return parsed("serializedDashboard", typeof given === "string" ? given : JSON.stringify(given));
@@ -31,7 +33,9 @@ export async function contentOf(args: Pick<DashboardDeclaration, "filePath" | "s
 
 async function textOf(filePath: string): Promise<string> {
   if ((await sizeOfLocalFile("filePath", filePath)) > MAX_FILE_MIB * 1024 * 1024)
-    throw new Error(`filePath (${filePath}) is over the limit of ${MAX_FILE_MIB} MiB. Check that it is the right file.`);
+    throw new Error(
+      `filePath (${filePath}) is over the limit of ${MAX_FILE_MIB} MiB. Check that it is the right file.`,
+    );
   const bytes = await readFile(filePath);
   // A lenient decoder would put marks in the place of accented letters, and the dashboard would show them.
   const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));

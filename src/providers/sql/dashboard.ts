@@ -118,6 +118,8 @@ export const dashboard: typeof rest = {
 
     const embedCredentials = target.embedCredentials === true;
     await publish(step.api.http, step.id, { embed_credentials: embedCredentials, warehouse_id: draft.warehouse_id });
+    // Whoever reads the dashboard after this deploy must find the change.
+    if (draftEdits.length > 0) await latestDraft({ ...step, outputs }, step.id);
     return { outputs, value: { ...valueOf(step, draft, hash), embedCredentials, publication: CURRENT } };
   },
 };
@@ -142,7 +144,9 @@ function latestDraft(step: DashboardStep, id: string): Promise<Draft | undefined
   const last = step.outputs.lastWrite as LastWrite | undefined;
   return step.wait<Draft | undefined>(async () => {
     const draft = await step.api.get(id);
-    return isBefore(draft?.update_time, last?.time) ? { status: "waiting for reads to show its last change" } : { done: draft };
+    return isBefore(draft?.update_time, last?.time)
+      ? { status: "waiting for reads to show its last change" }
+      : { done: draft };
   });
 }
 

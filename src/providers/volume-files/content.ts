@@ -13,7 +13,9 @@ export async function contentOf({ source, content = "" }: Partial<VolumeFileDecl
   }
   const size = await sizeOfLocalFile("source", source);
   if (size > MAX_FILE_BYTES)
-    throw new Error(`source (${source}) is over the 5 GiB that one upload takes. Split it, or copy it with databricks fs cp.`);
+    throw new Error(
+      `source (${source}) is over the 5 GiB that one upload takes. Split it, or copy it with databricks fs cp.`,
+    );
   return { size, chunks: () => createReadStream(source) };
 }
 

@@ -40,7 +40,10 @@ interface Found {
 export const volumeFile: Handler<VolumeFileDeclaration, UnityCatalog, Found> = {
   definition: volumeFileDefinition,
   scope: inMetastore,
-  incarnation: { stored: (outputs) => (outputs.upload as LastUpload | undefined)?.seen, live: ({ status }) => stampOf(status) },
+  incarnation: {
+    stored: (outputs) => (outputs.upload as LastUpload | undefined)?.seen,
+    live: ({ status }) => stampOf(status),
+  },
 
   async computed(args) {
     const address = args as unknown as Address;
@@ -157,7 +160,9 @@ function noticeOtherName(step: FileStep, volume: Lineage): void {
   const { volumeName = "" } = args;
   if (volumeName === applied.volumeName) {
     const path = volumePathOf({ ...args, volumeName: volume.fullName });
-    step.warn(`is now at ${path}, as its volume or an ancestor has been renamed. Declare the new name, or rename that back.`);
+    step.warn(
+      `is now at ${path}, as its volume or an ancestor has been renamed. Declare the new name, or rename that back.`,
+    );
     return;
   }
   throw new Refusal(
@@ -175,7 +180,9 @@ async function confirmUpload(step: FileStep, volume: Lineage, { size }: Upload):
   const status = await fileStatus(step.api.http, entryIn(volume, step));
   if (status?.size !== size) {
     const shown = status ? `${status.size} bytes in place of ${size}` : "no file";
-    throw new Error(`it was uploaded, but the volume shows ${shown}. Check what else writes there, and deploy with --refresh.`);
+    throw new Error(
+      `it was uploaded, but the volume shows ${shown}. Check what else writes there, and deploy with --refresh.`,
+    );
   }
   return { ...lineageOutput(volume), upload: { hash: step.declared.contentHash, seen: stampOf(status) } };
 }

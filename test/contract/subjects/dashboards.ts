@@ -53,11 +53,17 @@ const alert: Subject = {
   zeros: {
     args: {
       customSummary: "",
-      evaluation: { ...notifying({ notifyOnOk: false, retriggerSeconds: 0 }), threshold: { value: { doubleValue: 0 } } },
+      evaluation: {
+        ...notifying({ notifyOnOk: false, retriggerSeconds: 0 }),
+        threshold: { value: { doubleValue: 0 } },
+      },
     },
     sent: {
       custom_summary: "",
-      evaluation: { threshold: { value: { double_value: 0 } }, notification: { notify_on_ok: false, retrigger_seconds: 0 } },
+      evaluation: {
+        threshold: { value: { double_value: 0 } },
+        notification: { notify_on_ok: false, retrigger_seconds: 0 },
+      },
     },
     from: { customSummary: "old", evaluation: notifying({ notifyOnOk: true, retriggerSeconds: 60 }) },
   },
@@ -86,7 +92,12 @@ const dashboard: Subject = {
       isRepetition: true,
       live: showing('"catalog":"sales"'),
     },
-    { args: { parentPath: "/Shared" }, effect: "replace", isRepetition: true, live: { parent_path: "/Workspace/Shared" } },
+    {
+      args: { parentPath: "/Shared" },
+      effect: "replace",
+      isRepetition: true,
+      live: { parent_path: "/Workspace/Shared" },
+    },
   ],
   fields: {
     warehouseId: { to: OTHER_WAREHOUSE },

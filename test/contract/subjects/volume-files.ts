@@ -14,7 +14,8 @@ export const subjects: Subject[] = [
     needsMetastore: true,
     needs: async (declare) => ({ volumeName: (await volume(declare, "libs")).fullName }),
     args: { path: "init/setup.sh", content: "echo 1\r\n" },
-    objects: ({ volumeFiles }) => volumeFiles.paths().map((path) => ({ path, text: String(volumeFiles.get(path).bytes) })),
+    objects: ({ volumeFiles }) =>
+      volumeFiles.paths().map((path) => ({ path, text: String(volumeFiles.get(path).bytes) })),
     changes: [
       { args: { content: "echo 1\n" }, writes, live: { text: "echo 1\n" } },
       { args: { content: "" }, writes, isRepetition: true, live: { text: "" } },
