@@ -7,6 +7,7 @@ import { FOLDER_STEPS, measureFolder } from "./folder.js";
 import { measureImport, MODULE_SYSTEMS } from "./imports.js";
 import { type Lifetime, measureLifetime, STEPS } from "./lifetime.js";
 import { callsAmong, callsAmongJobClusters, callsForSchemas, noticing } from "./situations.js";
+import { volumeFileTable } from "./volume-file.js";
 
 const SIZES = [1, 100, 1000];
 const CONTENTS: readonly Content[] = [
@@ -92,6 +93,12 @@ async function printFolder(): Promise<void> {
   }
 }
 
+async function printVolumeFile(): Promise<void> {
+  const { titles, rows } = await volumeFileTable();
+  head(...titles);
+  for (const cells of rows) row(...cells);
+}
+
 function printImports(): void {
   head("Program", "`@pulumi/pulumi`, ms", "This package, ms", "Ratio", "First `new Cluster`, ms", "Second, ms");
   for (const system of MODULE_SYSTEMS) {
@@ -105,6 +112,7 @@ const TABLES: Readonly<Record<string, () => unknown>> = {
   content: printContent,
   folder: printFolder,
   imports: printImports,
+  "volume-file": printVolumeFile,
 };
 
 async function main(given: readonly string[]): Promise<void> {

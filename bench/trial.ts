@@ -9,7 +9,7 @@ export const PARALLEL = 100;
 
 export interface Setting extends Pick<EmulatorOptions, "durations" | "metastore"> {
   /** A file of `project/`. */
-  readonly program: "clusters" | "schemas" | "file" | "folder";
+  readonly program: "clusters" | "schemas" | "file" | "folder" | "volume-file";
   readonly config: Readonly<Record<string, string | number | boolean>>;
 }
 

@@ -17,6 +17,7 @@ export * from "./resources/sql";
 export * from "./resources/stack-connections";
 export * from "./resources/warehouses";
 export * from "./resources/azure";
+export * from "./resources/volume-files";
 
 export * from "./lookups/aws-policies/assume-role";
 export * from "./lookups/aws-policies/bucket";

@@ -123,7 +123,8 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
   refuseUnknown("clock", options.clock ? [options.clock] : [], CLOCK_MODES);
 
   // Idle connections stay open, so that only an injected fault ever drops one under a client.
-  const server = createServer({ keepAliveTimeout: 0 });
+  // An upload may take any time.
+  const server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 });
   await once(server.listen(options.port ?? 0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   let running = boot(url, options);

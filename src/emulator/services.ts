@@ -13,6 +13,7 @@ import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
 import { sql } from "./sql/service";
 import { warehouses } from "./warehouses/service";
+import { volumeFiles } from "./volume-files/service";
 import { permissions } from "./access/permissions/service";
 import { scim } from "./access/scim/service";
 import { secrets } from "./access/secrets/service";
@@ -34,6 +35,7 @@ export const SERVICES = [
   pipelines,
   sql,
   warehouses,
+  volumeFiles,
   spot,
   arm,
   settings,

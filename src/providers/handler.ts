@@ -163,6 +163,8 @@ export interface Step<Args, Api> {
 }
 
 export interface CreateStep<Args, Api> extends Step<Args, Api> {
+  /** The objects that `find` gave and that are not in the way, such as the one that this create replaces. */
+  readonly namesakes: readonly string[];
   /** Sends the call that makes the object. After a lost answer it looks for the object with `find` before trying again. */
   once(send: () => Promise<string>): Promise<string>;
   /**

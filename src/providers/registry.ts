@@ -56,6 +56,9 @@ const MODULES: Readonly<Record<string, string>> = {
   WorkspaceConf: "./settings/workspace-conf",
   WorkspaceSettings: "./settings/typed-settings",
   SqlWarehouse: "./warehouses/warehouse",
+  Alert: "./sql/alert",
+  Dashboard: "./sql/dashboard",
+  VolumeFile: "./volume-files/volume-file",
   Elastigroup: "./spot/elastigroup",
 };
 

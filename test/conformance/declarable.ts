@@ -49,6 +49,8 @@ const forced = renamed({ force_update: "force" });
 /** Arguments that reach the wire under other names or in another shape. Each line gives them as they are sent. */
 const RESHAPED: Record<string, (wire) => object> = {
   AwsCredentials: ({ role_arn, ...wire }) => ({ ...wire, aws_credentials: { sts_role: { role_arn } } }),
+  // The two defaults for datasets go in the query, and the content is sent as text.
+  Dashboard: (wire) => ({ ..._.omit(wire, "dataset_catalog", "dataset_schema"), serialized_dashboard: "value" }),
   ExternalLocation: forced,
   // The other arguments name the object, in the path.
   Grants: ({ grants }) => ({
@@ -71,6 +73,8 @@ const RESHAPED: Record<string, (wire) => object> = {
   SqlWarehouse: (wire) => ({ ...wire, tags: { custom_tags: [{ key: "key", value: "value" }] } }),
   StorageCredential: forced,
   User: entitled,
+  // The arguments make the path, and the body is the file's bytes.
+  VolumeFile: () => ({}),
 };
 
 /** Requests that hold a resource's arguments whole, or that no subject sends. They take the place of the default. */

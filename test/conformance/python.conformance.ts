@@ -29,6 +29,11 @@ test("databricks-sdk drives Unity Catalog", async () => {
   await runTests("test_catalog.py", withCatalog, withCatalog.metastoreId);
 });
 
+test.each([
+  ["databricks-sdk drives alerts and dashboards", "test_dashboards.py"],
+  ["databricks-sdk drives the files of a volume", "test_volume_files.py"],
+])("%s", (_name, file) => runTests(file, withCatalog, withCatalog.metastoreId));
+
 async function runTests(file: string, service: Emulator, metastoreId: string | undefined): Promise<void> {
   const { url, token, accountId, clientId, clientSecret, workspaceId, env } = service;
   const settings = {

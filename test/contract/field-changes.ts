@@ -49,9 +49,9 @@ function inSnakeCase(value: unknown): unknown {
 }
 
 /** An update that asks for nothing, also inside Spot's or SCIM's envelope. */
-function isEmptyWrite({ method, body }: LoggedRequest): boolean {
+function isEmptyWrite({ method, body, upload }: LoggedRequest): boolean {
   const content = _.get(body, "group") ?? _.get(body, "Operations") ?? body;
-  return ["PATCH", "PUT"].includes(method) && _.isEmpty(content);
+  return ["PATCH", "PUT"].includes(method) && !upload && _.isEmpty(content);
 }
 
 const emptyWritesIn = ({ requests }: Result) => requests.filter(isEmptyWrite).map((each) => each.path);

@@ -26,6 +26,7 @@ const UNLISTED: Record<string, string> = {
   Permissions: SHARE,
   Library: "It is an entry in the libraries of a cluster, which shows them all.",
   WorkspaceFolder: "It owns some files in a directory, and nothing in the workspace says which.",
+  VolumeFile: "A volume may hold millions of files of data, among which nothing marks those that a program declared.",
   MetastoreAssignment: ASSIGNMENT,
   WorkspaceAssignment: ASSIGNMENT,
   WorkspaceNetwork: ASSIGNMENT,

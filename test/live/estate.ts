@@ -22,6 +22,7 @@ export function addObjects(service: Emulator, name: string): void {
   service.pipelines.add({ name });
   service.queries.add({ display_name: name, query_text: "SELECT 1" });
   service.warehouses.add({ name, cluster_size: "2X-Small", max_num_clusters: 1, auto_stop_mins: 0 });
+  service.dashboards.add({ display_name: name });
 }
 
 /** One object of each kind that a run makes in a metastore, with data and a grant. */
@@ -75,6 +76,7 @@ export function inventory(service: Emulator): unknown {
     _.map(service.pipelines.list(), "name"),
     _.map(service.queries.list(), "fields"),
     _.map(service.warehouses.list(), "fields"),
+    _.map([...service.alerts.list(), ...service.dashboards.list()], "fields"),
     securablesIn(service),
   ];
 }

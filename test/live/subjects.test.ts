@@ -8,14 +8,16 @@ import type { Offerings } from "./offerings.js";
 import { Skip } from "./skip.js";
 import type { LiveSubject } from "./subject.js";
 import { subjects as catalog } from "./subjects/catalog.js";
+import { subjects as dashboards } from "./subjects/dashboards.js";
 import { subjects as external } from "./subjects/external.js";
 import { subjects as grants } from "./subjects/grants.js";
 import { subjects as sql } from "./subjects/sql.js";
+import { subjects as volumeFiles } from "./subjects/volume-files.js";
 import { sweep } from "./sweep.js";
 import { LiveTrial } from "./trial.js";
 import { newPrefix, type Settings, Workspace } from "./workspace.js";
 
-const IN_CATALOGS = [...catalog, ...grants];
+const IN_CATALOGS = [...catalog, ...grants, ...volumeFiles];
 
 function newRun(service: Emulator, settings?: Settings): Workspace {
   const env = { ...service.env, DATABRICKS_RATE_LIMIT: "1000" };
@@ -66,7 +68,10 @@ describe("a workspace that lacks something", () => {
   test("with no metastore, all of Unity Catalog is skipped", () =>
     expectSkips([...IN_CATALOGS, ...external], "has no metastore"));
 
-  test("with no warehouse, queries are skipped", () => expectSkips(sql, "--warehouse"));
+  test("with no warehouse, queries are skipped", () => expectSkips([...sql, ...dashboards], "--warehouse"));
+
+  test("alerts and dashboards need nothing but a warehouse", () =>
+    play(service, dashboards, newRun(service, { warehouse: "1234567890abcdef" })));
 
   test("with no storage root, what needs a catalog is skipped", async () => {
     attachRootless();

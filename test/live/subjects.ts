@@ -1,5 +1,6 @@
 import { subjects as catalog } from "./subjects/catalog.js";
 import { subjects as compute } from "./subjects/compute.js";
+import { subjects as dashboards } from "./subjects/dashboards.js";
 import { subjects as external } from "./subjects/external.js";
 import { subjects as files } from "./subjects/files.js";
 import { subjects as folder } from "./subjects/folder.js";
@@ -11,6 +12,7 @@ import { subjects as pipelines } from "./subjects/pipelines.js";
 import { subjects as secrets } from "./subjects/secrets.js";
 import { subjects as sql } from "./subjects/sql.js";
 import { subjects as warehouses } from "./subjects/warehouses.js";
+import { subjects as volumeFiles } from "./subjects/volume-files.js";
 
 /** Those that start clusters come last, so that a run that cannot work fails before it costs anything. */
 export const LIVE_SUBJECTS = [
@@ -22,8 +24,10 @@ export const LIVE_SUBJECTS = [
   ...jobs,
   ...pipelines,
   ...sql,
+  ...dashboards,
   ...catalog,
   ...grants,
+  ...volumeFiles,
   ...external,
   ...warehouses,
   ...compute.toReversed(),

@@ -16,7 +16,7 @@ const DirectoryQuery = z.object({ page_size: integer(0).optional(), page_token: 
 const Alias = z.object({ version_num: integer(1) });
 const Target = z.object({ url: z.string().optional(), external_location_name: z.string().optional() });
 
-/** Lists one level of a volume. A directory exists for as long as there is a file below it. */
+/** Lists one level of a volume. A directory exists for as long as there is a file below it, unless it is made to stand. */
 function listDirectory({ actor, metastore, params, query }: CatalogCall): Wire {
   const parts = _.compact(params.path?.split("/"));
   const volume = find(actor, metastore, ["volume"], parts.slice(0, 3).join("."));
@@ -25,9 +25,11 @@ function listDirectory({ actor, metastore, params, query }: CatalogCall): Wire {
     .slice(3)
     .map((part) => `${part}/`)
     .join("");
-  const below = [...volume.data].filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+  const below = [...volume.data, ...volume.directories]
+    .filter((path) => path.startsWith(prefix))
+    .map((path) => path.slice(prefix.length));
   if (prefix && below.length === 0) throw refusal(404, "NOT_FOUND", "The directory being accessed is not found.");
-  const entries = _.uniq(below.map((path) => path.replace(/\/.*/, "/"))).sort();
+  const entries = _.uniq(_.compact(below).map((path) => path.replace(/\/.*/, "/"))).sort();
   const { page_size, page_token } = readFields(DirectoryQuery, query);
   const { items, next } = pageOf(entries, Math.min(page_size || 1_000, 1_000), page_token);
   const contents = items.map((entry) => ({

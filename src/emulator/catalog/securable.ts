@@ -28,6 +28,8 @@ export class Securable {
   readonly bindings = new Map<string, string>();
   /** The paths of a volume's files, or the numbers of a model's versions. */
   readonly data = new Set<string>();
+  /** The directories of a volume that stand even with no file below them. Each ends in a slash. */
+  readonly directories = new Set<string>();
   /** When the system adds its properties, until it has done so. */
   systemPropertiesAt: number | undefined;
   /** True for `information_schema`. */

@@ -29,7 +29,9 @@ export function diff(op: Operation, id: string): dynamic.DiffResult {
       );
     }
     beginReplacement(op, "ancestor");
-    op.warn(`is made again, empty, as ${ancestor} is deleted with all that it holds.`);
+    op.warn(
+      `is made again${op.handler.definition.holds ? ", empty," : ","} as ${ancestor} is deleted with all that it holds.`,
+    );
     return { changes: true, replaces: identityOf(op.handler.definition, op.wanted).slice(0, 1) };
   }
   if (replacements(plan).length > 0) {

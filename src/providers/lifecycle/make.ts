@@ -59,6 +59,7 @@ export async function make(
   try {
     const { outputs, value, needsUpdate, wasThere, ...creation } = await op.handler.create({
       ...step,
+      namesakes,
       once: (send) => sendOnce(op, step, namesakes, send),
       making: (id) => void (progress = progress?.surelyExists ? progress : { id, surelyExists: false }),
       made,

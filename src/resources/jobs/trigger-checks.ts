@@ -6,7 +6,7 @@ import { LISTED_TRIGGER_KINDS, STARTS, TRIGGER_KINDS } from "./triggers";
 
 type Schedule = Pick<NonNullable<JobSettings["schedule"]>, "quartzCronExpression" | "timezoneId">;
 
-function checkSchedule(schedule: Schedule | undefined, report: Report): void {
+export function checkSchedule(schedule: Schedule | undefined, report: Report): void {
   if (!schedule) return;
   whenKnown(() => {
     const fault = quartzFault(schedule.quartzCronExpression);

@@ -119,6 +119,39 @@ export const ONLY_THEIRS: Listing = {
       "sql.SpotInstancePolicy.POLICY_UNSPECIFIED",
     ],
 
+    // Alerts and dashboards
+    "The service sets it. The client uses one model for an alert's or a dashboard's requests and answers": [
+      "POST /api/2.0/alerts create_time",
+      "POST /api/2.0/alerts effective_run_as",
+      "POST /api/2.0/alerts id",
+      "POST /api/2.0/alerts lifecycle_state",
+      "POST /api/2.0/alerts owner_user_name",
+      "POST /api/2.0/alerts update_time",
+      "PATCH /api/2.0/alerts/{id} create_time",
+      "PATCH /api/2.0/alerts/{id} effective_run_as",
+      "PATCH /api/2.0/alerts/{id} id",
+      "PATCH /api/2.0/alerts/{id} lifecycle_state",
+      "PATCH /api/2.0/alerts/{id} owner_user_name",
+      "PATCH /api/2.0/alerts/{id} update_time",
+      "sql.AlertV2Evaluation.last_evaluated_at",
+      "sql.AlertV2Evaluation.state",
+      "POST /api/2.0/lakeview/dashboards create_time",
+      "POST /api/2.0/lakeview/dashboards dashboard_id",
+      "POST /api/2.0/lakeview/dashboards lifecycle_state",
+      "POST /api/2.0/lakeview/dashboards path",
+      "POST /api/2.0/lakeview/dashboards update_time",
+      "PATCH /api/2.0/lakeview/dashboards/{dashboard_id} create_time",
+      "PATCH /api/2.0/lakeview/dashboards/{dashboard_id} dashboard_id",
+      "PATCH /api/2.0/lakeview/dashboards/{dashboard_id} lifecycle_state",
+      "PATCH /api/2.0/lakeview/dashboards/{dashboard_id} path",
+      "PATCH /api/2.0/lakeview/dashboards/{dashboard_id} update_time",
+      "POST /api/2.0/lakeview/dashboards etag",
+    ],
+    "Deprecated in favour of runAs": [
+      "POST /api/2.0/alerts run_as_user_name",
+      "PATCH /api/2.0/alerts/{id} run_as_user_name",
+    ],
+
     // Files
     "The service would guess what the content is. A Notebook or a WorkspaceFile says which it is": [
       "workspace.ImportFormat.AUTO",

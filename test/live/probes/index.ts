@@ -9,6 +9,7 @@ import { spot } from "../../../src/emulator/spot/service.js";
 import { catalogProbes } from "./catalog.js";
 import { clusterSettingProbes } from "./cluster-settings.js";
 import { clusterStateProbes } from "./cluster-states.js";
+import { dashboardProbes } from "./dashboards.js";
 import { fileProbes } from "./files.js";
 import { grantProbes } from "./grants.js";
 import { identityProbes } from "./identities.js";
@@ -20,6 +21,7 @@ import type { Bench, Probes } from "./probe.js";
 import { queryProbes } from "./queries.js";
 import { secretProbes } from "./secrets.js";
 import { warehouseProbes } from "./warehouses.js";
+import { volumeFileProbes } from "./volume-files.js";
 
 const PROBES: Probes = {
   ...fileProbes,
@@ -29,7 +31,9 @@ const PROBES: Probes = {
   ...jobProbes,
   ...pipelineProbes,
   ...queryProbes,
+  ...dashboardProbes,
   ...catalogProbes,
+  ...volumeFileProbes,
   ...policyProbes,
   ...poolProbes,
   ...warehouseProbes,
