@@ -1,4 +1,4 @@
 name: nightly-etl
-description: A scheduled job with its notebooks, policy, pool, secret and grants
+description: A folder of code, a pipeline that a job runs, a warehouse and a dashboard
 runtime: nodejs
 main: index.ts

@@ -1,20 +1,22 @@
 import * as pulumi from "@pulumi/pulumi";
 import {
   ClusterPolicy,
-  Directory,
+  Dashboard,
   getNodeTypeOutput,
   getSparkVersionOutput,
   Group,
   InstancePool,
   Job,
-  type JobTask,
-  Notebook,
   Permissions,
+  Pipeline,
   Secret,
   SecretScope,
+  SqlWarehouse,
+  WorkspaceFolder,
 } from "pulumi-plumbline";
 
 const config = new pulumi.Config();
+const [catalog, schema] = [config.require("catalog"), config.require("schema")];
 
 const policy = new ClusterPolicy("nightly-etl", {
   definition: {
@@ -35,28 +37,35 @@ const password = new Secret("orders-password", {
   stringValue: config.requireSecret("ordersPassword"),
 });
 
-const directory = new Directory("nightly-etl", { path: "/Teams/data/nightly-etl" });
+const code = new WorkspaceFolder("nightly-etl", { path: "/Teams/data/nightly-etl", source: "src" });
 
-/** A task that runs the notebook of its name, after the named others. */
-function step(taskKey: string, ...after: string[]): JobTask {
-  const notebook = new Notebook(taskKey, {
-    path: pulumi.interpolate`${directory.path}/${taskKey}`,
-    source: `notebooks/${taskKey}.py`,
-  });
-  return {
-    taskKey,
-    dependsOn: after.map((key) => ({ taskKey: key })),
-    jobClusterKey: "main",
-    notebookTask: { notebookPath: notebook.workspacePath },
-  };
-}
+const pipeline = new Pipeline("orders", {
+  catalog,
+  schema,
+  serverless: true,
+  libraries: [{ glob: { include: pulumi.interpolate`${code.pathOf("pipeline")}/**` } }],
+});
+
+const warehouse = new SqlWarehouse("reports", {
+  clusterSize: "2X-Small",
+  enableServerlessCompute: true,
+  autoStopMins: 10,
+  stopAfterCreate: true,
+});
+
+const dashboard = new Dashboard("revenue", {
+  warehouse,
+  filePath: "revenue.lvdash.json",
+  datasetCatalog: catalog,
+  datasetSchema: schema,
+});
 
 const job = new Job("nightly-etl", {
   // With no pauseStatus, a schedule that someone pauses stays paused.
   schedule: { quartzCronExpression: config.get("cron") ?? "0 30 2 * * ?", timezoneId: "UTC" },
   parameters: [
     { name: "orders_url", default: config.require("ordersUrl") },
-    { name: "schema", default: config.require("schema") },
+    { name: "schema", default: `${catalog}.${schema}` },
   ],
   jobClusters: [
     {
@@ -71,12 +80,23 @@ const job = new Job("nightly-etl", {
       },
     },
   ],
-  tasks: [{ ...step("ingest"), maxRetries: 2 }, step("clean", "ingest"), step("report", "clean")],
+  tasks: [
+    {
+      taskKey: "ingest",
+      jobClusterKey: "main",
+      notebookTask: { notebookPath: code.pathOf("ingest.py") },
+      maxRetries: 2,
+    },
+    { taskKey: "transform", dependsOn: [{ taskKey: "ingest" }], pipelineTask: { pipeline } },
+    { taskKey: "publish", dependsOn: [{ taskKey: "transform" }], dashboardTask: { dashboard } },
+  ],
   timeoutSeconds: 2 * 60 * 60,
 });
 
 const groupName = new Group("etl-operators", { workspaceAccess: true }).displayName;
 new Permissions("runs", { job, accessControls: [{ groupName, permissionLevel: "CAN_MANAGE_RUN" }] });
-new Permissions("code", { directory, accessControls: [{ groupName, permissionLevel: "CAN_READ" }] });
+new Permissions("code", { directory: code, accessControls: [{ groupName, permissionLevel: "CAN_READ" }] });
+new Permissions("reports", { warehouse, accessControls: [{ groupName, permissionLevel: "CAN_USE" }] });
+new Permissions("revenue", { dashboard, accessControls: [{ groupName, permissionLevel: "CAN_RUN" }] });
 
 export const url = job.url;

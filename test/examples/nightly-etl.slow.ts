@@ -3,13 +3,14 @@ import _ from "lodash";
 import { emulated } from "../direct/index.js";
 import { CHECKOUT, newStack } from "../engine/index.js";
 
-const service = emulated({ clock: "real" });
+const service = emulated({ clock: "real", metastore: true });
 
 const CODE = "/Teams/data/nightly-etl";
 const config = {
   ordersUrl: "jdbc:postgresql://db.example.com/shop",
   ordersPassword: { secret: "hunter2-hunter2" },
-  schema: "main.shop",
+  catalog: "main",
+  schema: "default",
 };
 
 test("the job deploys with all that it needs, is quiet, stays paused through an edit, and goes cleanly", async () => {
@@ -24,11 +25,19 @@ test("the job deploys with all that it needs, is quiet, stays paused through an 
     custom_tags: { team: "data" },
     spark_env_vars: { ORDERS_PASSWORD: "{{secrets/nightly-etl/orders-password}}" },
   });
-  const notebooks = ["clean", "ingest", "report"].map((name) => `${CODE}/${name}`);
-  const run = _.map(job.settings.tasks, "notebook_task.notebook_path").sort();
-  expect(run).toEqual(notebooks.map((path) => `/Workspace${path}`));
-  const uploads = stack.resources().filter(({ type }) => type.endsWith(":Notebook"));
-  expect(_.map(uploads, "id").sort()).toEqual(notebooks);
+  const [[pipeline], [warehouse], [dashboard]] = [
+    service.pipelines.list(),
+    service.warehouses.list(),
+    service.dashboards.list(),
+  ];
+  expect(_.keyBy(job.settings.tasks, "task_key")).toMatchObject({
+    ingest: { notebook_task: { notebook_path: `/Workspace${CODE}/ingest` } },
+    transform: { pipeline_task: { pipeline_id: pipeline.id } },
+    publish: { dashboard_task: { dashboard_id: dashboard.id } },
+  });
+  expect(service.paths()).toEqual(expect.arrayContaining([`${CODE}/ingest`, `${CODE}/pipeline/orders.sql`]));
+  expect([warehouse.state, dashboard.fields.warehouse_id]).toEqual(["STOPPED", warehouse.id]);
+  expect(service.grantsOn("dashboards", dashboard.id).levels).toMatchObject({ "etl-operators": "CAN_RUN" });
   expect(service.secretScope("nightly-etl").secrets).toEqual({ "orders-password": "hunter2-hunter2" });
   expect(service.grantsOn("jobs", job.id).levels).toMatchObject({ "etl-operators": "CAN_MANAGE_RUN" });
   expect(service.grantsAt(CODE).levels).toMatchObject({ "etl-operators": "CAN_READ" });
@@ -43,5 +52,7 @@ test("the job deploys with all that it needs, is quiet, stays paused through an 
   expect(job.settings.schedule).toMatchObject({ quartz_cron_expression: later.cron, pause_status: "PAUSED" });
 
   expect((await stack.destroy()).warnings).toEqual([]);
-  expect([service.jobs(), service.pools(), service.policies(), service.secretScopes()].flat()).toEqual([]);
+  expect(
+    [service.jobs(), service.pools(), service.policies(), service.secretScopes(), service.pipelines.list()].flat(),
+  ).toEqual([]);
 });

@@ -10,16 +10,20 @@ const AREAS = readdirSync(join(SOURCE, "resources"), { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && entry.name !== "core")
   .map(({ name }) => name);
 
-/** A job holds clusters, and a metastore holds a storage credential, so their schemas include those of another area. */
+/** The areas whose schemas include parts of another: a job holds clusters, an alert has a job's schedule, and so on. */
 const BUILDS_ON: Record<string, string[]> = {
   networking: ["account"],
   pipelines: ["compute", "jobs"],
   jobs: ["compute"],
+  sql: ["jobs"],
+  "ip-access": ["access"],
+  "volume-files": ["catalog"],
   account: ["catalog"],
 };
 
 /** The forms of paths, ARNs and ARM ids, which other areas take too. These modules hold no resource type. */
-const SHARED_FORMATS = /(files.(path|paths|path-claims|folder.manifest)|account.formats|azure.fields)\.ts$/;
+const SHARED_FORMATS =
+  /(files.(path|paths|path-claims|folder.manifest)|account.formats|azure.fields|warehouses.reference)\.ts$/;
 
 // These are slow to load, so they are kept while the source is loaded anew.
 for (const name of ["@pulumi/pulumi", "undici", "zod"]) {

@@ -35,6 +35,8 @@ export interface CollectionFacts extends CollectionRoutes {
   readonly hasUpdateMask?: boolean;
   /** Gives the object to store, with what the service fills in or rewrites. It throws a `Refusal` to refuse the write. */
   readonly admit?: (fields: Wire, write: Write) => Wire;
+  /** Tells other services of a new object. */
+  readonly onCreate?: (id: string, writer: Writer) => void;
   /** Fields that a read shows and a list does not. */
   readonly hiddenInList?: readonly string[];
   /** A delete only takes the object out of lists. It still reads, with these marks, for so many milliseconds. */
@@ -82,6 +84,7 @@ class MemoryStore implements CollectionStore<WorkspaceCall, Stored> {
     const fields = this.#admit(readFields(this.facts.createFields, sent), call);
     const item = { id: this.kernel.ids.uuid(), fields };
     this.#byId.set(item.id, item);
+    this.facts.onCreate?.(item.id, call);
     return item;
   }
 

@@ -1,3 +1,4 @@
+import { stubObjectsOf } from "../access/permissions/objects";
 import { addCollection } from "../kernel/collection-store";
 import type { Kernel } from "../kernel/kernel";
 import type { Service } from "../kernel/service";
@@ -11,7 +12,11 @@ export const sql = {
   switches: { ...querySwitches, ...alertSwitches, ...dashboardSwitches },
   durations,
   start(kernel: Kernel) {
-    const queries = addCollection(kernel, queryFacts(kernel));
+    const queries = addCollection(kernel, {
+      ...queryFacts(kernel),
+      onCreate: (id, { workspace, principal }) =>
+        stubObjectsOf(workspace).set(`sql/queries/${id}`, { creator: principal.name }),
+    });
     addAlertRoutes(kernel);
     addDashboardRoutes(kernel);
     return {

@@ -16,9 +16,12 @@ import {
   Resource,
   text,
 } from "../core";
-import type { Directory, Notebook, WorkspaceFile } from "../files";
+import type { Directory, Notebook, WorkspaceFile, WorkspaceFolder } from "../files";
 import { absolutePath, plainPath } from "../files/path";
 import type { Job } from "../jobs";
+import type { Pipeline } from "../pipelines";
+import type { Alert, Dashboard, Query } from "../sql";
+import type { SqlWarehouse } from "../warehouses";
 import { grantClaims } from "./permissions-claims";
 import { accessControl, adviseOnLevels, entryChecks, type Principal, principalKey } from "./permissions-entries";
 import type { ObjectType } from "./permissions-levels";
@@ -36,6 +39,16 @@ const schema = z.strictObject({
   instancePoolId: text.optional(),
   /** The object is this cluster policy. */
   clusterPolicyId: text.optional(),
+  /** The object is this pipeline. */
+  pipelineId: text.optional(),
+  /** The object is this SQL warehouse. */
+  sqlEndpointId: text.optional(),
+  /** The object is this saved query. */
+  sqlQueryId: text.optional(),
+  /** The object is this alert. */
+  alertV2Id: text.optional(),
+  /** The object is this dashboard. */
+  dashboardId: text.optional(),
   /** The object is the directory at this path. What it holds inherits the grants. */
   directoryPath: absolutePath.optional(),
   /** The object is the notebook at this path. */
@@ -44,7 +57,7 @@ const schema = z.strictObject({
   workspaceFilePath: absolutePath.optional(),
   /** The grants are to use `"tokens"`, or to sign in with `"passwords"`. */
   authorization: oneOf("tokens", "passwords").optional(),
-  /** Any other type of object, as the API's paths name it, such as `"pipelines"` or `"sql/warehouses"`. */
+  /** Any other type of object, as the API's paths name it, such as `"serving-endpoints"` or `"experiments"`. */
   objectType: oneOf(...TYPE_NAMES).optional(),
   /** The id of the object of `objectType`. */
   objectId: z.union([text, z.int().min(0)], { error: "must be text or a whole number" }).optional(),
@@ -60,24 +73,19 @@ const name = inPlace({ as: ignoringCase });
 
 /** The arguments by which `@pulumi/databricks` names the other types. */
 const OFFICIAL_FIELDS: Readonly<Record<string, ObjectType>> = {
-  alertV2Id: "alertsv2",
   appName: "apps",
-  dashboardId: "dashboards",
   databaseInstanceName: "database-instances",
   databaseProjectName: "database-projects",
   directoryId: "directories",
   experimentId: "experiments",
   knowledgeAssistantId: "knowledge-assistants",
   notebookId: "notebooks",
-  pipelineId: "pipelines",
   registeredModelId: "registered-models",
   repoId: "repos",
   repoPath: "repos",
   servingEndpointId: "serving-endpoints",
   sqlAlertId: "sql/alerts",
   sqlDashboardId: "dbsql-dashboards",
-  sqlEndpointId: "sql/warehouses",
-  sqlQueryId: "sql/queries",
   supervisorAgentId: "supervisor-agents",
   vectorSearchEndpointId: "vector-search-endpoints",
   workspaceFileId: "files",
@@ -86,7 +94,7 @@ const OFFICIAL_FIELDS: Readonly<Record<string, ObjectType>> = {
 export const permissionsDefinition: Definition<PermissionsDeclaration> = {
   type: "Permissions",
   schema,
-  shownInId: ["clusterId", "jobId", "instancePoolId", "clusterPolicyId", "authorization", "objectType", "objectId"],
+  shownInId: [...OBJECT_FIELDS.filter((field) => !field.endsWith("Path")), "objectType"],
   rules: {
     workspace: workspaceRule,
     accessControls: inPlace({ as: keyedBy((entry) => principalKey(entry as Principal)) }),
@@ -97,6 +105,11 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
     jobId: byId,
     instancePoolId: byId,
     clusterPolicyId: byId,
+    pipelineId: byId,
+    sqlEndpointId: byId,
+    sqlQueryId: byId,
+    alertV2Id: byId,
+    dashboardId: byId,
     directoryPath: byPath,
     notebookPath: byPath,
     workspaceFilePath: byPath,
@@ -111,7 +124,12 @@ export const permissionsDefinition: Definition<PermissionsDeclaration> = {
     jobId: { as: "job", to: { Job: "id" } },
     instancePoolId: { as: "instancePool", to: { InstancePool: "id" } },
     clusterPolicyId: { as: "clusterPolicy", to: { ClusterPolicy: "id" } },
-    directoryPath: { as: "directory", to: { Directory: "id" }, holds: true },
+    pipelineId: { as: "pipeline", to: { Pipeline: "id" } },
+    sqlEndpointId: { as: "warehouse", to: { SqlWarehouse: "id" } },
+    sqlQueryId: { as: "query", to: { Query: "id" } },
+    alertV2Id: { as: "alert", to: { Alert: "id" } },
+    dashboardId: { as: "dashboard", to: { Dashboard: "id" } },
+    directoryPath: { as: "directory", to: { Directory: "id", WorkspaceFolder: "id" }, holds: true },
     notebookPath: { as: "notebook", to: { Notebook: "id" }, holds: true },
     workspaceFilePath: { as: "workspaceFile", to: { WorkspaceFile: "id" }, holds: true },
     "accessControls.*.userName": { to: { User: "userName", ServicePrincipal: "applicationId" }, holds: true },
@@ -178,8 +196,18 @@ export interface PermissionsArgs extends Inputs<PermissionsDeclaration> {
   instancePool?: pulumi.Input<InstancePool>;
   /** The policy, in place of `clusterPolicyId`. It brings its workspace. */
   clusterPolicy?: pulumi.Input<ClusterPolicy>;
-  /** The directory, in place of `directoryPath`. It brings its workspace. */
-  directory?: pulumi.Input<Directory>;
+  /** The pipeline, in place of `pipelineId`. It brings its workspace. */
+  pipeline?: pulumi.Input<Pipeline>;
+  /** The SQL warehouse, in place of `sqlEndpointId`. It brings its workspace. */
+  warehouse?: pulumi.Input<SqlWarehouse>;
+  /** The saved query, in place of `sqlQueryId`. It brings its workspace. */
+  query?: pulumi.Input<Query>;
+  /** The alert, in place of `alertV2Id`. It brings its workspace. */
+  alert?: pulumi.Input<Alert>;
+  /** The dashboard, in place of `dashboardId`. It brings its workspace. */
+  dashboard?: pulumi.Input<Dashboard>;
+  /** The directory or the folder of code, in place of `directoryPath`. It brings its workspace. */
+  directory?: pulumi.Input<Directory | WorkspaceFolder>;
   /** The notebook, in place of `notebookPath`. It brings its workspace. */
   notebook?: pulumi.Input<Notebook>;
   /** The file, in place of `workspaceFilePath`. It brings its workspace. */

@@ -88,12 +88,22 @@ export function resolveReferences(
   const takingEither = Object.entries(references)
     .filter(([, { takesResource }]) => takesResource)
     .map(([text, reference]) => ({ ...reference, path: parsePath(text) }));
+  // A block that has the name of the resource that it takes may be that resource: `query: q` for `query: { query: q }`.
+  const inBlocks = taking
+    .filter(({ path }) => path.at(-2) === path.at(-1))
+    .reduce(
+      (inputs, { path, as: name = "" }) =>
+        changedAt(inputs, path.slice(0, -1), (value) =>
+          pulumi.CustomResource.isInstance(value) ? { [name]: value } : value,
+        ) as Arguments,
+      args,
+    );
   const withValues = takingEither.reduce(
     (inputs, { path, ...reference }) =>
       changedAt(inputs, path, (value) =>
         pulumi.CustomResource.isInstance(value) ? valueOfResource(subject, path.at(-1) ?? "", reference, value) : value,
       ) as Arguments,
-    { ...args },
+    { ...inBlocks },
   );
   const resolved = taking.reduce(
     (inputs, each, index) =>
@@ -109,7 +119,7 @@ export function resolveReferences(
 
   // Waiting for an output that may hold a resource would leave the connection unknown whenever that output is.
   const given = [
-    ...taking.flatMap(({ path }) => plainlyAt(args, path)),
+    ...taking.flatMap(({ path }) => plainlyAt(inBlocks, path)),
     ...takingEither.flatMap(({ path }) => plainlyAt(args, path).filter((value) => mayBring(connections, path, value))),
   ];
   if (given.length > 0 && connections.every((key) => args[key] === undefined)) {

@@ -16,7 +16,7 @@ export const sqlTask = z.strictObject({
   warehouseId: text,
   /** Values for the query's parameters. Only the declared keys are owned. */
   parameters: textMap.optional(),
-  /** A saved query. Give one of `query`, `file`, `alert` and `dashboard`. */
+  /** A saved query: the `Query` itself, or its id in this block. Give one of `query`, `file`, `alert` and `dashboard`. */
   query: z
     .strictObject({
       /** The query's id. */

@@ -28,6 +28,7 @@ import {
   ifExistsOrAnotherField,
   type Inputs,
   oneOf,
+  type Optional,
   type Outputs,
   presenceIn,
   type Report,
@@ -37,6 +38,7 @@ import {
 } from "../core";
 import type { Directory } from "../files/directory";
 import { absolutePath, pathRule } from "../files/path";
+import { WAREHOUSE_REFERENCES, type WarehouseReference } from "../warehouses/reference";
 import { isTimeZone } from "../jobs/quartz";
 import { firesFrom } from "../jobs/quartz-dates";
 import { checkSchedule } from "../jobs/trigger-checks";
@@ -162,7 +164,7 @@ export const alertDefinition: Definition<AlertDeclaration> = {
   nameField: "displayName",
   // Whether two alerts may have one name is not documented, so the old alert goes to the trash first.
   clashes: (applied, wanted) => applied.displayName === wanted.displayName,
-  references: { parentPath: { as: "parent", to: { Directory: "path" } } },
+  references: { ...WAREHOUSE_REFERENCES, parentPath: { as: "parent", to: { Directory: "path" } } },
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     runAsUserName: "Give runAs: { userName }, or runAs: { servicePrincipalName }.",
@@ -190,7 +192,7 @@ export const alertDefinition: Definition<AlertDeclaration> = {
   ],
 };
 
-export interface AlertArgs extends Inputs<AlertDeclaration> {
+export interface AlertArgs extends Inputs<Optional<AlertDeclaration, "warehouseId">>, Inputs<WarehouseReference> {
   /** The directory, in place of `parentPath`. It brings its workspace. */
   parent?: pulumi.Input<Directory>;
 }

@@ -14,6 +14,7 @@ import {
   extraField,
   ifExistsField,
   type Inputs,
+  type Optional,
   type Outputs,
   presenceIn,
   Resource,
@@ -21,6 +22,7 @@ import {
 } from "../core";
 import type { Directory } from "../files/directory";
 import { absolutePath, pathRule, plainPath } from "../files/path";
+import { WAREHOUSE_REFERENCES, type WarehouseReference } from "../warehouses/reference";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -85,7 +87,7 @@ export const dashboardDefinition: Definition<DashboardDeclaration> = {
   identity: ["displayName", "parentPath"],
   clashes: (applied, wanted) =>
     applied.displayName === wanted.displayName && mayBeSameDirectory(applied.parentPath, wanted.parentPath),
-  references: { parentPath: { as: "parent", to: { Directory: "path" } } },
+  references: { ...WAREHOUSE_REFERENCES, parentPath: { as: "parent", to: { Directory: "path" } } },
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     source: "Give the local file as filePath.",
@@ -95,7 +97,8 @@ export const dashboardDefinition: Definition<DashboardDeclaration> = {
   checks: [(args, report) => exactlyOneOf(presenceIn(args), ["filePath", "serializedDashboard"], report)],
 };
 
-export interface DashboardArgs extends Inputs<DashboardDeclaration> {
+export interface DashboardArgs
+  extends Inputs<Optional<DashboardDeclaration, "warehouseId">>, Inputs<WarehouseReference> {
   /** The directory, in place of `parentPath`. It brings its workspace. */
   parent?: pulumi.Input<Directory>;
 }

@@ -1,6 +1,8 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ignoringCase, inPlace, option, ownedByEntry, ownedByKey } from "../../diff";
+import type { Catalog } from "../catalog/catalog";
+import type { Schema } from "../catalog/schema";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import {
   type Definition,
@@ -8,12 +10,14 @@ import {
   ifExistsOrAnotherField,
   type Inputs,
   oneOf,
+  type Optional,
   type Outputs,
   Resource,
   text,
 } from "../core";
 import type { Directory } from "../files/directory";
 import { absolutePath, pathRule } from "../files/path";
+import { WAREHOUSE_REFERENCES, type WarehouseReference } from "../warehouses/reference";
 import { checkParameters, queryParameter } from "./query-parameter";
 
 const schema = z.strictObject({
@@ -71,12 +75,22 @@ export const queryDefinition: Definition<QueryDeclaration> = {
   nameField: "displayName",
   // Whether two folders may hold queries of one name is not documented, so the old query goes to the trash first.
   clashes: (applied, wanted) => applied.displayName === wanted.displayName,
-  references: { parentPath: { as: "parent", to: { Directory: "path" } } },
+  references: {
+    ...WAREHOUSE_REFERENCES,
+    parentPath: { as: "parent", to: { Directory: "path" } },
+    catalog: { to: { Catalog: "name" }, takesResource: true },
+    schema: { to: { Schema: "name" }, takesResource: true },
+  },
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
   checks: [(args, report) => checkParameters(args.parameters, report)],
 };
 
-export interface QueryArgs extends Inputs<QueryDeclaration> {
+export interface QueryArgs
+  extends Inputs<Omit<Optional<QueryDeclaration, "warehouseId">, "catalog" | "schema">>, Inputs<WarehouseReference> {
+  /** The catalog in which the query runs: its name, or the `Catalog`. */
+  catalog?: pulumi.Input<string | undefined> | Catalog;
+  /** The schema in which the query runs: its own name, or the `Schema`. */
+  schema?: pulumi.Input<string | undefined> | Schema;
   /** The directory, in place of `parentPath`. It brings its workspace. */
   parent?: pulumi.Input<Directory>;
 }

@@ -1,5 +1,10 @@
+import _ from "lodash";
 import type { FieldChange, Needed, Subject } from "../subject.js";
 import { SMALL_CLUSTER } from "./compute.js";
+import { subjects as dashboards } from "./dashboards.js";
+import { subjects as pipelines } from "./pipelines.js";
+import { subjects as queries } from "./sql.js";
+import { subjects as warehouses } from "./warehouses.js";
 
 const [PATCH, PUT] = [/^PATCH \/api\/2.0\/permissions\//, /^PUT \/api\/2.0\/permissions\//];
 const data = { groupName: "data", permissionLevel: "CAN_EDIT" };
@@ -21,6 +26,7 @@ const made =
   (type: string, args: object): Needed =>
   async (declare) =>
     (await declare(type, "object", args)).id;
+const madeAs = (others: readonly Subject[], type: string): Needed => made(type, _.find(others, { type }).args);
 const uploaded =
   (type: string, args: object): Needed =>
   async (declare, service) => {
@@ -55,6 +61,11 @@ const permissions: Subject = {
     jobId: job,
     instancePoolId: movedTo("instance-pools", "CAN_ATTACH_TO", made("InstancePool", { nodeTypeId: "m5d.large" })),
     clusterPolicyId: movedTo("cluster-policies", "CAN_USE", made("ClusterPolicy", { definition: {} })),
+    pipelineId: movedTo("pipelines", "CAN_RUN", madeAs(pipelines, "Pipeline")),
+    sqlEndpointId: movedTo("sql/warehouses", "CAN_USE", madeAs(warehouses, "SqlWarehouse")),
+    sqlQueryId: movedTo("sql/queries", "CAN_RUN", madeAs(queries, "Query")),
+    alertV2Id: movedTo("alertsv2", "CAN_RUN", madeAs(dashboards, "Alert")),
+    dashboardId: movedTo("dashboards", "CAN_RUN", madeAs(dashboards, "Dashboard")),
     notebookPath: movedTo("notebooks", "CAN_RUN", uploaded("Notebook", { language: "SQL" })),
     workspaceFilePath: movedTo("files", "CAN_READ", uploaded("WorkspaceFile", {})),
     authorization: movedTo("authorization", "CAN_USE", () => "tokens"),

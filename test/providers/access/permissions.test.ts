@@ -448,7 +448,7 @@ test.each([
   [{ clusterId: UNKNOWN, jobId: UNKNOWN }, [], "has clusterId and jobId, which exclude each other"],
   [{ objectId: "1" }, [group("data")], "needs objectType and objectId together"],
   [{ objectType: "cluster", objectId: "1" }, [], '"clusters"'],
-  [{ pipelineId: "p" }, [], 'Give objectType: "pipelines" and objectId instead'],
+  [{ experimentId: "7" }, [], 'Give objectType: "experiments" and objectId instead'],
   [{ directoryPath: "/Workspace/Shared/" }, [], "is /Shared, whose grants cannot be changed"],
   [onFolder, [{ ...group("data"), userName: UNKNOWN }], "accessControls[0] has userName and groupName"],
   [onFolder, [{ permissionLevel: "CAN_READ" }], "accessControls[0] needs one of userName"],

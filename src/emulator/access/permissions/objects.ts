@@ -21,7 +21,7 @@ export interface Securable {
 
 export const NODE_TYPES = { DIRECTORY: "directories", NOTEBOOK: "notebooks", FILE: "files" } as const;
 
-/** Objects of the services that are not emulated, such as pipelines, by `type/id`. */
+/** The objects that another service or a test has made known here, by `type/id`. */
 export const stubObjectsOf = perWorkspace(() => new Map<string, Securable>());
 
 export function findSecurable(workspace: Workspace, type: string, id: string): Securable | undefined {

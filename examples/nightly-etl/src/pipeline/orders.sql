@@ -1,0 +1,3 @@
+CREATE OR REFRESH MATERIALIZED VIEW orders (
+  CONSTRAINT is_complete EXPECT (ordered_at IS NOT NULL AND amount IS NOT NULL) ON VIOLATION DROP ROW
+) AS SELECT DISTINCT id, ordered_at, amount FROM raw_orders;
