@@ -5,6 +5,7 @@ import type { RoutedRequest } from "../kernel/router";
 import type { Principal } from "../kernel/tokens";
 import { isWire, type Wire } from "../kernel/wire";
 import { subjectOf } from "./federation";
+import { jwtOf } from "./jwt";
 
 /** The kernel's audiences for each resource that a token can be asked for. */
 const RESOURCES: readonly [RegExp, string[]][] = [
@@ -83,7 +84,7 @@ export function startEntra(kernel: Kernel, application: AzureIdentity, lifetime:
       expires_in: String(Math.floor(lifetime() / 1000)),
       expires_on: String(Math.floor(expiresAt / 1000)),
       resource: form.resource,
-      access_token: kernel.tokens.issue({ principal, audiences, expiresAt }),
+      access_token: kernel.tokens.issue({ principal, audiences, expiresAt }, jwtOf({ appid: principal.name })),
     };
   };
   kernel.openRoute("POST /entra/:tenant/oauth2/token", issue, { write: false });

@@ -1,4 +1,6 @@
 import { unescape } from "node:querystring";
+import { accountCaller } from "../access/scim/callers";
+import { holderOfSecret } from "../credentials/secrets";
 import type { Kernel } from "../kernel/kernel";
 import { Refusal, refusal, Reply } from "../kernel/reply";
 import { namedWorkspaceId, type Request } from "../kernel/request";
@@ -6,10 +8,12 @@ import type { Service } from "../kernel/service";
 import type { Grant, Principal } from "../kernel/tokens";
 import { isWire, type Wire } from "../kernel/wire";
 import { azureIdentity, startEntra } from "./entra";
-import { issueIdToken, subjectOf } from "./federation";
+import { callerUnderPolicy, issueIdToken, issueIdTokenWith, subjectOf } from "./federation";
+import { jwtOf } from "./jwt";
 
 const switches = {
   expiresInIsText: "A token's `expires_in` is a string, not a number.",
+  accessTokensOpaque: "An OAuth access token is not a JWT that names its holder.",
   tokensOnlyAtDiscoveredEndpoint: "The host, which is a unified one, answers 404 at `/oidc/v1/token`.",
 };
 
@@ -30,12 +34,16 @@ const clientCredentials: GrantType = (kernel, form, { headers }) => {
     ? Buffer.from(basic, "base64").toString().split(":").map(unescape)
     : [form.client_id, form.client_secret];
   const client = kernel.tokens.clients.get(String(id));
-  if (!client || client.secret !== secret) throw invalidClient();
-  return client.principal;
+  if (client && client.secret === secret) return client.principal;
+  const holder = holderOfSecret(kernel, String(id), secret);
+  if (!holder) throw invalidClient();
+  return accountCaller(kernel, holder);
 };
 
 const tokenExchange: GrantType = (kernel, form) => {
   const isJwt = form.subject_token_type === "urn:ietf:params:oauth:token-type:jwt";
+  const federated = isJwt && callerUnderPolicy(kernel, form.subject_token, form.client_id as string | undefined);
+  if (federated) return federated;
   const subject = isJwt ? subjectOf(kernel, form.subject_token) : undefined;
   if (!subject) throw oauthError(400, "invalid_grant", "The token matches no federation policy, or has expired");
   if (form.client_id === undefined) return subject;
@@ -59,8 +67,11 @@ function signIn(kernel: Kernel, request: Request): Principal {
 function tokenAnswer(kernel: Kernel, grant: Grant): Wire {
   const lifetime = kernel.durations(durations).accessToken;
   const seconds = Math.floor(lifetime / 1000);
+  const expiresAt = kernel.clock.now() + lifetime;
+  const claims = { sub: grant.principal.name, exp: Math.floor(expiresAt / 1000) };
+  const token = kernel.switches(switches).accessTokensOpaque ? undefined : jwtOf(claims);
   return {
-    access_token: kernel.tokens.issue({ ...grant, expiresAt: kernel.clock.now() + lifetime }),
+    access_token: kernel.tokens.issue({ ...grant, expiresAt }, token),
     token_type: "Bearer",
     scope: "all-apis",
     expires_in: kernel.switches(switches).expiresInIsText ? String(seconds) : seconds,
@@ -144,8 +155,11 @@ export const oauth = {
           DATABRICKS_CLIENT_SECRET: clientSecret,
           DATABRICKS_TOKEN: "",
         },
-        /** A new OIDC token that Databricks and Entra trust. */
-        idToken: () => issueIdToken(kernel, kernel.durations(durations).idToken),
+        /** A new OIDC token that Databricks and Entra trust. One with claims needs a federation policy that takes them. */
+        idToken(claims?: Record<string, unknown>): string {
+          const lifetime = kernel.durations(durations).idToken;
+          return claims ? issueIdTokenWith(kernel, claims, lifetime) : issueIdToken(kernel, lifetime);
+        },
         entra,
         /** Gives the Entra application a new secret. The old one, which `azureEnv` still holds, no longer signs in. */
         rotateEntraSecret: (): string => (entra.clientSecret = `8Q~${kernel.ids.hex(32)}`),

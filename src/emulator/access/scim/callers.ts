@@ -3,7 +3,7 @@ import { findOne } from "../../kernel/lookup";
 import { refusal } from "../../kernel/reply";
 import type { Principal } from "../../kernel/tokens";
 import type { Workspace } from "../../kernel/workspace";
-import type { Identity } from "./identities";
+import { identitiesOf, type Identity } from "./identities";
 import { rosterOf } from "./roster";
 
 export interface SignInOptions {
@@ -28,11 +28,38 @@ export const mayReadSelf = (principal: Principal): boolean => signedIn.get(princ
 
 /** A caller who was deactivated, or who has left the workspace, is no longer let in. */
 export function guardCallers(kernel: Kernel): void {
-  kernel.guards.push(({ principal, workspace }) => {
-    const identity = signedIn.get(principal)?.identity;
-    if (identity && !rosterOf(workspace).get(identity.id)?.active)
+  kernel.guards.push((call) => {
+    const caller = signedIn.get(call.principal);
+    if (!caller) return;
+    if (!rosterOf(call.workspace).get(caller.identity.id)?.active)
       throw refusal(403, "PERMISSION_DENIED", "Invalid access token.", "numericCode");
+    // One token may open the account and several workspaces, and each has admins of its own.
+    call.principal = callerIn(call.workspace, caller.identity, caller);
   });
+}
+
+function callerAs(identity: Identity, isAdmin: () => boolean, options?: SignInOptions): Principal {
+  const principal: Principal = {
+    name: identity.name,
+    kind: identity.kind === "user" ? "user" : "servicePrincipal",
+    get isAdmin() {
+      return isAdmin();
+    },
+  };
+  signedIn.set(principal, { ...options, identity });
+  return principal;
+}
+
+function callerIn(workspace: Workspace, identity: Identity, options?: SignInOptions): Principal {
+  const roster = rosterOf(workspace);
+  return callerAs(identity, () => roster.isWithin(identity, roster.admins), options);
+}
+
+/** A caller who is an admin of the account only while it has `account_admin`, itself or through a group. */
+export function accountCaller(kernel: Kernel, identity: Identity): Principal {
+  const identities = identitiesOf(kernel);
+  const hasRole = (): boolean => identities.withGroups(identity).some(({ roles }) => roles.has("account_admin"));
+  return callerAs(identity, () => identities.get(identity.id)?.active === true && hasRole());
 }
 
 export function callerHandles(kernel: Kernel, workspace: Workspace): CallerHandles {
@@ -42,14 +69,7 @@ export function callerHandles(kernel: Kernel, workspace: Workspace): CallerHandl
       const roster = rosterOf(workspace);
       const people = roster.all().filter(({ kind }) => kind !== "group");
       const identity = findOne("user or service principal", people, nameOrId);
-      const principal: Principal = {
-        name: identity.name,
-        kind: identity.kind === "user" ? "user" : "servicePrincipal",
-        get isAdmin() {
-          return roster.isWithin(identity, roster.admins);
-        },
-      };
-      signedIn.set(principal, { ...options, identity });
+      const principal = callerIn(workspace, identity, options);
       return {
         DATABRICKS_HOST: kernel.url,
         DATABRICKS_TOKEN: kernel.tokens.issue({ principal, audiences: ["workspace"], workspaceId }),

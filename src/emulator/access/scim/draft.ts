@@ -79,7 +79,8 @@ class Draft {
   #stored(name: ListName): Set<string> {
     const { realm, identity } = this;
     if (name === "entitlements" && realm.roster) return realm.roster.entitlementsOf(identity);
-    if (name === "roles" || (name === "members" && identity.kind === "group")) return identity[name];
+    if (name === "roles") return realm.rolesOf(identity);
+    if (name === "members" && identity.kind === "group") return identity.members;
     throw noSuchAttribute(name);
   }
 

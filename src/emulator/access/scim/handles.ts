@@ -77,7 +77,7 @@ function handleOf(realm: Realm, identity: Identity): IdentityHandle {
       return identity.active;
     },
     get roles() {
-      return [...identity.roles];
+      return [...realm.rolesOf(identity)];
     },
     get entitlements() {
       return [...(realm.roster?.entitlementsOf(identity) ?? [])].sort();

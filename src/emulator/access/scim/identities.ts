@@ -13,7 +13,10 @@ export interface Identity {
   displayName: string | undefined;
   active: boolean;
   externalId: string | undefined;
+  /** Its roles in the account. A workspace keeps its own in its roster. */
   roles: Set<string>;
+  /** Who made it through the API. */
+  creator?: Identity;
   /** A group's direct members, by id. */
   members: Set<string>;
   /** The id of the workspace that a workspace-local group belongs to. */

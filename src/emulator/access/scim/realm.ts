@@ -37,6 +37,11 @@ export class Realm {
     return this.roster || identity?.localTo === undefined ? identity : undefined;
   }
 
+  /** Its own roles here, which the caller may change. */
+  rolesOf(identity: Identity): Set<string> {
+    return this.roster?.rolesOf(identity) ?? identity.roles;
+  }
+
   /** A workspace takes in a user or service principal that the account already has, as it is. */
   add(kind: IdentityKind, name: string): { identity: Identity; isNew: boolean } {
     this.requireFreeName(kind, name);

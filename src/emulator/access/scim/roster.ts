@@ -18,6 +18,7 @@ export class Roster {
   readonly #identities: Identities;
   readonly #assigned = new Set<string>();
   readonly #entitlements = new Map<string, Set<string>>();
+  readonly #roles = new Map<string, Set<string>>();
   readonly #callers = new Map<string, Identity>();
 
   constructor(private readonly workspace: Workspace) {
@@ -41,10 +42,11 @@ export class Roster {
     if (admin !== undefined) this.admins.members[admin ? "add" : "delete"](id);
   }
 
-  /** It loses its entitlements and local groups here. It stays in the account, unless it is a local group. */
+  /** It loses its entitlements, roles and local groups here. It stays in the account, unless it is a local group. */
   unassign(identity: Identity): void {
     this.#assigned.delete(identity.id);
     this.#entitlements.delete(identity.id);
+    this.#roles.delete(identity.id);
     for (const { localTo, members } of this.#identities.groupsOf(identity))
       if (localTo === this.workspace.id) members.delete(identity.id);
     if (identity.localTo !== undefined) this.#identities.delete(identity);
@@ -93,6 +95,13 @@ export class Roster {
     const entitlements = this.#entitlements.get(id) ?? new Set();
     this.#entitlements.set(id, entitlements);
     return entitlements;
+  }
+
+  /** Its own roles here, such as instance profiles, which the caller may change. */
+  rolesOf({ id }: Identity): Set<string> {
+    const roles = this.#roles.get(id) ?? new Set();
+    this.#roles.set(id, roles);
+    return roles;
   }
 }
 

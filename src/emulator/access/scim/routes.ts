@@ -106,8 +106,8 @@ export function addScimRoutes(kernel: Kernel): void {
     const { collection } = SCIM_TYPES[kind];
     route(`GET ${collection}`, "list", (call) => list(call, kind));
     route(`GET ${collection}/:id`, "get", (call) => projector(call)(identityInPath(call, kind)));
-    route(`POST ${collection}`, "write", ({ realm, body }) => {
-      const identity = create(realm, kind, body);
+    route(`POST ${collection}`, "write", ({ realm, body, principal }) => {
+      const identity = create(realm, kind, body, realm.identities.find(principal.kind, principal.name));
       noteCreated(realm, identity);
       return Reply.json(201, viewer(realm)(identity));
     });

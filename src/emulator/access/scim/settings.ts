@@ -17,7 +17,8 @@ export const switches = {
   booleanActiveRefused: "`PATCH` refuses a JSON boolean for `active`.",
   entitlementRemoveDropsAll: "`remove` on `entitlements` drops them all, whichever it names.",
   entitlementFilterRefused: "`PATCH` refuses a filter in the path `entitlements`.",
-  idlePatchRefused: "Adding a member twice, or removing a member or entitlement that is not there, gives 400.",
+  inheritedRolesShown: "The account shows the roles of a principal's groups among its own, with the type `indirect`.",
+  idlePatchRefused: "Adding a member twice, or removing a member, role or entitlement that is not there, gives 400.",
 };
 
 export const durations = { identityLag: 100 };

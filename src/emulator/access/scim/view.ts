@@ -22,6 +22,13 @@ export function shownList<T>(realm: Realm, items: T[]): T[] | undefined {
   return realm.switches.scimEmptyListsShown ? items : unlessEmpty(items);
 }
 
+function rolesShown(realm: Realm, identity: Identity): Wire[] {
+  const own = realm.rolesOf(identity);
+  const fromGroups = realm.roster ? [] : realm.identities.withGroups(identity).flatMap(({ roles }) => [...roles]);
+  const inherited = [...new Set(fromGroups)].filter((role) => !own.has(role) && realm.switches.inheritedRolesShown);
+  return [...[...own].map((value) => ({ value })), ...inherited.map((value) => ({ value, type: "indirect" }))];
+}
+
 /** Gives a function that shows an identity as SCIM does. */
 export function viewer(realm: Realm): (identity: Identity) => Wire {
   const { roster, identities } = realm;
@@ -35,7 +42,7 @@ export function viewer(realm: Realm): (identity: Identity) => Wire {
     ...identity.others,
     schemas: [`urn:ietf:params:scim:schemas:core:2.0:${SCIM_TYPES[identity.kind].type}`],
     ...plainView(identity),
-    roles: values(identity.roles),
+    roles: shownList(realm, rolesShown(realm, identity)),
     ...(identity.kind === "user" && { emails: [{ value: identity.name, type: "work", primary: true }] }),
     ...(identity.kind === "group" && {
       meta: { resourceType: identity.localTo === undefined ? "Group" : "WorkspaceGroup" },

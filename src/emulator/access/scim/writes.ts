@@ -34,7 +34,7 @@ function settings(entity: Entity): Operation[] {
   );
 }
 
-export function create(realm: Realm, kind: IdentityKind, body: unknown): Identity {
+export function create(realm: Realm, kind: IdentityKind, body: unknown, creator?: Identity): Identity {
   const entity = readFields(Entity, body);
   const { nameField } = SCIM_TYPES[kind];
   const isGenerated = kind === "servicePrincipal" && entity.displayName !== undefined;
@@ -50,7 +50,7 @@ export function create(realm: Realm, kind: IdentityKind, body: unknown): Identit
     if (isNew) realm.identities.delete(identity);
     throw error;
   }
-  if (isNew) identity.others = _.pick(entity, "name");
+  if (isNew) Object.assign(identity, { others: _.pick(entity, "name"), creator });
   return identity;
 }
 
