@@ -47,7 +47,14 @@ export class FederationPolicies {
   }
 
   async create(policy_id: string, body: object): Promise<void> {
-    await this.http.send({ method: "POST", path: this.path, query: { policy_id }, body, once: true, retry: NEW_PRINCIPAL });
+    await this.http.send({
+      method: "POST",
+      path: this.path,
+      query: { policy_id },
+      body,
+      once: true,
+      retry: NEW_PRINCIPAL,
+    });
   }
 
   /** Changes the fields at these paths, and clears those of them that the body lacks. */

@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { showsInTime } from "../access/confirm";
-import { type CollectionName, equals, EXTRA_READS, type PatchOperation, type ScimEndpoint } from "../access/scim-endpoint";
+import {
+  type CollectionName,
+  equals,
+  EXTRA_READS,
+  type PatchOperation,
+  type ScimEndpoint,
+} from "../access/scim-endpoint";
 import { ServiceError } from "../errors";
 import { ReadCache } from "../read-cache";
 

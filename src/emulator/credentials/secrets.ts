@@ -47,7 +47,13 @@ export function addSecret(kernel: Kernel, owner: Identity, body: unknown): Clien
     throw refusal(400, "RESOURCE_LIMIT_EXCEEDED", `A service principal can have at most ${MAX_SECRETS} secrets.`);
   const createdAt = kernel.clock.now();
   const id = kernel.ids.hex(64);
-  const secret = { id, value: `dose${kernel.ids.secret(id)}`, createdAt, expiresAt: createdAt + lifetime * 1000, scopes };
+  const secret = {
+    id,
+    value: `dose${kernel.ids.secret(id)}`,
+    createdAt,
+    expiresAt: createdAt + lifetime * 1000,
+    scopes,
+  };
   stored.set(owner, [...others, secret]);
   return secret;
 }

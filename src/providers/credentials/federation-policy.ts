@@ -11,7 +11,10 @@ import type { AccountAddress } from "../../api/sign-in/address";
 import { accountTarget } from "../../api/sign-in/targets";
 import { compact, type JsonObject } from "../../diff";
 import { fromWire, snakeCase, toWire } from "../../resources/core";
-import { type FederationPolicyDeclaration, federationPolicyDefinition } from "../../resources/credentials/federation-policy";
+import {
+  type FederationPolicyDeclaration,
+  federationPolicyDefinition,
+} from "../../resources/credentials/federation-policy";
 import { type Handler, type Scope, Stale, type Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inAccount } from "../scopes";

@@ -1,5 +1,10 @@
 import { callerIfKnown, isAdmin } from "../../api/access/caller";
-import { failsValidation, type InstanceProfiles, instanceProfilesOf, type Profile } from "../../api/roles/instance-profiles";
+import {
+  failsValidation,
+  type InstanceProfiles,
+  instanceProfilesOf,
+  type Profile,
+} from "../../api/roles/instance-profiles";
 import { compact, type JsonObject } from "../../diff";
 import { fromWire, toWire } from "../../resources/core";
 import { type InstanceProfileDeclaration, instanceProfileDefinition } from "../../resources/roles/instance-profile";

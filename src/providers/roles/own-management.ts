@@ -20,8 +20,10 @@ export async function neededByDeployer(
   if (atRisk.length === 0) return [];
   const caller = await callerIfKnown(http);
   if (!caller) return undefined;
-  const naming = (names: readonly string[]) => (entry: GrantRule): boolean =>
-    isManaging(entry) && names.some((name) => entryKey({ ...entry, principals: [name] }) === entryKey(entry));
+  const naming =
+    (names: readonly string[]) =>
+    (entry: GrantRule): boolean =>
+      isManaging(entry) && names.some((name) => entryKey({ ...entry, principals: [name] }) === entryKey(entry));
 
   const isOwn = naming([`users/${caller.userName}`, `servicePrincipals/${caller.userName}`]);
   if (staying.some(isOwn)) return [];

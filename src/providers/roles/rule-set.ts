@@ -48,7 +48,12 @@ export const ruleSet = entriesHandler<RuleSetDeclaration, RuleSets, Named, undef
   async update(step, { name }) {
     const [grants, revokes] = partition(step.edits, ({ value }) => value !== undefined);
     const joining = grants.map(({ value }) => value as GrantRule);
-    const version = await change(step, name, joining, revokes.map(({ path: [, key = ""] }) => key));
+    const version = await change(
+      step,
+      name,
+      joining,
+      revokes.map(({ path: [, key = ""] }) => key),
+    );
     if (!version) throw new Refusal("lost its object during the deploy. Deploy with --refresh.");
     // The lifecycle checks the grants against the answer. An entry that is spared stays on purpose.
     const value: JsonObject = { ...step.declared, grantRules: entriesOf(version.grant_rules) };

@@ -50,8 +50,9 @@ export const servicePrincipalSecretDefinition: Definition<ServicePrincipalSecret
   checks: [checkLevel],
 };
 
-export interface ServicePrincipalSecretArgs
-  extends Inputs<Optional<ServicePrincipalSecretDeclaration, "servicePrincipalId">> {
+export interface ServicePrincipalSecretArgs extends Inputs<
+  Optional<ServicePrincipalSecretDeclaration, "servicePrincipalId">
+> {
   /** The service principal, in place of `servicePrincipalId`. It brings its workspace or account. */
   servicePrincipal?: pulumi.Input<ServicePrincipal>;
 }

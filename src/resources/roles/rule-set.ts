@@ -1,6 +1,16 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { holdsUnknown, ignoringCase, inPlace, keyedBy, normalised, option, replace, stableText, UNKNOWN } from "../../diff";
+import {
+  holdsUnknown,
+  ignoringCase,
+  inPlace,
+  keyedBy,
+  normalised,
+  option,
+  replace,
+  stableText,
+  UNKNOWN,
+} from "../../diff";
 import type { Group } from "../access/group";
 import { applicationId, checkLevel, levelFields, levelRules, principalId } from "../access/principal-fields";
 import type { ServicePrincipal } from "../access/service-principal";
@@ -30,7 +40,10 @@ const schema = z.strictObject({
   /** The full name of any rule set, such as the account's own: `accounts/{id}/ruleSets/default`. */
   name: z
     .string()
-    .regex(NAME, 'must be such as "accounts/{id}/ruleSets/default" or "accounts/{id}/tagPolicies/{id}/ruleSets/default"')
+    .regex(
+      NAME,
+      'must be such as "accounts/{id}/ruleSets/default" or "accounts/{id}/tagPolicies/{id}/ruleSets/default"',
+    )
     .optional(),
   /** Who gets which role. Only the declared pairs of role and principal are owned. */
   grantRules: z.array(grantRule),
@@ -95,7 +108,8 @@ export const ruleSetDefinition: Definition<RuleSetDeclaration> = {
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     api: "Give workspace or account instead.",
-    servicePrincipalId: "A rule set goes by the application id. Give applicationId, or the resource as servicePrincipal.",
+    servicePrincipalId:
+      "A rule set goes by the application id. Give applicationId, or the resource as servicePrincipal.",
   },
   checks: [checkLevel, (args, report) => exactlyOneOf(presenceIn(args), ["applicationId", "groupId", "name"], report)],
 };
