@@ -1,6 +1,7 @@
 // A rule set is never made or deleted, and its one write replaces every rule. So each change is merged into what was just
 // read, and sent with that version's etag. If someone else wrote in between, it is read and merged again.
 import { z } from "zod";
+import { showsInTime } from "../access/confirm";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import { backOff, type Call, type Http, path } from "../http";
@@ -37,14 +38,13 @@ export class RuleSets {
    * or else `knownEtag`. It gives `undefined` if the object that the rules are about is gone.
    */
   async read(name: string, knownEtag = ""): Promise<Version | undefined> {
-    const since = (etag: string): Promise<Version | undefined> =>
-      unlessMissing(isMissing, this.http.json({ method: "GET", path: this.path, query: { name, etag } }, Version));
     const etag = this.lastWrite(name).etag ?? knownEtag;
     try {
-      return await since(etag);
+      return await this.since(name, etag);
     } catch (error) {
       // The etag may be that of an earlier object of this name.
-      if (etag !== "" && error instanceof ServiceError && [400, 409].includes(error.status)) return since("");
+      if (etag !== "" && error instanceof ServiceError && [400, 409].includes(error.status))
+        return this.since(name, "");
       throw error;
     }
   }
@@ -64,6 +64,9 @@ export class RuleSets {
       try {
         const written = await this.http.json({ method: "PUT", path: this.path, body, retry: NEW_PRINCIPAL }, Version);
         this.lastWrite(name).etag = written.etag;
+        // Another stack has no etag of this write, so the deploy gives it time to reach a read that has none.
+        const hasSpread = async (): Promise<boolean> => (await this.since(name, ""))?.etag !== current.etag;
+        if (written.etag !== current.etag) await showsInTime(runtime, hasSpread);
         return written;
       } catch (error) {
         if (!(error instanceof ServiceError) || error.status !== 409) throw error;
@@ -74,6 +77,10 @@ export class RuleSets {
         await runtime.clock.sleep(backOff(runtime, attempt));
       }
     }
+  }
+
+  private since(name: string, etag: string): Promise<Version | undefined> {
+    return unlessMissing(isMissing, this.http.json({ method: "GET", path: this.path, query: { name, etag } }, Version));
   }
 
   private lastWrite(name: string): { etag?: string } {

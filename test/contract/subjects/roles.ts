@@ -58,6 +58,17 @@ const [DATA, OPS, THEIRS] = ["groups/data", "groups/ops", "groups/theirs"];
 const OTHER_APPLICATION = "9f8e7d6c-1111-4222-8333-444455556666";
 const ASSUMER = "roles/group.assumer";
 
+/** What has a rule set. Before the first deploy, that is the account alone. */
+function ruledObjects({ accountIdentities: people }: Emulator): Record<string, string | undefined> {
+  if (people.groups().length === 0) return { account: undefined };
+  return {
+    first: `servicePrincipals/${APPLICATION}`,
+    second: `servicePrincipals/${OTHER_APPLICATION}`,
+    group: `groups/${people.group("theirs").id}`,
+    account: undefined,
+  };
+}
+
 const ruleSets = LEVELS.map(({ level, env, at }): Subject => {
   const isWorkspace = level === "workspace";
   const writes = [/^PUT \/api\/2\.0\/preview\/accounts\/.*access-control\/rule-sets$/];
@@ -77,12 +88,7 @@ const ruleSets = LEVELS.map(({ level, env, at }): Subject => {
     },
     args: { applicationId: APPLICATION.toUpperCase(), grantRules: [giving(USER, DATA)] },
     objects: (service) =>
-      Object.entries({
-        first: `servicePrincipals/${APPLICATION}`,
-        second: `servicePrincipals/${OTHER_APPLICATION}`,
-        group: `groups/${service.accountIdentities.group("theirs").id}`,
-        account: undefined,
-      })
+      Object.entries(ruledObjects(service))
         .map(([of, object]) => ({ of, rules: service.ruleSet(object).rules }))
         .filter(({ rules }) => Object.values(rules).some((names) => names.includes(DATA) || names.includes(OPS))),
     changes: [

@@ -55,6 +55,16 @@ test("conflicts without end fail the deploy, and the next one finishes", async (
   expect(ruleSet.rules).toEqual({ [USER]: [DATA, OPS] });
 });
 
+test("a removal is seen by the next refresh of another stack, though reads lag", async () => {
+  service.switches.ruleSetReadsLag = true;
+  const ruleSet = addRobot();
+  const program = rules([giving(USER, DATA)]);
+  const [ours, theirs] = [await deployed(service, program), await deployed(service, program)];
+  await theirs.destroy();
+  await ours.up(program, { refresh: true });
+  expect(ruleSet.rules).toEqual({ [USER]: [DATA] });
+});
+
 test("resources that share a rule set take turns, and each removes its own", async () => {
   const ruleSet = addRobot();
   const [data, ops] = [rules([giving(USER, DATA)], {}, "data"), rules([giving(USER, OPS)], {}, "ops")];
