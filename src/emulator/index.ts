@@ -3,6 +3,8 @@ export type { ArmResourceHandle } from "./azure/service";
 export type { LostData, RegisteredModelHandle, SecurableHandle, VolumeHandle } from "./catalog/service";
 export type { ClusterHandle, PolicyHandle, PoolHandle } from "./compute/service";
 export { type Emulator, type EmulatorOptions, startEmulator, type WorkspaceHandle } from "./emulator";
+export type { ServicePrincipalSecretHandle } from "./credentials/service";
+export type { RuleSetHandle } from "./roles/service";
 export type { PathHandle } from "./files/service";
 export type { IpListHandle, IpListsHandle } from "./ip-access/service";
 export type { JobHandle } from "./jobs/service";

@@ -2,6 +2,7 @@ import { account } from "./account/service";
 import { arm } from "./azure/service";
 import { catalog } from "./catalog/service";
 import { compute } from "./compute/service";
+import { credentials } from "./credentials/service";
 import { files } from "./files/service";
 import { ipAccess } from "./ip-access/service";
 import { jobs } from "./jobs/service";
@@ -9,6 +10,7 @@ import type { Service } from "./kernel/service";
 import { settings } from "./settings/service";
 import { pipelines } from "./pipelines/service";
 import { networking } from "./networking/service";
+import { roles } from "./roles/service";
 import { oauth } from "./sign-in/service";
 import { spot } from "./spot/service";
 import { sql } from "./sql/service";
@@ -40,6 +42,8 @@ export const SERVICES = [
   arm,
   settings,
   ipAccess,
+  roles,
+  credentials,
 ] as const;
 
 /** The intersection of a union's members. */

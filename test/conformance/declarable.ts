@@ -63,6 +63,8 @@ const RESHAPED: Record<string, (wire) => object> = {
   Metastore: ({ root_credential, ...wire }) => ({ ...wire, ...root_credential }),
   // The other arguments name the object, in the path.
   Permissions: ({ access_controls }) => ({ access_control_list: access_controls }),
+  // The other arguments make up the name.
+  RuleSet: ({ name, grant_rules }) => ({ name, grant_rules }),
   SecretScope: renamed({
     name: "scope",
     backend_type: "scope_backend_type",

@@ -14,6 +14,7 @@ test.each([
   ["databricks-sdk drives pipelines", "test_pipelines.py"],
   ["databricks-sdk drives SQL warehouses", "test_warehouses.py"],
   ["databricks-sdk drives serverless networking", "test_networking.py"],
+  ["databricks-sdk drives roles and credentials", "test_roles.py"],
   ["spotinst-sdk2 drives Elastigroups", "test_spot.py"],
 ])("%s", async (_name, file) => {
   plain.inject({ path: "/api/2.1/clusters/list-zones", fault: { status: 429, retryAfter: 1 } });

@@ -24,6 +24,8 @@ const UNLISTED: Record<string, string> = {
   GroupMembers: SHARE,
   IpAccess: SHARE,
   Permissions: SHARE,
+  Roles: SHARE,
+  RuleSet: SHARE,
   Library: "It is an entry in the libraries of a cluster, which shows them all.",
   WorkspaceFolder: "It owns some files in a directory, and nothing in the workspace says which.",
   VolumeFile: "A volume may hold millions of files of data, among which nothing marks those that a program declared.",

@@ -14,6 +14,7 @@ const ONLY_ON: Partial<Record<SwitchName, Cloud>> = {
   autoZoneResolved: "aws",
   s3LogDefaultsFilled: "aws",
   fleetPoolShowsMember: "aws",
+  profileEditKeepsRole: "aws",
   azureForcesElasticDisk: "azure",
 };
 

@@ -9,6 +9,7 @@ import { subjects as jobs } from "./subjects/jobs.js";
 import { subjects as people } from "./subjects/people.js";
 import { subjects as permissions } from "./subjects/permissions.js";
 import { subjects as pipelines } from "./subjects/pipelines.js";
+import { subjects as roles } from "./subjects/roles.js";
 import { subjects as secrets } from "./subjects/secrets.js";
 import { subjects as sql } from "./subjects/sql.js";
 import { subjects as warehouses } from "./subjects/warehouses.js";
@@ -21,6 +22,7 @@ export const LIVE_SUBJECTS = [
   ...secrets,
   ...people,
   ...permissions,
+  ...roles,
   ...jobs,
   ...pipelines,
   ...sql,

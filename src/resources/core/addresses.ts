@@ -18,12 +18,16 @@ export function addressesOf(type: string, fields: JsonObject): string[] {
 
 /** The objects that hold a resource, as its arguments name them. */
 export function holdersIn(references: References = {}, args: JsonObject): HolderName[] {
-  return Object.entries(references).flatMap(([reference, { to, holds, isOfAncestors }]) =>
+  return Object.entries(references).flatMap(([reference, { to, holds, isOfAncestors, prefixes }]) =>
     (holds ? valuesAt(args, parsePath(reference)) : []).flatMap((value) =>
       typeof value !== "string" || holdsUnknown(value)
         ? [{ reference }]
         : (isOfAncestors ? ancestorsOf(value) : [value]).flatMap((name) =>
-            Object.entries(to).map(([type, gives]) => ({ reference, address: addressOf(type, gives, name) })),
+            Object.entries(to).flatMap(([type, gives]) => {
+              const prefix = prefixes?.[type] ?? "";
+              if (!name.startsWith(prefix)) return [];
+              return [{ reference, address: addressOf(type, gives, name.slice(prefix.length)) }];
+            }),
           ),
     ),
   );

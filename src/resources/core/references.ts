@@ -27,6 +27,8 @@ export interface Reference {
   readonly orConnection?: true;
   /** The argument itself takes such a resource, as well as the value. */
   readonly takesResource?: true;
+  /** What the argument puts before that value, by type, as `groups/` goes before a group's name in a rule set. */
+  readonly prefixes?: Readonly<Record<string, string>>;
   /** The types whose resource is refused unless it is an account's, each with the reason and what to do. */
   readonly accountOnly?: Readonly<Record<string, string>>;
   /** That object holds this one, and may be made again under the same value. See `holds` of its definition. */
@@ -174,7 +176,7 @@ function withValueOrConnection(subject: string, args: Arguments, reference: Refe
 function valueOfResource(
   subject: string,
   name: string,
-  { to, accountOnly, takesResource }: Reference,
+  { to, accountOnly, takesResource, prefixes }: Reference,
   resource: pulumi.CustomResource,
 ): unknown {
   const type = types.get(resource);
@@ -188,9 +190,11 @@ function valueOfResource(
   const objection = isInAccount(resource) ? undefined : accountOnly?.[type];
   if (objection !== undefined) throw refusal(`${subject}: ${name} is given a workspace's ${type}. ${objection}`);
   if (gives === "id") return serviceIdOf(resource);
-  const output = Reflect.get(resource, gives) as pulumi.Output<string>;
+  const prefix = prefixes?.[type] ?? "";
+  const plain = Reflect.get(resource, gives) as pulumi.Output<string>;
+  const output = prefix ? pulumi.concat(prefix, plain) : plain;
   const declared = declarations.get(resource)?.[gives];
-  return takesResource && typeof declared === "string" ? expectedToBe(output, declared) : output;
+  return takesResource && typeof declared === "string" ? expectedToBe(output, prefix + declared) : output;
 }
 
 export function typeOf(resource: pulumi.Resource): string | undefined {

@@ -24,6 +24,10 @@ export const ONLY_OURS: Listing = {
       "Entitlements.workspaceConsume",
       "GroupMembers.groupId",
       "GroupMembers.memberIds",
+      "Roles.groupId",
+      "Roles.roles",
+      "Roles.servicePrincipalId",
+      "Roles.userId",
     ],
     "The client sends the conf as a plain map, which has no model. These are the keys that the subject uses": [
       "PATCH /api/2.0/workspace-conf enableExportNotebook",
@@ -31,6 +35,7 @@ export const ONLY_OURS: Listing = {
       "PATCH /api/2.0/workspace-conf maxTokenLifetimeDays",
       "PATCH /api/2.0/workspace-conf enableIpAccessLists",
     ],
+    "It only sets off a replacement, and is not sent": ["ServicePrincipalSecret.timeRotating"],
     "The client sends it from its hand-written download, which has no model": [
       "GET /api/2.0/workspace/export ?direct_download",
     ],

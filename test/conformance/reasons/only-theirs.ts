@@ -180,6 +180,24 @@ export const ONLY_THEIRS: Listing = {
       "settings.PublicTokenInfo.inferred_scopes",
       "settings.PublicTokenInfo.token_id",
     ],
+    "The service fills it in for a federation policy": [
+      "PATCH /api/2.0/accounts/{account_id}/federationPolicies/{policy_id} create_time",
+      "PATCH /api/2.0/accounts/{account_id}/federationPolicies/{policy_id} name",
+      "PATCH /api/2.0/accounts/{account_id}/federationPolicies/{policy_id} uid",
+      "PATCH /api/2.0/accounts/{account_id}/federationPolicies/{policy_id} update_time",
+      "PATCH /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies/{policy_id} create_time",
+      "PATCH /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies/{policy_id} name",
+      "PATCH /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies/{policy_id} uid",
+      "PATCH /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies/{policy_id} update_time",
+      "POST /api/2.0/accounts/{account_id}/federationPolicies create_time",
+      "POST /api/2.0/accounts/{account_id}/federationPolicies name",
+      "POST /api/2.0/accounts/{account_id}/federationPolicies uid",
+      "POST /api/2.0/accounts/{account_id}/federationPolicies update_time",
+      "POST /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies create_time",
+      "POST /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies name",
+      "POST /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies uid",
+      "POST /api/2.0/accounts/{account_id}/servicePrincipals/{service_principal_id}/federationPolicies update_time",
+    ],
     "GroupMembers owns memberships, one by one": [
       "POST /api/2.0/accounts/{account_id}/scim/v2/Groups groups",
       "POST /api/2.0/accounts/{account_id}/scim/v2/Groups members",
@@ -190,7 +208,7 @@ export const ONLY_THEIRS: Listing = {
       "POST /api/2.0/preview/scim/v2/ServicePrincipals groups",
       "POST /api/2.0/preview/scim/v2/Users groups",
     ],
-    "Roles, such as instance profiles and account admin, are not managed. Those that a principal has stay": [
+    "Roles owns the roles of a principal, one by one": [
       "POST /api/2.0/accounts/{account_id}/scim/v2/Groups roles",
       "POST /api/2.0/accounts/{account_id}/scim/v2/ServicePrincipals roles",
       "POST /api/2.0/accounts/{account_id}/scim/v2/Users roles",

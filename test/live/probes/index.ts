@@ -19,6 +19,7 @@ import { policyProbes } from "./policies.js";
 import { poolProbes } from "./pools.js";
 import type { Bench, Probes } from "./probe.js";
 import { queryProbes } from "./queries.js";
+import { roleProbes } from "./roles.js";
 import { secretProbes } from "./secrets.js";
 import { warehouseProbes } from "./warehouses.js";
 import { volumeFileProbes } from "./volume-files.js";
@@ -28,6 +29,7 @@ const PROBES: Probes = {
   ...secretProbes,
   ...identityProbes,
   ...grantProbes,
+  ...roleProbes,
   ...jobProbes,
   ...pipelineProbes,
   ...queryProbes,
@@ -61,6 +63,9 @@ const REASONS: Record<string, readonly string[]> = {
     "editCancelsTriggeredRun",
     "pipelineDeleteAlwaysCascades",
   ],
+  "only the holder of a token could tell, and a personal token never is a JWT": ["accessTokensOpaque"],
+  "it would take an IAM role that was just made": ["newProfilesFailValidation"],
+  "it takes an admin of the account": ["inheritedRolesShown", "federationDefaultsShown"],
   "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
   "it is not a workspace's": [account, arm, networking, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
