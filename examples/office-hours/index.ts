@@ -10,6 +10,7 @@ const capacitySchedule: CapacitySchedule = {
     { days: "Sat", from: "09:00", to: "13:00", capacity: { minimum: 1, target: 1, maximum: 1 } },
   ],
   otherwise: { minimum: 0, target: 0, maximum: 0 },
+  closedOn: ["2030-10-03", "2030-12-24..2031-01-01"],
 };
 console.log(describeSchedule(capacitySchedule));
 

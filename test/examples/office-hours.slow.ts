@@ -41,5 +41,9 @@ test("the group keeps Berlin's office hours in winter and in summer, and runs th
   expect(service.elastigroup("workers")).toMatchObject({ capacity: OFF, rolls: [] });
 
   expect(_.countBy(week("2030-07-01T00:00:00+02:00"), "imageId")).toEqual({ "ami-2": 134 });
+
+  service.clock.set("2030-12-27T12:00:00+01:00");
+  expect(service.elastigroup("workers").capacity).toEqual(OFF);
   await stack.expectQuiet(undefined, newImage);
+  expect(week("2031-12-22T00:00:00+01:00")).toHaveLength(134);
 });

@@ -1,12 +1,13 @@
 import clamp from "lodash/clamp";
 import isEqual from "lodash/isEqual";
 import pickBy from "lodash/pickBy";
-import type { Edit } from "../../diff";
+import type { Edit, JsonObject } from "../../diff";
 import { listed } from "../../resources/core";
 import { type Capacity, type CapacityNumber, formatCapacity, NUMBERS } from "../../resources/spot/capacity";
 import { movedNumbers } from "../../resources/spot/server-managed";
 import { capacityDue } from "../../resources/spot/schedule/compile";
-import { slotOf } from "../../resources/spot/tasks";
+import { setsDue } from "../../resources/spot/schedule/due";
+import { isSpent } from "../../resources/spot/tasks";
 import type { GroupStep, GroupUpdate } from "./scope";
 
 /** The schedule has changed, or a roll has held it up, and the capacity that it asks for now is still to be set. */
@@ -17,13 +18,19 @@ export function startingCapacity(step: GroupStep): Partial<Capacity> {
   return step.args.capacity?.target === undefined ? (dueNow(step) ?? {}) : {};
 }
 
-/** Whether the changes touch the tasks of `capacitySchedule`, as it was or as it is. */
-export function changesSchedule({ args, applied, edits, alreadyLive }: GroupUpdate): boolean {
-  if (!args.scheduleTasks?.length) return false;
-  const slots = [...args.scheduleTasks, ...(applied?.scheduleTasks ?? [])].map((task) => slotOf(task));
-  return [...edits, ...alreadyLive.filter(({ effect }) => effect !== "none")].some(
-    ({ path: [field, , key = ""] }) => field === "scheduling" && slots.includes(key.replace(/ \(\d+\)$/, "")),
-  );
+/** Whether the changes to the tasks of `capacitySchedule` call for the capacity that is due. */
+export function changesSchedule({ api, args, applied, edits, alreadyLive }: GroupUpdate): boolean {
+  const paths = [...edits, ...alreadyLive.filter(({ effect }) => effect !== "none")].map(({ path }) => path);
+  return Boolean(args.scheduleTasks?.length) && setsDue(args, applied, paths, api.now());
+}
+
+/**
+ * Notes that the changes have landed. If the schedule turned while they were on their way, a new task may have come too
+ * late to run, and the numbers that were sent are out of date. Then what is due is still to be set.
+ */
+export function settleDue(step: GroupUpdate, changes: JsonObject, plannedAt: number): void {
+  const wasDue = step.tasks.delete(DUE);
+  if ((wasDue || "scheduling" in changes) && hasTurnedSince(step, plannedAt)) step.tasks.add(DUE);
 }
 
 /**
@@ -67,9 +74,13 @@ export function unconfirmable({ args, edits, live, target }: GroupUpdate, sent: 
   );
 }
 
-/** Whether the schedule asks for another capacity now than it did at a time. */
+/**
+ * Whether the schedule asks for another capacity now than it did at a time. A one-off task since then counts too: on a
+ * closed day it undoes a cron, though what is asked stays the same.
+ */
 export function hasTurnedSince(step: GroupStep, time: number): boolean {
-  const { capacitySchedule } = step.args;
+  const { capacitySchedule, scheduleTasks = [] } = step.args;
+  if (scheduleTasks.some((task) => isSpent(task, step.api.now()) && !isSpent(task, time))) return true;
   return capacitySchedule !== undefined && !isEqual(capacityDue(capacitySchedule, time), dueNow(step));
 }
 

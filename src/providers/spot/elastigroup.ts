@@ -13,7 +13,7 @@ import type { GroupArgs } from "../../resources/spot/schema";
 import { CANNOT_ROLL } from "../../resources/spot/stateful";
 import { type Handler, Stale } from "../handler";
 import { Refusal } from "../lifecycle/failure";
-import { capacityToSend, changesSchedule, DUE, startingCapacity, unconfirmable } from "./capacity";
+import { capacityToSend, changesSchedule, DUE, settleDue, startingCapacity, unconfirmable } from "./capacity";
 import { dropsIsEnabled } from "./group-tasks";
 import { changesToSend, groupToCreate, valueOf } from "./group-wire";
 import { freshOutputs, outputsOf } from "./last-seen";
@@ -64,6 +64,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
 
   async update(step) {
     const { args, edits, live, target, tasks } = step;
+    const plannedAt = step.api.now();
     if (changesSchedule(step)) tasks.add(DUE);
     await takeUpRoll(step);
     const capacity = capacityToSend(step);
@@ -78,7 +79,7 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
     let before = hasWork ? await clearTheWay(step, { willRoll }) : undefined;
     if (!isEmpty(changes)) await send(step, changes, { willRoll });
     step.landed(edits);
-    tasks.delete(DUE);
+    settleDue(step, changes, plannedAt);
 
     if (tasks.has(ROLL) && args.roll === undefined)
       step.warn("gives up its unfinished roll, as roll is no longer set.");

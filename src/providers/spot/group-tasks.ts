@@ -4,7 +4,7 @@ import pick from "lodash/pick";
 import sortBy from "lodash/sortBy";
 import type { Edit, JsonObject } from "../../diff";
 import type { GroupArgs } from "../../resources/spot/schema";
-import { isOneOff, OPERAND_FIELDS, slotOf, type Task, taskKey } from "../../resources/spot/tasks";
+import { isSpent, OPERAND_FIELDS, slotOf, type Task, taskKey } from "../../resources/spot/tasks";
 import type { GroupStep } from "./scope";
 
 type Entry = Task & JsonObject & { repeat?: number; isSpent?: true };
@@ -19,10 +19,10 @@ export function tasksSeen(step: GroupStep, live: Pick<GroupArgs, "scheduling">):
   const [applied, declared] = [tasksOf(step.applied), tasksOf(step.args)];
   const present = withRepeats(tasksOf(live), [...applied, ...declared]);
   const keys = new Set(present.map(taskKey));
-  const spent = declared.filter(
-    (task) => isOneOff(task) && Date.parse(task.startTime ?? "") <= step.api.now() && !keys.has(taskKey(task)),
-  );
-  for (const task of spent.filter((each) => !applied.map(taskKey).includes(taskKey(each)))) {
+  const spent = declared.filter((task) => isSpent(task, step.api.now()) && !keys.has(taskKey(task)));
+  // A closed date that is past is no mistake, so only raw tasks are warned of.
+  const raw = declared.slice(0, declared.length - (step.args.scheduleTasks?.length ?? 0));
+  for (const task of raw.filter((each) => spent.includes(each) && !applied.map(taskKey).includes(taskKey(each)))) {
     step.warn(`does not send scheduling.tasks[${declared.indexOf(task)}], as its startTime is past.`);
   }
   return [...present, ...spent.map((task) => ({ ...task, isSpent: true }))];
@@ -34,7 +34,7 @@ export function tasksSeen(step: GroupStep, live: Pick<GroupArgs, "scheduling">):
  */
 export function tasksToSend({ args }: GroupStep, tasks: readonly JsonObject[]): JsonObject[] {
   const ours = new Set(tasksOf(args).map(taskKey));
-  const unspent = (tasks as Entry[]).filter(({ isSpent }) => !isSpent);
+  const unspent = (tasks as Entry[]).filter((entry) => !entry.isSpent);
   return sortBy(unspent, ({ repeat = 1 }) => repeat).map((entry) => {
     const { repeat: _repeat, ...task } = entry;
     return ours.has(taskKey(entry)) ? { isEnabled: true, ...task } : task;

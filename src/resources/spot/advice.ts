@@ -1,15 +1,19 @@
 import difference from "lodash/difference";
 import { type Advice, listed, type Outlook } from "../core";
+import { formatCapacity, NUMBERS } from "./capacity";
 import { coincide } from "./cron";
 import { hasAutoscaler, hasEcs } from "./integrations";
 import { movedNumbers } from "./server-managed";
 import { unusedByClusterRoll } from "./roll";
 import { ONLY_NEW } from "./rules";
+import { capacityDue } from "./schedule/compile";
+import { setsDue } from "./schedule/due";
+import { describeMoment } from "./schedule/describe";
 import type { GroupArgs } from "./schema";
 import { isBase64, LAUNCH, SCRIPTS } from "./scripts";
 import { CANNOT_ROLL, noLongerKept } from "./stateful";
 import { isStateful } from "./strategy";
-import { timingOf } from "./tasks";
+import { isSpent, timingOf } from "./tasks";
 
 const CLASHES_NAMED = 5;
 
@@ -75,6 +79,34 @@ const overwritten: Advice<GroupArgs> = ({ args, changes, fields }) => {
   return `changes ${fields(fleeting)}, within the bounds that hold now. ${mover} will overwrite that.`;
 };
 
+const unknownSchedule: Advice<GroupArgs> = ({ applied, changes }) => {
+  const isUnknown = changes.some(({ path, kind }) => kind === "unknown" && path.join(".") === "scheduling.tasks");
+  const schedule = changes.filter(({ path }) => path[0] === "capacitySchedule");
+  if (!applied || !isUnknown || schedule.every(({ path, kind }) => kind === "removed" && path.length === 1))
+    return undefined;
+  return "may set its capacity to what capacitySchedule asks for now. Its tasks are not known yet.";
+};
+
+const dueNow: Advice<GroupArgs> = ({ args, applied, changes, fields, now }) => {
+  const { capacitySchedule, scheduleTasks } = args;
+  if (!applied || !capacitySchedule) return undefined;
+  const written = changes.filter(({ effect }) => effect !== "none");
+  const numbers = written.filter(
+    ({ path: [field, number], kind }) =>
+      field === "capacity" && NUMBERS.some((each) => each === number) && kind !== "removed" && kind !== "drifted",
+  );
+  // A schedule with no tasks is a plain capacity, so a change of those numbers is its own.
+  const isPlain = scheduleTasks?.length === 0;
+  const paths = written.map(({ path }) => path);
+  if (!setsDue(args, applied, paths, now) && !(isPlain && numbers.length > 0)) return undefined;
+  const due = formatCapacity(capacityDue(capacitySchedule, now));
+  const exception = !isPlain && numbers.length > 0 ? ` The change of ${fields(numbers)} is applied on top.` : "";
+  return (
+    `sets its capacity to ${due} (minimum/target/maximum), which capacitySchedule asks for now: ` +
+    `${describeMoment(capacitySchedule, now)}.${exception}`
+  );
+};
+
 const takenBack: Advice<GroupArgs> = (outlook) => {
   const { args, applied } = outlook;
   if (!applied || !touches(outlook, "scheduling", "scaling", "thirdPartiesIntegration")) return undefined;
@@ -88,8 +120,10 @@ const dueTogether: Advice<GroupArgs> = (outlook) => {
   if (!touches(outlook, "scheduling")) return undefined;
   const { scheduling, scheduleTasks = [] } = outlook.args;
   const tasks = scheduling?.tasks ?? [];
-  const timings = tasks.map((task) => (task.isEnabled === false ? undefined : timingOf(task)));
   const raw = tasks.length - scheduleTasks.length;
+  const timings = tasks.map((task, index) =>
+    task.isEnabled === false || (index >= raw && isSpent(task, outlook.now)) ? undefined : timingOf(task),
+  );
   const nameOf = (index: number): string => (index < raw ? `scheduling.tasks[${index}]` : "capacitySchedule");
   const clashes = timings.slice(0, raw).flatMap((timing, index) => {
     const other = timings.findIndex((each, at) => at > index && timing && each && coincide(timing, each));
@@ -121,6 +155,8 @@ export const groupAdvice: readonly Advice<GroupArgs>[] = [
   noLongerKept,
   ...encodedTwice,
   oddPeriod,
+  unknownSchedule,
+  dueNow,
   overwritten,
   takenBack,
   dueTogether,

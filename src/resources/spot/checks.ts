@@ -1,11 +1,12 @@
 import { atMostOneOf, type Check, eachKnown, exactlyOneOf, type Report, reportUnder } from "../core";
 import { checkOrder, NUMBERS } from "./capacity";
 import { checkPolicies } from "./scaling";
-import { scheduleChecks } from "./schedule/schedule";
+import { compileSchedule } from "./schedule/compile";
+import { type CapacitySchedule, faultsInSchedule, scheduleChecks } from "./schedule/schedule";
 import type { GroupArgs } from "./schema";
 import { isBase64, SCRIPTS } from "./scripts";
 import { isStateful } from "./strategy";
-import { isKnownType, type Task, taskChecks } from "./tasks";
+import { isKnownType, isOneOff, MAX_TASKS, type Task, taskChecks } from "./tasks";
 
 type Launch = GroupArgs["compute"]["launchSpecification"];
 
@@ -73,6 +74,13 @@ const typeChecks: readonly Check<GroupArgs["compute"]["instanceTypes"]>[] = [
     }),
 ];
 
+const checkClosedTasks: Check<CapacitySchedule> = (schedule, report) => {
+  if (!schedule.closedOn || faultsInSchedule(schedule).length > 0) return;
+  const { length } = compileSchedule(schedule).filter(isOneOff);
+  if (length <= MAX_TASKS) return;
+  report("closedOn", `needs ${length} tasks, and may have ${MAX_TASKS}. Remove dates that are past or far ahead.`);
+};
+
 export const groupChecks: readonly Check<GroupArgs>[] = [
   (args, report) => {
     const missing = NUMBERS.filter((number) => !(number in (args.capacity ?? {})));
@@ -83,7 +91,7 @@ export const groupChecks: readonly Check<GroupArgs>[] = [
     }
   },
   ({ capacity = {} }, report) => checkOrder(capacity, NUMBERS, reportUnder(report, "capacity")),
-  ...within("capacitySchedule", (args) => args.capacitySchedule, scheduleChecks),
+  ...within("capacitySchedule", (args) => args.capacitySchedule, [...scheduleChecks, checkClosedTasks]),
 
   ({ compute }, report) => exactlyOneOf(compute, ["availabilityZones", "subnetIds"], reportUnder(report, "compute")),
   (args, report) => {

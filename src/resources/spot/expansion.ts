@@ -1,8 +1,10 @@
+import omit from "lodash/omit";
 import { holdsUnknown, isObject, type Json, type JsonObject, member, UNKNOWN, type Value } from "../../diff";
+import { NUMBERS } from "./capacity";
 import { capacityDue, compileSchedule } from "./schedule/compile";
 import type { GroupArgs } from "./schema";
 import { isStateful } from "./strategy";
-import { slotOf } from "./tasks";
+import { isOneOff, slotOf, type Task } from "./tasks";
 
 /**
  * The tasks that `capacitySchedule` stands for. State keeps them, so that a deploy after the zone's rules have changed
@@ -14,12 +16,13 @@ export function scheduleTasksOf(args: JsonObject): Value {
   if (holdsUnknown([capacitySchedule, strategy?.persistence]) || args.strategy === UNKNOWN) return UNKNOWN;
   return compileSchedule(capacitySchedule).map((task): Json => {
     if (!isStateful(strategy)) return { ...task };
+    const { scaleMinCapacity, scaleTargetCapacity, scaleMaxCapacity, ...rest } = task;
     return {
+      ...rest,
       taskType: "statefulUpdateCapacity",
-      cronExpression: task.cronExpression,
-      minCapacity: task.scaleMinCapacity,
-      targetCapacity: task.scaleTargetCapacity,
-      maxCapacity: task.scaleMaxCapacity,
+      minCapacity: scaleMinCapacity,
+      targetCapacity: scaleTargetCapacity,
+      maxCapacity: scaleMaxCapacity,
     };
   });
 }
@@ -28,14 +31,16 @@ export function scheduleTasksOf(args: JsonObject): Value {
 export function expandSchedule(args: JsonObject): JsonObject {
   const { capacity = {}, scheduling, scheduleTasks } = args;
   const { capacitySchedule } = args as unknown as GroupArgs;
-  const isConstant = capacitySchedule && Array.isArray(scheduleTasks) && scheduleTasks.length === 0;
+  const hasNoCron = capacitySchedule && Array.isArray(scheduleTasks) && (scheduleTasks as Task[]).every(isOneOff);
+  // With no cron to overwrite them, declared numbers would hold in place of the schedule's.
+  const numbers = hasNoCron && scheduleTasks.length === 0 ? capacityDue(capacitySchedule, 0) : {};
   const lists = [scheduling === UNKNOWN ? UNKNOWN : member(scheduling, "tasks"), scheduleTasks].filter(
     (list) => list !== undefined,
   );
   return {
     ...args,
     ...(lists.length > 0 && { scheduling: { tasks: lists.includes(UNKNOWN) ? UNKNOWN : withRepeats(lists.flat()) } }),
-    ...(isConstant && isObject(capacity) && { capacity: { ...capacity, ...capacityDue(capacitySchedule, 0) } }),
+    ...(hasNoCron && isObject(capacity) && { capacity: { ...omit(capacity, NUMBERS), ...numbers } }),
   };
 }
 

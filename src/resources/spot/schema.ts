@@ -8,9 +8,7 @@ import { rollSchema } from "./roll";
 import { scalingSchema } from "./scaling";
 import { capacityScheduleSchema } from "./schedule/schedule";
 import { strategySchema } from "./strategy";
-import { type Task, taskSchema } from "./tasks";
-
-const MAX_TASKS = 500;
+import { MAX_TASKS, type Task, taskSchema } from "./tasks";
 
 const range = z.strictObject({
   /** The least. */

@@ -8,6 +8,9 @@ import { onceAt, parseCron, plainCron, type Timing } from "./cron";
 export const SCALE_FIELDS = ["scaleMinCapacity", "scaleTargetCapacity", "scaleMaxCapacity"] as const;
 export const STATEFUL_FIELDS = ["minCapacity", "targetCapacity", "maxCapacity"] as const;
 
+/** Spot publishes no limit, so this one is the library's. It holds for raw tasks, and for those of closed dates. */
+export const MAX_TASKS = 500;
+
 const TASK_TYPES = [
   "scale",
   "scaleUp",
@@ -116,6 +119,11 @@ export const taskChecks: readonly ((task: Task, report: Report) => void)[] = [
 
 export function isOneOff({ cronExpression, frequency }: Task): boolean {
   return (cronExpression ?? frequency) === undefined;
+}
+
+/** Whether a task runs once, at a time that has come. Spot then deletes it. */
+export function isSpent(task: Task, now: number): boolean {
+  return isOneOff(task) && Date.parse(task.startTime ?? "") <= now;
 }
 
 const FREQUENCIES: Readonly<Record<string, string>> = {

@@ -4,13 +4,17 @@ import range from "lodash/range";
 import sortBy from "lodash/sortBy";
 import uniq from "lodash/uniq";
 import { type Capacity, type CapacityNumber, formatCapacity } from "../capacity";
+import { closuresOf, type Crons, oneOffsOf } from "./closures";
+import { DAY_MS } from "./dates";
 import { type CapacitySchedule, type LocalWeek, localWeekOf } from "./schedule";
-import { covers, DAY, minuteOfWeek, WEEK, wrapped } from "./week";
+import { covers, DAY, MINUTE_MS, minuteOfWeek, WEEK, wrapped } from "./week";
 import { type Stretch, stretchesOf } from "./zones";
 
+/** A task has either a cron, or the one time at which it runs. */
 export interface ScaleTask {
   readonly taskType: "scale";
-  readonly cronExpression: string;
+  readonly cronExpression?: string;
+  readonly startTime?: string;
   readonly scaleMinCapacity: number;
   readonly scaleTargetCapacity: number;
   readonly scaleMaxCapacity: number;
@@ -23,10 +27,13 @@ interface Firing {
   readonly capacity: Capacity;
 }
 
-/** The UTC tasks that keep a valid schedule in every year. One that never changes the capacity needs none. */
+/**
+ * The UTC tasks that keep a valid schedule in every year: crons for the week, then one-offs for the closed dates. One that
+ * never changes the capacity needs none.
+ */
 export function compileSchedule(schedule: CapacitySchedule): ScaleTask[] {
   const week = localWeekOf(schedule);
-  const months = stretchesOf(schedule.timeZone).map((stretches) => offsetsIn(week, stretches));
+  const months = offsetsByMonth(schedule, week);
   const firings = months.flatMap((offsets, month) =>
     firingsIn(week, offsets, months.at(month - 1) ?? []).map((firing) => ({ ...firing, month })),
   );
@@ -34,14 +41,42 @@ export function compileSchedule(schedule: CapacitySchedule): ScaleTask[] {
     sortBy(firings, ({ minute }) => minute % DAY),
     ({ minute, capacity }) => `${minute % DAY} ${formatCapacity(capacity)}`,
   );
-  return Object.values(alike).flatMap(tasksOf);
+  const oneOffs = oneOffsOf(schedule, { at: heldByCrons(schedule), firingsBetween: timesOf(firings) });
+  return [
+    ...Object.values(alike).flatMap(tasksOf),
+    ...oneOffs.map(({ time, capacity }) =>
+      scaleTask({ startTime: new Date(time).toISOString().replace(".000", "") }, capacity),
+    ),
+  ];
 }
 
-/** The capacity that the compiled tasks hold a group at, at a time in milliseconds since the epoch. */
+/** The capacity that the compiled tasks are to hold a group at, at a time in milliseconds since the epoch. */
 export function capacityDue(schedule: CapacitySchedule, time: number): Capacity {
+  const at = heldByCrons(schedule);
+  const isClosed = closuresOf(schedule, { at }).some(({ start, end }) => start <= time && time < end);
+  return isClosed ? schedule.otherwise : at(time);
+}
+
+function heldByCrons(schedule: CapacitySchedule): Crons["at"] {
   const week = localWeekOf(schedule);
-  const stretches = stretchesOf(schedule.timeZone)[new Date(time).getUTCMonth()] ?? [];
-  return mostAsked(week, offsetsIn(week, stretches), minuteOfWeek(time));
+  const months = offsetsByMonth(schedule, week);
+  return (time) => mostAsked(week, months[new Date(time).getUTCMonth()] ?? [], minuteOfWeek(time));
+}
+
+function timesOf(firings: readonly Firing[]): Crons["firingsBetween"] {
+  const byDay = groupBy(sortBy(firings, "minute"), ({ month, minute }) => `${month} ${Math.floor(minute / DAY)}`);
+  return (from, until) =>
+    range(from - (from % DAY_MS), until + 1, DAY_MS)
+      .flatMap((midnight) => {
+        const date = new Date(midnight);
+        const ofDay = byDay[`${date.getUTCMonth()} ${date.getUTCDay()}`] ?? [];
+        return ofDay.map(({ minute }) => midnight + (minute % DAY) * MINUTE_MS);
+      })
+      .filter((time) => from <= time && time <= until);
+}
+
+function offsetsByMonth({ timeZone }: CapacitySchedule, week: LocalWeek): number[][] {
+  return stretchesOf(timeZone).map((stretches) => offsetsIn(week, stretches));
 }
 
 /** The offsets that a month must cover. One that holds only for hours in which it makes no difference is left out. */
@@ -99,14 +134,20 @@ function tasksOf(firings: readonly Firing[]): ScaleTask[] {
     rangesOf(
       ofDays.map(({ month }) => month),
       12,
-    ).map((months) => ({
-      taskType: "scale" as const,
-      cronExpression: `${minute % 60} ${Math.floor((minute % DAY) / 60)} * ${months} ${days}`,
-      scaleMinCapacity: capacity.minimum,
-      scaleTargetCapacity: capacity.target,
-      scaleMaxCapacity: capacity.maximum,
-    })),
+    ).map((months) =>
+      scaleTask({ cronExpression: `${minute % 60} ${Math.floor((minute % DAY) / 60)} * ${months} ${days}` }, capacity),
+    ),
   );
+}
+
+function scaleTask(when: Pick<ScaleTask, "cronExpression" | "startTime">, capacity: Capacity): ScaleTask {
+  return {
+    taskType: "scale",
+    ...when,
+    scaleMinCapacity: capacity.minimum,
+    scaleTargetCapacity: capacity.target,
+    scaleMaxCapacity: capacity.maximum,
+  };
 }
 
 /** The runs among the values of a cron field that has `all` values. */

@@ -3,16 +3,17 @@ import sum from "lodash/sum";
 import uniq from "lodash/uniq";
 import { listed } from "../../core";
 import { formatCapacity } from "../capacity";
-import { type CapacitySchedule, faultsInSchedule, localWeekOf } from "./schedule";
-import { DAY, formatDay, formatTime, WEEK } from "./week";
-import { changingMonths } from "./zones";
+import { DAY_MS, formatDates } from "./dates";
+import { type CapacitySchedule, closedDatesOf, faultsInSchedule, localWeekOf } from "./schedule";
+import { DAY, formatDay, formatTime, MINUTE_MS, minuteOfWeek, WEEK } from "./week";
+import { changingMonths, offsetAt } from "./zones";
 
 const CELL_MINUTES = 30;
 const BARS = "·▁▂▃▄▅▆▇█";
 
 /**
- * A text chart of a schedule's week in local time, and its instance-hours against running always at its highest target.
- * Throws if the schedule is not valid.
+ * A text chart of a schedule's week in local time, its instance-hours against running always at its highest target, and
+ * its closed dates. Throws if the schedule is not valid.
  *
  * @example
  * console.log(
@@ -50,7 +51,22 @@ export function describeSchedule(schedule: CapacitySchedule): string {
     `     ${uniq(key).join("   ")}   (minimum/target/maximum)`,
     savingOf(sum(targets) / 60, (peak * WEEK) / 60),
     ...clockChangesOf(schedule.timeZone),
+    ...closedDatesIn(schedule),
   ].join("\n");
+}
+
+/** A time as a schedule sees it: `Mon 23:00 in Europe/Berlin`, and whether that day is closed. */
+export function describeMoment(schedule: CapacitySchedule, time: number): string {
+  const local = time + offsetAt(schedule.timeZone, time) * MINUTE_MS;
+  const [minute, date] = [minuteOfWeek(local), Math.floor(local / DAY_MS)];
+  const isClosed = closedDatesOf(schedule).some(({ first, last }) => first <= date && date <= last);
+  return `${formatDay(minute)} ${formatTime(minute)} in ${schedule.timeZone}${isClosed ? ", a closed day" : ""}`;
+}
+
+function closedDatesIn(schedule: CapacitySchedule): string[] {
+  const lines = closedDatesOf(schedule).map((dates) => `     ${formatDates(dates)}`);
+  const heading = `Closed at ${formatCapacity(schedule.otherwise)}, but for one minute each time a window opens:`;
+  return lines.length === 0 ? [] : [heading, ...lines];
 }
 
 function savingOf(scheduled: number, alwaysOn: number): string {

@@ -1,12 +1,15 @@
+import sumBy from "lodash/sumBy";
 import { z } from "zod";
 import { type Check, count, eachKnown, faultsIn, reportUnder, text } from "../../core";
 import type { JsonObject } from "../../../diff";
 import { type Capacity, checkOrder, NUMBERS } from "../capacity";
+import { DATE, type DateRange, DATES, merged, parseDates } from "./dates";
 import { covers, DAY, formatDay, formatTime, type Span, wrapped } from "./week";
 import { parseDays, parseTime } from "./wording";
 import { faultOfZone } from "./zones";
 
 const MAX_WINDOWS = 100;
+const MAX_CLOSED_DAYS = 1000;
 
 const capacity = z.strictObject({
   /** The fewest instances. */
@@ -32,6 +35,13 @@ const window = z.strictObject({
   capacity,
 });
 
+const closedRange = z.strictObject({
+  /** The first closed date. */
+  from: z.string(DATE),
+  /** The last closed date. */
+  to: z.string(DATE),
+});
+
 export const capacityScheduleSchema = z.strictObject({
   /** The IANA name of the zone that the times are in, such as `"Europe/Berlin"`. */
   timeZone: text,
@@ -39,6 +49,14 @@ export const capacityScheduleSchema = z.strictObject({
   windows: z.array(window).min(1).max(MAX_WINDOWS),
   /** The capacity outside the windows. */
   otherwise: capacity,
+  /**
+   * Local dates on which `otherwise` holds from midnight to midnight: `"2030-12-25"`, `"25 Dec 2030"`, or a range with
+   * both ends, as `"2030-12-24..2031-01-01"` or `{ from, to }`. A window still opens on them, for one minute.
+   */
+  closedOn: z
+    .array(z.union([z.string(), closedRange], DATES))
+    .max(MAX_CLOSED_DAYS)
+    .optional(),
 });
 
 /** A group's capacity through the week, in local time. */
@@ -76,11 +94,25 @@ export const scheduleChecks: readonly Check<CapacitySchedule>[] = [
       earlier.push(...spans.map((span) => ({ ...span, index })));
     });
   },
+  ({ closedOn }, report) =>
+    eachKnown(closedOn, (entry, index) => {
+      const fault = parseDates(entry);
+      if (typeof fault === "string") report(["closedOn", index], fault);
+    }),
+  (schedule, report) => {
+    if (sumBy(closedDatesOf(schedule), ({ first, last }) => last - first + 1) <= MAX_CLOSED_DAYS) return;
+    report("closedOn", `has more than ${MAX_CLOSED_DAYS} days. Check the years of its ranges, or remove past dates.`);
+  },
 ];
 
 /** The faults in a schedule that has not come through a resource's own check. */
 export function faultsInSchedule(schedule: CapacitySchedule): string[] {
   return faultsIn({ schema: capacityScheduleSchema, checks: scheduleChecks }, schedule as JsonObject);
+}
+
+/** The closed dates, in order. */
+export function closedDatesOf({ closedOn = [] }: CapacitySchedule): DateRange[] {
+  return merged(closedOn.map(parseDates).filter((dates) => typeof dates !== "string"));
 }
 
 /** What a valid schedule asks for through the local week. */

@@ -2,6 +2,8 @@
 export const DAY = 24 * 60;
 export const WEEK = 7 * DAY;
 
+export const MINUTE_MS = 60_000;
+
 export const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"] as const;
 
 /** Minutes of the week from `start`, which run on past its end into its beginning. */
@@ -20,7 +22,7 @@ export function covers({ start, length }: Span, minute: number): boolean {
 
 /** The UTC minute of the week at a time in milliseconds since the epoch, which began on a Thursday. */
 export function minuteOfWeek(time: number): number {
-  return wrapped(Math.floor(time / 60_000) + 4 * DAY);
+  return wrapped(Math.floor(time / MINUTE_MS) + 4 * DAY);
 }
 
 /** As in `Mon`. */

@@ -1,7 +1,8 @@
 import memoize from "lodash/memoize";
 import range from "lodash/range";
 import { probablyMeant } from "../../core";
-import { minuteOfWeek, type Span, WEEK } from "./week";
+import { DAY_MS } from "./dates";
+import { MINUTE_MS, minuteOfWeek, type Span, WEEK } from "./week";
 
 /**
  * Any 28 years in a row hold every layout of the calendar. These are fixed, so that the result does not depend on the
@@ -11,8 +12,6 @@ const YEARS = range(2040, 2068);
 
 /** Two changes a year, each of which can fall on either side of a UTC month's end. */
 const MAX_CHANGING_MONTHS = 4;
-
-const MINUTE_MS = 60_000;
 
 /** A part of the UTC week in which, in some year, a zone is `offset` minutes ahead of UTC. */
 export interface Stretch extends Span {
@@ -62,7 +61,15 @@ function stretchesIn(timeZone: string, from: number, until: number): Stretch[] {
   return end === until ? [stretch] : [stretch, ...stretchesIn(timeZone, end, until)];
 }
 
-function offsetAt(timeZone: string, time: number): number {
+/** When a date begins in a zone. Where the clocks change at midnight, it may have two midnights or none. */
+export function startOfDate(timeZone: string, date: number): number {
+  const midnight = date * DAY_MS;
+  const candidates = [-DAY_MS, DAY_MS].map((away) => midnight - offsetAt(timeZone, midnight + away) * MINUTE_MS);
+  return Math.min(...candidates.filter((time) => time + offsetAt(timeZone, time) * MINUTE_MS >= midnight));
+}
+
+/** The minutes by which a zone is ahead of UTC at a time. */
+export function offsetAt(timeZone: string, time: number): number {
   const [, sign = "+", hours = 0, minutes = 0] = /GMT(\D)(\d+):(\d+)/.exec(clockOf(timeZone)?.format(time) ?? "") ?? [];
   return (sign === "+" ? 1 : -1) * (Number(hours) * 60 + Number(minutes));
 }
