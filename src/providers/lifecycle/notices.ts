@@ -90,6 +90,7 @@ function outlookOf(op: Operation, changes: readonly PlannedChange[]): Outlook<Js
     fields: op.fields.bind(op),
     ignores: op.ignores.bind(op),
     renamed: (type) => renamedOf(op, type),
+    now: op.deployment.runtime.clock.now(),
   };
 }
 

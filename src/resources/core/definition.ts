@@ -22,6 +22,8 @@ export interface Outlook<Args> {
   readonly ignores: (field: string) => boolean;
   /** The new names, by the old, of the resources of a type that this deploy renames in the same place. */
   readonly renamed: (type: string) => ReadonlyMap<string, string>;
+  /** The time by this machine's clock, in milliseconds since the epoch. */
+  readonly now: number;
 }
 
 /** Gives a warning for preview, which reads on from the resource's name. Like a check, it ends at an unknown value. */
