@@ -14,6 +14,13 @@ const MANAGERS = {
   pnpm: ["npm", "exec", "--yes", "--package=pnpm@10", "--", "pnpm", "add"],
 } as const;
 
+/** Each installed command, with the name that its help shows. */
+const COMMANDS = {
+  "pulumi-plumbline": "pulumi-plumbline",
+  plumbline: "pulumi-plumbline",
+  "plumbline-emulator": "plumbline-emulator",
+};
+
 const PROGRAMS = { CommonJS: "index.cjs", ESM: "index.mjs", TypeScript: "index.ts" };
 
 // The first five hold every pair of source, package manager, module system and Node.js 20 or 26.
@@ -47,8 +54,8 @@ test.each(COMBINATIONS)("from the %s with %s, a program in %s deploys on Node.js
     project.write("pnpm-workspace.yaml", { onlyBuiltDependencies: [`${manifest.name}@${location}`] });
   }
   await project.run([...MANAGERS[manager], location, sdk, ...compiler]);
-  for (const binary of Object.keys(manifest.bin)) {
-    expect(await project.run([join("node_modules", ".bin", binary), "--help"])).toContain(`Usage: ${binary}`);
+  for (const [binary, shown] of Object.entries(COMMANDS)) {
+    expect(await project.run([join("node_modules", ".bin", binary), "--help"])).toContain(`Usage: ${shown} `);
   }
 
   project.write("Pulumi.yaml", { name: "user", runtime: "nodejs" });

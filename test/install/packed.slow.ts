@@ -41,6 +41,10 @@ test.each([
   expect(_.compact(names).sort()).toEqual(Object.keys(source).sort());
 });
 
+test.each(["pulumi-plumbline", "plumbline"])("npx finds %s in the project, and fetches nothing", async (name) => {
+  expect(await project.run(["npx", "--offline", "--no", "--", name, "--version"])).toBe(manifest.version);
+});
+
 test("an inline Automation API program deploys a cluster", async () => {
   const clusterId = await project.run(["node", "inline.cjs"], {
     ...(await isolatedEnvironment(temporaryFolder())),
