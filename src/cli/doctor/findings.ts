@@ -1,7 +1,7 @@
 export interface Finding {
   readonly subject: string;
-  /** Absent where there is nothing to judge. */
-  readonly verdict?: "ok" | "fault";
+  /** A note tells of something that only some programs need. Absent where there is nothing to judge. */
+  readonly verdict?: "ok" | "note" | "fault";
   readonly text: string;
 }
 

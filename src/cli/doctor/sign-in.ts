@@ -1,13 +1,15 @@
 import { callerOf } from "../../api/access/caller";
 import { workspaceClient } from "../../api/databricks";
 import type { Runtime } from "../../api/runtime";
-import { workspaceSource } from "../../api/sign-in/ambient";
-import { describe } from "../../api/sign-in/choice";
+import { ambientWorkspace, workspaceSource } from "../../api/sign-in/ambient";
+import { ambientSubscription } from "../../api/sign-in/azure/subscription";
 import { type Diagnosis, diagnoseSignIn } from "../../api/sign-in/diagnosis";
 import { SpotClient } from "../../api/spot/client";
 import { ambientSpotAccount, spotToken } from "../../api/spot/credentials";
 import { Groups } from "../../api/spot/groups";
 import { type Finding, finding } from "./findings";
+import { examineMetastore } from "./metastore";
+import { methodsOf, skippedSources } from "./methods";
 
 /** The workspace, and the account if one is configured. A program that has an account may need no workspace. */
 export async function examineDatabricks(runtime: Runtime): Promise<Finding[]> {
@@ -29,13 +31,13 @@ function examineAccount(diagnosis: Diagnosis, { isNeeded }: { readonly isNeeded:
   ];
 }
 
-function skippedSources(reasons: readonly string[]): Finding[] {
-  return reasons.length > 0 ? [{ subject: "Passed over", text: reasons.join("\n") }] : [];
-}
-
 async function examineWorkspace(runtime: Runtime, diagnosis: Diagnosis): Promise<Finding[]> {
   const { host, workspaceId, passedOver, fault } = diagnosis;
-  if (host === undefined) return [{ subject: "Workspace", verdict: "fault", text: fault ?? "" }];
+  if (host === undefined) {
+    if (!mayMakeWorkspace(runtime)) return [{ subject: "Workspace", verdict: "fault", text: fault ?? "" }];
+    const text = "none is set. Set DATABRICKS_HOST, unless the program makes its workspace or passes `workspace`.";
+    return [{ subject: "Workspace", verdict: "note", text }];
+  }
 
   const place = workspaceId ? `${host} (workspace ${workspaceId})` : host;
   const from = workspaceSource(runtime)?.spell("host") ?? "";
@@ -46,16 +48,22 @@ async function examineWorkspace(runtime: Runtime, diagnosis: Diagnosis): Promise
     const { userName, displayName = userName } = await callerOf(workspaceClient(runtime, undefined));
     return displayName === userName ? userName : `${userName} (${displayName})`;
   });
-  // A search that found nothing gives these reasons itself.
-  const reasons = passedOver.filter((reason) => !identity.text.includes(reason));
-  return [workspace, { subject: "Sign-in", text: methodsOf(diagnosis) }, ...skippedSources(reasons), identity];
+  return [
+    workspace,
+    { subject: "Sign-in", text: methodsOf(diagnosis) },
+    ...skippedSources(passedOver, identity),
+    identity,
+    ...(identity.verdict === "ok" ? [await examineMetastore(workspaceClient(runtime, undefined))] : []),
+  ];
 }
 
-function methodsOf({ methods }: Diagnosis): string {
-  const names = methods.map(describe).join(", ");
-  if (methods.length === 0) return "none";
-  if (methods.length > 1 && methods.at(-1)?.from) return `it tries in turn ${methods.map(describe).join("; ")}`;
-  return methods.some(({ from }) => from) ? names : `no credentials are set, so it tries ${names}`;
+/** A program that makes its workspace in Azure needs none to be configured. One that is set wrongly is still a fault. */
+function mayMakeWorkspace(runtime: Runtime): boolean {
+  try {
+    return ambientSubscription(runtime) !== undefined && ambientWorkspace(runtime) === undefined;
+  } catch {
+    return false;
+  }
 }
 
 export async function examineSpot(runtime: Runtime): Promise<Finding[]> {
