@@ -2,6 +2,7 @@ import groupBy from "lodash/groupBy";
 import uniq from "lodash/uniq";
 import ts from "typescript";
 import { commentOf } from "./entry";
+import { schemaNameOf, signatureOf } from "./syntax";
 
 /** An argument or an output, at any depth. A path passes through lists. */
 export interface Field {
@@ -10,6 +11,10 @@ export interface Field {
   readonly type: string;
   readonly isRequired: boolean;
   readonly comment: string;
+  /** The name under which the source declares the field's schema, if it has one. */
+  readonly schemaName?: string;
+  /** The parameters and the result, if this is a method. */
+  readonly signature?: string;
   readonly fields: readonly Field[];
 }
 
@@ -34,6 +39,8 @@ export function fieldsOf(
       path: [...path, property.name],
       isRequired: !(property.flags & ts.SymbolFlags.Optional),
       comment: commentOf(checker, property),
+      schemaName: schemaNameOf(property),
+      signature: signatureOf(property),
       ...shapeOf(checker, checker.getTypeOfSymbol(property), [...path, property.name], [...above, type]),
     }));
 }

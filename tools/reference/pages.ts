@@ -1,5 +1,16 @@
-import { flattened } from "./fields";
-import { type Argument, isConnection, type Item } from "./surface";
+import groupBy from "lodash/groupBy";
+import sortBy from "lodash/sortBy";
+import uniq from "lodash/uniq";
+import upperFirst from "lodash/upperFirst";
+import { type Block, blocksOf } from "./blocks";
+import { Layout } from "./layout";
+import { table } from "./markdown";
+import { Page } from "./page";
+import type { Item, PlainFunction } from "./surface";
+
+const INDEX = "README.md";
+const ACRONYM = /\b(ai|aws|gcp|ip|ml|sql)\b/g;
+const MOST_USERS_LISTED = 8;
 
 const NOTICE = "<!-- Written by `npm run reference`, from the schemas and rule tables. -->";
 
@@ -16,108 +27,62 @@ Any argument of a resource, at any depth, may be a promise or an output. Every a
 | replacement | The object is deleted, and another made. What holds data, such as a workspace or a catalog, needs \`allowReplace\` |
 | refused | Preview fails, and says what to do instead |
 | may …, depends | The old and the new value decide. Preview says which |
+
+Where every field of a block has the same effect, it stands once, below the table. A block that several resources use gives the effect in each.
 `;
 
 /** The reference's pages, by file name. */
-export function pagesOf(items: readonly Item[]): Map<string, string> {
-  const pages = items.map((item) => [`${item.name}.md`, pageOf(item)] as const);
-  return new Map([["README.md", indexOf(items)], ...pages].map(([name, text]) => [name, `${NOTICE}\n\n${text}`]));
+export function pagesOf(items: readonly Item[], functions: readonly PlainFunction[]): Map<string, string> {
+  const layout = new Layout(blocksOf(items));
+  const owners = layout.blocks.filter((block) => layout.ownerOf(block) === block);
+  const files = new Map([
+    ...owners.map((block) => [layout.titleOf(block), layout.fileOf(block)] as const),
+    ...functions.map(({ name }) => [name, `${name}.md`] as const),
+  ]);
+  const write = (file: string, content: (page: Page) => string): [string, string] => [
+    file,
+    `${NOTICE}\n\n${content(new Page(file, layout, files))}`,
+  ];
+  const blocks = owners.filter(({ item }) => !item);
+  return new Map([
+    write(INDEX, (page) =>
+      [INTRODUCTION.trim(), ...exportsOf(page, items, functions), ...sharedOf(layout, blocks)].join("\n\n"),
+    ),
+    ...owners.map((block) => write(layout.fileOf(block), (page) => page.ofBlock(block))),
+    ...functions.map((each) => write(`${each.name}.md`, (page) => page.ofFunction(each))),
+  ]);
 }
 
-function indexOf(items: readonly Item[]): string {
-  const list = (kind: Item["kind"]): string =>
+function exportsOf(page: Page, items: readonly Item[], functions: readonly PlainFunction[]): string[] {
+  const list = (listed: readonly (Item | PlainFunction)[]): string =>
     table(
       ["Name", "Is"],
-      items
-        .filter((item) => item.kind === kind)
-        .map(({ name, comment }) => [`[${name}](${name}.md)`, comment.split(/(?<=\.) /)[0] ?? ""]),
+      listed.map(({ name, comment }) => [`[${name}](${name}.md)`, page.prose(comment.split(/(?<=\.) /)[0] ?? "")]),
     );
-  const connections = ["workspace", "account"].flatMap(
-    (name) => items.flatMap(({ args }) => args).find((field) => isConnection(field) && field.path[0] === name) ?? [],
-  );
+  const resources = items.filter(({ kind }) => kind === "resource");
+  const areas = sortBy(Object.entries(groupBy(resources, "area")), ([area]) => area);
   return [
-    INTRODUCTION,
-    `## Resources\n\n${list("resource")}`,
+    "## Resources",
+    ...areas.flatMap(([area, members]) => [`### ${titleOf(area)}`, list(members)]),
     "## Lookups\n\nEach has an `…Output` form, which takes outputs and a `dependsOn` option.",
-    list("function"),
-    ...connections.map((field) => {
-      const fields = flattened(field.fields).map((each) => [code(each.path.slice(1).join(".")), ...describe(each)]);
-      return `## ${connectionName(field)}\n\n${table(["Field", "Type", "Default", "Description"], fields)}`;
-    }),
-  ].join("\n\n");
+    list(items.filter(({ kind }) => kind === "function")),
+    "## Other functions",
+    list(functions),
+  ];
 }
 
-function pageOf({ kind, name, comment, example, args, outputs }: Item): string {
-  const rows = outputs.map((field) => [code(field.path.join(".")), outputTypeOf(field), field.comment]);
+function sharedOf(layout: Layout, blocks: readonly Block[]): string[] {
+  const rows = sortBy(blocks, (block) => layout.titleOf(block)).map((block) => {
+    const users = uniq(block.uses.map(({ item }) => item.name)).sort();
+    const shown = users.length > MOST_USERS_LISTED ? `${users.length} resources and lookups` : users.join(", ");
+    return [`[${layout.titleOf(block)}](${layout.fileOf(block)})`, shown];
+  });
   return [
-    `# ${name}`,
-    comment,
-    ...(example ? [`\`\`\`ts\n${example}\n\`\`\``] : []),
-    `## ${kind === "resource" ? "Outputs" : "Result"}`,
-    table(["Field", "Type", "Description"], rows),
-    ...sectionsOf(args, kind === "resource"),
-  ].join("\n\n");
+    "## Blocks\n\nA block of fields that is long, or that several pages use, has a page of its own. Its name here need not be a type that you can import.",
+    table(["Name", "Used by"], rows),
+  ];
 }
 
-/** A table for the arguments, and one for each block among them. Blocks that are alike share the first one's. */
-function sectionsOf(args: readonly Argument[], hasEffects: boolean): string[] {
-  const titles = new Map<string, string>();
-  const sections: string[] = [];
-
-  const sectionOf = (title: string, fields: readonly Argument[]): string => {
-    const content = JSON.stringify(
-      flattened(fields).map((field) => [field.path.at(-1), ...describe(field), field.effect]),
-    );
-    const earlier = titles.get(content);
-    if (earlier !== undefined) return earlier;
-    titles.set(content, title);
-
-    const place = sections.push("") - 1;
-    const rows = fields.map((field) => {
-      const [type = "", ...rest] = describe(field);
-      const isBlock = field.fields.length > 0 && !isConnection(field);
-      const linked = isBlock ? `[${type}](#${anchorOf(sectionOf(field.path.join("."), field.fields))})` : type;
-      return [code(field.path.at(-1) ?? ""), linked, ...rest, ...(hasEffects ? [field.effect ?? ""] : [])];
-    });
-    const head = ["Field", "Type", "Default", "Description", ...(hasEffects ? ["On change"] : [])];
-    sections[place] = `${fields === args ? `## ${title}` : `### ${code(title)}`}\n\n${table(head, rows)}`;
-    return title;
-  };
-
-  sectionOf("Arguments", args);
-  return sections;
-}
-
-function describe(field: Argument): string[] {
-  const [description = "", byDefault = ""] = field.comment.split(/\s*\bDefault: /);
-  return [typeOf(field), field.isRequired ? "required" : byDefault.replace(/\.$/, ""), description];
-}
-
-function typeOf(field: Argument): string {
-  if (!isConnection(field)) return code(field.type);
-  return `[${code(connectionName(field))}](README.md#${anchorOf(connectionName(field))})`;
-}
-
-function outputTypeOf(field: Argument): string {
-  if (isConnection(field) || field.fields.length === 0) return typeOf(field);
-  const names = field.fields.map(({ path }) => path.at(-1)).join(", ");
-  return code(field.type.replace("object", `{ ${names} }`));
-}
-
-function connectionName({ fields }: Argument): string {
-  return fields.some(({ path }) => path[1] === "workspaceId") ? "WorkspaceConnection" : "AccountConnection";
-}
-
-function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return [head, head.map(() => "-"), ...rows].map(line).join("\n");
-}
-
-function code(text: string): string {
-  return `\`${text}\``;
-}
-
-function anchorOf(title: string): string {
-  return title.toLowerCase().replace(/[^a-z0-9]/g, "");
+function titleOf(area: string): string {
+  return upperFirst(area.replaceAll("-", " ").replace(ACRONYM, (word) => word.toUpperCase()));
 }
