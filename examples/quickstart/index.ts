@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { Cluster, ClusterPolicy, getNodeTypeOutput, getSparkVersionOutput, Library } from "pulumi-plumbline";
+import { Catalog, Cluster, ClusterPolicy, getNodeTypeOutput, getSparkVersionOutput, Library } from "pulumi-plumbline";
 
 const config = new pulumi.Config();
 
@@ -20,5 +20,9 @@ const etl = new Cluster("etl", {
 });
 
 new Library("polars", { cluster: etl, pypi: { package: "polars==1.9.0" } });
+
+// A catalog needs Unity Catalog in the workspace, so it is made only if config names one.
+const catalogName = config.get("catalog");
+if (catalogName) new Catalog("sales", { name: catalogName });
 
 export const url = etl.url;
