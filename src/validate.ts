@@ -63,12 +63,12 @@ async function faultsOf(
   }
 }
 
-/** What a mock gives for another resource's output, such as an id, is made up, so it counts as not known yet. */
+/** A mock makes up some outputs of another resource, such as its id, and leaves out the rest. All count as not known yet. */
 async function asInFirstPreview(input: unknown): Promise<Value> {
   if (input instanceof Promise) return asInFirstPreview(await input);
   if (pulumi.Output.isInstance(input)) {
     const value = await eventualValue(input, UNKNOWN);
-    return value !== undefined && (await sourcesOf(input)).length > 0 ? UNKNOWN : asInFirstPreview(value);
+    return (await sourcesOf(input)).length > 0 ? UNKNOWN : asInFirstPreview(value);
   }
   const copy = literalValue(input);
   if (!isContainer(input)) return copy;

@@ -6,6 +6,9 @@ import {
   Group,
   GroupMembers,
   Library,
+  Secret,
+  SecretScope,
+  Token,
   User,
   validate,
 } from "../src/index.js";
@@ -41,6 +44,13 @@ test("a sound program passes, whatever ids the mocks make up, and its warnings a
   expect(await validate()).toEqual([
     'Cluster "etl" never stops by itself. Set autoterminationMinutes, to 0 if you mean that.',
   ]);
+});
+
+test("an output that the mocks leave out is not taken for a missing argument", async () => {
+  const { tokenValue } = new Token("ci", { workspace, lifetimeSeconds: 3600 });
+  new Secret("ci", { secretScope: new SecretScope("ci", { workspace }), key: "token", stringValue: tokenValue });
+
+  expect(await validate()).toEqual([]);
 });
 
 test("every fault is named, in the resources that are asked for", async () => {
