@@ -9,6 +9,7 @@ import {
   ownAssignmentsOf,
   type PermissionAssignments,
 } from "../../api/account/permission-assignments";
+import type { Http } from "../../api/http";
 import {
   highestOf,
   NAME_FIELDS,
@@ -78,6 +79,8 @@ export const workspaceAssignment: Handler<Args, PermissionAssignments, Assignmen
     const { principalId } = partsOf(step, id);
     if (await makesDeployerAdmin(step, principalId))
       step.warn("stays in the workspace, as it is what makes the deploying identity an admin there.");
+    else if (await letsDeployerIn(step, principalId))
+      step.warn("stays in the workspace, as it is what lets the deploying identity in.");
     else await step.api.remove(principalId);
   },
 };
@@ -104,6 +107,25 @@ async function makesDeployerAdmin(step: AssignmentStep, principalId: string): Pr
   if (isAdmin(caller.id)) return caller.id === principalId;
   for await (const group of groupsOfCaller(step.api.http)) if (group.id === principalId) return true;
   return false;
+}
+
+/** An admin by way of a group of the workspace's own has only plain assignments, and needs them to get in at all. */
+async function letsDeployerIn(step: AssignmentStep, principalId: string): Promise<boolean> {
+  if (step.args.workspaceId !== undefined) return false;
+  const roster = await step.api.roster(step);
+  if (!roster.has(principalId)) return false;
+  let isAWayIn = false;
+  for await (const id of identitiesOfCaller(step.api.http)) {
+    // An assignment that makes it an admin stays, and is enough.
+    if (highestOf(roster.get(id)?.permissions) === "ADMIN") return false;
+    isAWayIn ||= id === principalId;
+  }
+  return isAWayIn;
+}
+
+async function* identitiesOfCaller(http: Http): AsyncGenerator<string> {
+  yield (await callerOf(http)).id;
+  for await (const { id } of groupsOfCaller(http)) yield id;
 }
 
 function partsOf({ args }: AssignmentStep, id: string): { workspaceId?: string; principalId: string } {

@@ -69,6 +69,21 @@ test.each(["itself", "a group that holds its group"])(
   },
 );
 
+test("a deployer who is an admin through a group of the workspace keeps the assignment that lets it in", async () => {
+  const [ada, grace] = ["ada@example.com", "grace@example.com"].map((name) => service.accountIdentities.addUser(name));
+  for (const { id } of [ada, grace]) live().assign(id, "USER");
+  const platform = service.addGroup("platform");
+  platform.addMembers(ada);
+  service.group("admins").addMembers(platform);
+  const stack = new DirectStack(service, { env: service.signInAs("ada@example.com") });
+  await stack.up((declare) =>
+    Promise.all([ada, grace].map(({ id, name }) => declare("WorkspaceAssignment", name, { principalId: id }))),
+  );
+
+  expect((await stack.destroy()).warnings).toEqual([expect.stringContaining("lets the deploying identity in")]);
+  expect(_.pick(live().assignments, [ada.name, grace.name])).toEqual({ [ada.name]: "USER" });
+});
+
 test("a change between the account's calls and the workspace's is refused, in both directions", async () => {
   const { id: principalId } = service.accountIdentities.addGroup("analysts");
   const ways = [{ principalId }, { principalId, workspaceId: service.workspaceId }];
