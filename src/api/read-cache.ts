@@ -49,6 +49,8 @@ export class ReadCache<T> {
   private hasListFailed = false;
   /** The objects that a refresh has asked for, each with its single read once that has found it or is under way. */
   private readonly asked = new Map<string, Promise<T | undefined> | undefined>();
+  /** The objects that a deploy is at work on. With `--run-program`, a refresh of one resource can follow a write of another. */
+  private readonly changing = new Set<string>();
   private searches = 0;
   /** How many calls a list takes, once that is known. */
   private pages: number | undefined;
@@ -75,16 +77,25 @@ export class ReadCache<T> {
     // Reads that are asked for together are counted together, so that none is made singly before a list that they all need.
     await Promise.resolve();
     const listed = this.snapshot || this.asked.size > singleReadsFirst ? await this.keptIfPossible() : undefined;
-    return listed?.get(id) ?? this.asked.get(id) ?? this.keptOne(id);
+    return listed?.get(id) ?? (this.changing.has(id) ? this.one(id, {}) : (this.asked.get(id) ?? this.keptOne(id)));
+  }
+
+  /** The object as this run's one list shows it, for a caller to whom its absence there is an answer too. */
+  async asListed(id: string): Promise<T | undefined> {
+    // If this run reads the object anyway, that read serves.
+    const listed = this.asked.has(id) ? undefined : await this.keptIfPossible();
+    return listed ? listed.get(id) : this.read(id, { phase: "read" });
   }
 
   /** The object, by a call that starts after this one. */
   fresh(id: string): Promise<T | undefined> {
+    this.changing.add(id);
     return this.reads.join(id);
   }
 
   /** The object at the next round of polls, which all that wait share. Wait on it with `isPaced`. */
   poll(id: string): Promise<T | undefined> {
+    this.changing.add(id);
     return this.polls.join(id);
   }
 

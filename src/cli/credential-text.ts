@@ -23,6 +23,12 @@ const ABOUT_A_SECRET = /(^|_)provider(_type_|$)|_(scope|id|name|class|enabled|en
 /** A password in a URL or a connection string, a token as the user of a web address, and tokens that have a known form. */
 const SECRET_TEXT =
   /:\/\/[^\s/:@]*:[^\s/@]+@|https?:\/\/[^\s/@]+@|(password|pwd|secret|token|accountkey|\bsig)=[^\s;&]|\bBearer \S{16}|\b(dapi|dose)[\da-f]{32}|PRIVATE KEY-----/i;
+/** The tokens of GitHub and Slack, a Slack webhook's address, and a JSON Web Token. */
+const KNOWN_TOKEN =
+  /\b(gh[pousr]_|github_pat_|xox[abprs]-)[\w-]{20}|hooks\.slack\.com\/services\/\w|\beyJ[\w-]{8,}\.eyJ/;
+/** A value with its name in a script or a command line: `NAME=value`, `name: value` or `--name value`. */
+const NAMED_VALUE =
+  /(?<![\w.-])(?:([\w.-]+)(?:["']?[ \t]*=[ \t]*|["']?:[ \t]+)|(--[\w.-]+)[ \t]+)(?=["']?([^\s"';&$-][^\s"';&]{0,5}))/g;
 /** Text that the service replaces with a value, such as `{{secrets/scope/key}}`. */
 const PLACEHOLDER = /\{\{[^{}]*\}\}/g;
 /** Fields that go by the name beside them, or else by the key above them. */
@@ -34,10 +40,14 @@ export function looksSecret(name: string, text: string): boolean {
     return textsIn(json, [], name).some((inner) => looksSecret(inner.name, inner.text));
 
   const own = text.replace(PLACEHOLDER, "");
-  if (/^(true|false|)$/i.test(own.trim())) return false;
+  if (isNamedSecret(name, own) || SECRET_TEXT.test(own) || KNOWN_TOKEN.test(own)) return true;
+  return [...own.matchAll(NAMED_VALUE)].some(([, key, flag, start = ""]) => isNamedSecret(key ?? flag ?? "", start));
+}
+
+function isNamedSecret(name: string, text: string): boolean {
+  if (/^(true|false|)$/i.test(text.trim())) return false;
   const words = snakeCase(name);
-  if ((SECRET_NAME.test(words) || KEY_VARIABLE.test(name)) && !ABOUT_A_SECRET.test(words)) return true;
-  return SECRET_TEXT.test(own);
+  return (SECRET_NAME.test(words) || KEY_VARIABLE.test(name)) && !ABOUT_A_SECRET.test(words);
 }
 
 export function textsIn(value: Json, path: Position, name: string): Text[] {

@@ -5,7 +5,7 @@ import type { Runtime } from "../api/runtime";
 const TIMEOUT_SECONDS = 120;
 const MAX_STATE_BYTES = 500_000_000;
 
-const Config = z.record(z.string(), z.object({ value: z.string().optional() }));
+const Config = z.record(z.string(), z.object({ value: z.string().optional(), secret: z.boolean().optional() }));
 
 const State = z.object({
   deployment: z
@@ -19,6 +19,8 @@ const State = z.object({
             outputs: z.record(z.string(), z.unknown()).optional(),
             /** The object was replaced, and waits to be deleted. */
             delete: z.boolean().optional(),
+            /** The object was deleted to make way for its replacement, which is yet to be made. */
+            pendingReplacement: z.boolean().optional(),
           }),
         )
         .default([]),
@@ -43,9 +45,17 @@ export async function pulumiVersion(env: Runtime["env"]): Promise<string> {
 
 /** A stack's config by full key, with secrets in the clear. */
 export async function stackConfig(env: Runtime["env"], stack: StackChoice): Promise<Map<string, string | undefined>> {
+  return new Map([...(await stackConfigEntries(env, stack))].map(([key, { value }]) => [key, value]));
+}
+
+/** The same, with which of the values are secret. */
+export async function stackConfigEntries(
+  env: Runtime["env"],
+  stack: StackChoice,
+): Promise<Map<string, z.infer<typeof Config>[string]>> {
   const printed = await pulumi(env, ["config", "--json", "--show-secrets", ...flagsOf(stack)]);
   try {
-    return new Map(Object.entries(Config.parse(JSON.parse(printed))).map(([key, { value }]) => [key, value]));
+    return new Map(Object.entries(Config.parse(JSON.parse(printed))));
   } catch {
     throw new Error("`pulumi config` printed something other than config. Check that it is a current version.");
   }

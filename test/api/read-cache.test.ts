@@ -77,3 +77,15 @@ describe("with a list that fails", () => {
     expect(_.map(await Promise.all(reads), "id")).toEqual(IDS);
   });
 });
+
+test("a refresh shares its single read of an object, until a deploy works on that object", async () => {
+  let version = 0;
+  const cache = new ReadCache(runtimeWith({}), { one: (id) => Promise.resolve({ id, version }), idOf: ({ id }) => id });
+  await cache.read("a", REFRESH);
+  version = 1;
+  expect(await cache.read("a", REFRESH)).toMatchObject({ version: 0 });
+
+  await cache.read("a", { phase: "update" });
+  version = 2;
+  expect(await cache.read("a", REFRESH)).toMatchObject({ version: 2 });
+});

@@ -1,14 +1,20 @@
 import { readFileSync } from "node:fs";
 import _ from "lodash";
+import { looksSecret } from "../../src/cli/credential-text.js";
+import { asJson } from "../../src/cli/drift/json.js";
 import { asMarkdown } from "../../src/cli/drift/markdown.js";
 import { exitCodeOf } from "../../src/cli/drift/report.js";
 import { asTable } from "../../src/cli/drift/table.js";
 import { Progress } from "../../src/cli/progress.js";
+import { TEMPORARY_LABEL } from "../../src/resources/ip-access/lists.js";
 import { driftOf } from "../direct/drift.js";
 import { type Declare, emulated, secret } from "../direct/index.js";
 import { deployed } from "../providers/access/setting.js";
 import { etl } from "../providers/compute/setting.js";
+import { add, allow, PLACES } from "../providers/ip-access/setting.js";
 import { SPEC, task } from "../providers/jobs/setting.js";
+import { GROUP } from "../providers/spot/groups.js";
+import { workers } from "../providers/spot/setting.js";
 
 const service = emulated();
 const upTo = (maxValue: number) => ({ "autoscale.max_workers": { type: "range", maxValue, isOptional: true } });
@@ -111,8 +117,9 @@ test("names with Markdown, control characters and quotes stay text", async () =>
   service.cluster("etl").edit({ spark_conf: { [name]: name } });
   const report = await reportOf(stack);
 
-  for (const text of [asTable(report), asMarkdown(report)])
+  for (const text of [asTable(report), asMarkdown(report), asJson(report)])
     expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+  expect(JSON.parse(asJson(report))).toEqual(report);
   expect(asTable(report).split("\n")).toHaveLength(5);
   const row = asMarkdown(report).split("\n").at(-1);
   expect(row.split(/(?<!\\)\|/)).toHaveLength(7);
@@ -128,6 +135,143 @@ test("many clusters share lists, in fewer calls than a refresh or as many", asyn
   await reportOf(stack);
 
   expect(service.requests).toHaveLength(2);
+});
+
+test("clusters that declare no libraries take one call more than a refresh, however many they are", async () => {
+  const stack = await deployed(service, (declare) =>
+    Promise.all(_.times(8, (index) => declare("Cluster", `c${index}`, SPEC))),
+  );
+  service.cluster("c3").install("numpy");
+
+  expect((await reportOf(stack)).resources).toMatchObject([{ name: "c3", findings: [{ kind: "added" }] }]);
+  expect(service.requests).toHaveLength(2);
+
+  service.inject({ path: /all-cluster-statuses/, times: Infinity, fault: { status: 400, message: "Too many" } });
+  expect((await reportOf(stack)).resources).toMatchObject([{ name: "c3", findings: [{ kind: "added" }] }]);
+});
+
+test("what a single node, a policy's defaults or a warehouse's workspace brings is nobody's addition", async () => {
+  service.switches.pipelineClustersFilled = true;
+  const byDefault = (defaultValue) => ({ type: "unlimited", defaultValue });
+  const definition = (level: number) => ({
+    "custom_tags.team": { type: "fixed", value: "data" },
+    "spark_conf.level": byDefault(level),
+    "spark_conf.cache": byDefault(true),
+    "init_scripts.0.workspace.destination": byDefault("/setup.sh"),
+  });
+  const stack = await deployed(service, async (declare) => {
+    const { id: policyId } = await declare("ClusterPolicy", "small", { definition: definition(1) });
+    const governed = { policyId, applyPolicyDefaultValues: true };
+    const single = { ..._.omit(SPEC, "numWorkers"), isSingleNode: true, ...governed };
+    await declare("Cluster", "etl", single);
+    await declare("Job", "nightly", { tasks: [task("load", { newCluster: single })] });
+    await declare("Pipeline", "orders", { libraries: [{ notebook: { path: "/a" } }], clusters: [governed] });
+    await declare("SqlWarehouse", "bi", { clusterSize: "Small" });
+  });
+  expect(await findingsOf(stack)).toEqual([]);
+
+  service.policy("small").edit({ definition: JSON.stringify(definition(2)) });
+  expect(_.map((await reportOf(stack)).resources, "type")).not.toContain("Cluster");
+});
+
+test("a pipeline's changed run-as is an addition", async () => {
+  const stack = await deployed(service, (declare) =>
+    declare("Pipeline", "orders", { libraries: [{ notebook: { path: "/a" } }] }),
+  );
+  service.pipelines.get("orders").edit({ run_as: { user_name: service.addUser("ada@example.com").name } });
+
+  expect(asTable(await reportOf(stack))).toMatch(/added +runAs.*ada@example.com/);
+});
+
+test("a member shows by name, and a grant with its level however long the name", async () => {
+  const [team, { name }] = [service.addGroup("team"), service.addUser(`${"a".repeat(50)}@example.com`)];
+  const stack = await deployed(service, async (declare) => {
+    await declare("GroupMembers", "team", { groupId: team.id, memberIds: [] });
+    const { id: clusterId } = await declare("Cluster", "etl", SPEC);
+    await declare("Permissions", "etl", {
+      clusterId,
+      accessControls: [{ groupName: "team", permissionLevel: "CAN_RESTART" }],
+    });
+  });
+  team.addMembers(service.addUser("grace@example.com"));
+  service.grantsOn("clusters", service.cluster("etl").id).grant(name, "CAN_MANAGE");
+
+  expect(asTable(await reportOf(stack))).toMatch(/memberIds\["\d+"\] +- +"grace@example.com"[^]*"CAN_MANAGE"/);
+});
+
+test("long values are cut around their difference", async () => {
+  const long = (end: string) => `${"x".repeat(100)}-${end}`;
+  const stack = await deployed(service, etl({ sparkConf: { a: long("old") } }));
+  service.cluster("etl").edit({ spark_conf: { a: long("new") } });
+
+  expect(asTable(await reportOf(stack))).toMatch(/…x+-old" +…x+-new"/);
+});
+
+test("a secret of config or of another resource is masked wherever it was pasted", async () => {
+  const stack = await deployed(service, async (declare) => {
+    await declare("Cluster", "other", { ...SPEC, sparkEnvVars: { A: secret("hunter2-other") } });
+    await etl()(declare);
+  });
+  service.cluster("etl").edit({ spark_env_vars: { B: "hunter2-other", C: "hunter2-config" } });
+
+  const { resources } = await driftOf(stack, service, {}, { secrets: ["hunter2-config"] });
+
+  expect(_.map(resources[0].findings, "live")).toEqual(["[secret]", "[secret]"]);
+});
+
+test("a secret script that is declared in Base64 is not shown decoded", async () => {
+  const encoded = (text: string) => Buffer.from(text).toString("base64");
+  const compute = _.merge({}, GROUP.compute, {
+    launchSpecification: { userDataBase64: secret(encoded("join hunter2")) },
+  });
+  const stack = await deployed(service, workers({ compute }));
+  service.elastigroup("workers").edit({ compute: { launchSpecification: { userData: encoded("join hunter3") } } });
+
+  expect(await findingsOf(stack)).toMatchObject([{ kind: "drift", declared: "[secret]", live: "[secret]" }]);
+});
+
+test.each([
+  ["export AWS_SECRET_ACCESS_KEY='abc'", true],
+  ["login --password abc", true],
+  ["db:\n  password: abc", true],
+  ["-Dservice.api_key=abc", true],
+  [`ghp_${"a".repeat(36)}`, true],
+  ["https://hooks.slack.com/services/T0/B0/abc", true],
+  ["login --password $FROM_ENV --token --verbose", false],
+  ["token_enabled=true secret_scope=prod", false],
+  ["arn:aws:secretsmanager:eu-west-1:123456789012:secret:db", false],
+])("whether %j looks like a credential: %s", (text, isSecret) => {
+  expect(looksSecret("script", text)).toBe(isSecret);
+});
+
+test("state that cannot be opened, and replacements that stopped half-way, are told with no call", async () => {
+  const names = ["newer", "replaced", "pending"];
+  const stack = await deployed(service, async (declare) => {
+    for (const name of names) await declare("ClusterPolicy", name, { definition: {} });
+  });
+  const [newer, replaced, pending] = names.map((name) => _.find(stack.state, { name }));
+  _.set(newer, "outputs.__plumbline.version", 99);
+  Object.assign(replaced, { isCondemned: true });
+  Object.assign(pending, { isPendingReplacement: true });
+
+  expect(await findingsOf(stack)).toEqual([
+    { kind: "error", message: expect.stringContaining("Upgrade the package") },
+    { kind: "deferred", message: "An object that it replaced waits to be deleted." },
+    { kind: "gone" },
+  ]);
+  expect(service.requests).toEqual([]);
+});
+
+test("what a refresh would warn of is in the report", async () => {
+  const stack = await deployed(service, (declare) =>
+    declare("IpAccess", "office", { lists: [{ label: "office", listType: "ALLOW", ipAddresses: ["203.0.113.0/24"] }] }),
+  );
+  add(PLACES[0].listsOf(service), allow(TEMPORARY_LABEL, "0.0.0.0/0"));
+
+  expect(await findingsOf(stack)).toContainEqual({
+    kind: "warning",
+    message: expect.stringContaining("covers every address"),
+  });
 });
 
 test("progress shows on a terminal only, once a run has lasted", () => {

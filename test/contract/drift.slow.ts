@@ -11,7 +11,7 @@ const because = (reason: string, ...types: string[]) => Object.fromEntries(types
 
 /** The types whose subject's `foreign` the report does not show, and why. */
 const UNSEEN: Record<string, string> = {
-  ...because("Others add a field that no argument takes", "Metastore"),
+  ...because("Others add a field that no argument takes", "Metastore", "NetworkPolicy"),
   ...because(
     "Bindings are read only where some are declared",
     "StorageCredential",
@@ -20,6 +20,11 @@ const UNSEEN: Record<string, string> = {
   ),
   ...because("Roles and members show on a Roles or GroupMembers resource", "User", "ServicePrincipal", "Group"),
   ...because("Others add an object of its own beside it", "SecretScope", "Secret", "SecretAcl", "WorkspaceAssignment"),
+  ...because("Only the declared settings are read", "WorkspaceConf", "WorkspaceSettings", "AccountSettings"),
+  ...because(
+    "Others' files are objects of their own, and the manifest holds only the uploaded ones",
+    "WorkspaceFolder",
+  ),
 };
 
 async function play(subject: Subject, areSwitchesOn: boolean) {

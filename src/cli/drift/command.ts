@@ -1,8 +1,9 @@
 import { Command, Option } from "commander";
 import { Runtime } from "../../api/runtime";
 import { Progress } from "../progress";
-import { type StackChoice, stackConfig, stackResources } from "../pulumi-cli";
+import { type StackChoice, stackConfigEntries, stackResources } from "../pulumi-cli";
 import { nonEmpty } from "../surroundings";
+import { asJson } from "./json";
 import { asMarkdown } from "./markdown";
 import { exitCodeOf } from "./report";
 import { asTable } from "./table";
@@ -40,22 +41,19 @@ export function driftCommand(): Command {
 async function run(flags: Flags): Promise<void> {
   const [resources, config, { examine }] = await Promise.all([
     stackResources(process.env, flags),
-    stackConfig(process.env, flags),
+    stackConfigEntries(process.env, flags),
     // It loads the Pulumi SDK, which the other commands must not need.
     import("./examine.js"),
   ]);
   // Providers run in the project's folder, which is where a relative path in config starts.
   if (flags.cwd !== undefined) process.chdir(flags.cwd);
   const progress = new Progress();
-  const report = await examine(new Runtime({ config: (key) => config.get(key) }), resources, (done, total) =>
-    progress.show(`Read ${done} of ${total} resources`),
-  ).finally(() => progress.clear());
+  const report = await examine(new Runtime({ config: (key) => config.get(key)?.value }), resources, {
+    secrets: [...config.values()].flatMap(({ value, secret }) => (secret && value !== undefined ? value : [])),
+    onProgress: (done, total) => progress.show(`Read ${done} of ${total} resources`),
+  }).finally(() => progress.clear());
 
-  const text = flags.json
-    ? JSON.stringify(report, undefined, 2)
-    : flags.markdown
-      ? asMarkdown(report)
-      : asTable(report);
+  const text = flags.json ? asJson(report) : flags.markdown ? asMarkdown(report) : asTable(report);
   process.stdout.write(`${text}\n`);
   process.exitCode = exitCodeOf(report, flags);
 }

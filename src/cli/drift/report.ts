@@ -17,11 +17,13 @@ export interface ResourceReport {
 }
 
 export interface Finding {
-  /** A declared value that differs; someone's addition; a missing object; work that a deploy left; or a failed read. */
-  readonly kind: "drift" | "added" | "gone" | "deferred" | "error";
+  /** A declared value that differs; someone's addition; a missing object; work that a deploy left; what a refresh would warn of; or a failed read. */
+  readonly kind: "drift" | "added" | "gone" | "deferred" | "warning" | "error";
   readonly path?: string;
   readonly declared?: Value;
   readonly live?: Value;
+  /** What people call an entry that goes by an id, such as a member of a group. */
+  readonly name?: string;
   /** What putting it back takes. */
   readonly effect?: Effect;
   readonly message?: string;

@@ -1,20 +1,22 @@
 // The words of the report, which the table and the Markdown share. Every cell is one line of visible characters.
-import truncate from "lodash/truncate";
-import type { Effect, Value } from "../../diff";
+import omitBy from "lodash/omitBy";
+import { type Effect, isObject, parsePath, type Value } from "../../diff";
 import { type Finding, having, type Report, type ResourceReport } from "./report";
 
-export const HEADINGS = ["Finding", "Field", "Declared", "Live", "The next deploy"] as const;
+export const HEADINGS = ["Finding", "Field", "Declared", "Live", "Putting it back takes"] as const;
 
 /** A longer value is cut. `--json` has it whole. */
 const VALUE_LENGTH = 60;
+/** So much of what two long values have in common is shown before their first difference. */
+const LEAD_LENGTH = 20;
 
 const PUTTING_BACK: Readonly<Record<Effect, string>> = {
-  none: "writes nothing",
-  inPlace: "edits it in place",
-  rename: "renames it",
-  restart: "restarts it, if it is running",
-  roll: "rolls its instances",
-  replace: "leaves it: only a replacement could put it back",
+  none: "no write",
+  inPlace: "an edit in place",
+  rename: "a rename",
+  restart: "a restart, if it is running",
+  roll: "a roll of its instances",
+  replace: "a replacement, so deploys leave it",
 };
 
 export function titleOf({ type, name }: ResourceReport): string {
@@ -22,10 +24,31 @@ export function titleOf({ type, name }: ResourceReport): string {
 }
 
 /** The cells of a finding that has a field. */
-export function cellsOf({ kind, path = "", declared, live, effect }: Finding): string[] {
-  const shown = (value: Value): string =>
-    value === undefined ? "-" : truncate(JSON.stringify(value), { length: VALUE_LENGTH, omission: "…" });
-  return [kind, path, shown(declared), shown(live), effect ? PUTTING_BACK[effect] : "leaves it"].map(visible);
+export function cellsOf({ kind, path = "", declared, live, name, effect }: Finding): string[] {
+  const textOf = (value: Value): string =>
+    value === undefined ? "-" : JSON.stringify(name ?? lessItsKey(path, value));
+  const values = cut(textOf(declared), textOf(live));
+  return [kind, path, ...values, effect ? PUTTING_BACK[effect] : "-"].map(visible);
+}
+
+/** The path of an entry names it already, and a long name would push the rest, such as a grant's level, out of the cell. */
+function lessItsKey(path: string, value: Value): Value {
+  if (!isObject(value)) return value;
+  const key = ` ${parsePath(path).at(-1) ?? ""} `.toLowerCase();
+  const rest = omitBy(value, (part) => typeof part === "string" && key.includes(` ${part.toLowerCase()} `));
+  return Object.keys(rest).length > 0 ? rest : value;
+}
+
+/** Cuts two texts to the length of a cell, around their first difference. */
+function cut(...texts: [string, string]): string[] {
+  const [one = [], other = []] = texts.map((text) => Array.from(text));
+  const same = one.findIndex((character, at) => character !== other[at]);
+  const start =
+    same < VALUE_LENGTH - LEAD_LENGTH || Math.max(one.length, other.length) <= VALUE_LENGTH ? 0 : same - LEAD_LENGTH;
+  return [one, other].map((characters) => {
+    const rest = start > 0 ? ["…", ...characters.slice(start)] : characters;
+    return (rest.length > VALUE_LENGTH ? [...rest.slice(0, VALUE_LENGTH - 1), "…"] : rest).join("");
+  });
 }
 
 /** The sentence for a finding that has none. */
@@ -40,6 +63,7 @@ const COUNTED: readonly [Finding["kind"], string][] = [
   ["gone", "gone"],
   ["added", "with additions by others"],
   ["deferred", "with deferred work"],
+  ["warning", "with warnings"],
   ["error", "could not be read"],
 ];
 

@@ -50,11 +50,16 @@ export function librariesIn({ args }: ClusterStep, id: string, statuses: readonl
     .map(({ library }) => library as JsonObject);
 }
 
-export async function chosenOfCluster({ api }: ClusterStep, live: Live<RawCluster>): Promise<JsonObject> {
-  const { value } = live;
+export async function chosenOfCluster(step: ClusterStep, live: Live<RawCluster>): Promise<JsonObject> {
+  const { api } = step;
+  const { value, raw } = live;
+  // A read leaves out the libraries of a cluster that declares none. The workspace's list names only clusters that have some.
+  const statuses = step.concerns("libraries")
+    ? raw.statuses
+    : ((await api.libraries.cache.asListed(raw.details.cluster_id))?.library_statuses ?? []);
   const policies = api.policies.asLastRead;
   // Only a single read shows the last edit, and no call is made for it here.
-  const asked = live.raw.details.spec ? await lastAskedFor(api, live.raw.details) : undefined;
+  const asked = raw.details.spec ? await lastAskedFor(api, raw.details) : undefined;
   const spec = specAsChosen({
     target: value,
     live: value,
@@ -62,7 +67,8 @@ export async function chosenOfCluster({ api }: ClusterStep, live: Live<RawCluste
     asked,
     ...(await governed(policies, value, value)),
   });
-  return { ...spec, libraries: (await ownLibraries(policies, live)).map(({ library }) => library as JsonObject) };
+  const own = await ownLibraries(policies, { value, raw: { ...raw, statuses } });
+  return { ...spec, libraries: own.map(({ library }) => library as JsonObject) };
 }
 
 /** The libraries that are there for this cluster's sake: not those of its policy, or of every cluster. */

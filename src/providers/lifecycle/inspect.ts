@@ -25,6 +25,7 @@ export interface Inspection {
   readonly additions: readonly (Addition & { readonly parent?: string })[];
   /** Work that an earlier deploy left. */
   readonly tasks: readonly string[];
+  readonly names?: Live<unknown>["names"];
 }
 
 /** Takes in a stored resource. Take in all of them before any is inspected, so that what one declares is no addition to another. */
@@ -42,12 +43,7 @@ export function storedOperation(
 }
 
 export async function inspect(op: Operation, id: string): Promise<Inspection> {
-  const usual = op.step("read");
-  // Others may have added to a list of which the resource declares nothing, and which a refresh therefore does not read.
-  const step = {
-    ...usual,
-    concerns: (field: string) => usual.concerns(field) || field === op.ownership.share()?.at?.[0],
-  };
+  const step = op.step("read");
   const live = await readIfThere(op, step, id);
   if (!live) return { isGone: true, differences: [], additions: [], tasks: [] };
 
@@ -55,7 +51,8 @@ export async function inspect(op: Operation, id: string): Promise<Inspection> {
   const differences = edits.flatMap((edit) =>
     differencesIn(op.rules, edit).map((difference) => ({ ...difference, effect: edit.effect, cause: edit.cause })),
   );
-  return { isGone: false, differences, additions: await additionsTo(op, step, live, edits), tasks: [...op.tasks] };
+  const additions = await additionsTo(op, step, live, edits);
+  return { isGone: false, differences, additions, tasks: [...op.tasks], names: live.names };
 }
 
 async function additionsTo(
@@ -68,9 +65,12 @@ async function additionsTo(
   const isDeclarable = (path: Path): boolean =>
     path.reduce<Parameters<typeof partOf>[0]>(partOf, handler.definition.schema) !== undefined;
   const chosen = (await handler.chosen?.(step, live)) ?? live.value;
-  const ignored = [...op.ignored(), ...edits.map(({ path }) => path)];
+  const serverManaged = handler.definition.serverManaged?.(live.value, wanted) ?? [];
+  const ignored = [...op.ignored(), ...serverManaged, ...edits.map(({ path }) => path)];
   const shares = [ownership.share({ ...wanted, ...op.state?.outputs }), ownership.share()];
-  return additionsOf(op.rules, { wanted, live: chosen, ignored, isDeclarable }).flatMap((addition) => {
+  // A handler's `chosen` leaves out the identity of an object that runs as its creator.
+  const surelyChosen = handler.chosen ? [["runAs"]] : [];
+  return additionsOf(op.rules, { wanted, live: chosen, ignored, surelyChosen, isDeclarable }).flatMap((addition) => {
     const item = ownership.itemAt(shares[0], addition.path);
     if (item === undefined) return addition;
     const isOurs = shares.some((share) => share && ownership.isClaimed(share.parent, item));

@@ -5,6 +5,7 @@ import { mayDeleteContents } from "../force-destroy";
 import { type Handler, Stale } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { READS_AFTER_CREATE } from "../lifecycle/read-live";
+import { chosenOfPipeline } from "./pipeline-chosen";
 import { valueOf } from "./pipeline-read";
 import { settingsToSend } from "./pipeline-request";
 import { ensureRunning, START, STOP } from "./pipeline-runs";
@@ -22,6 +23,8 @@ export const pipeline: Handler<PipelineDeclaration, PipelinesApi, PipelineDetail
     const isIdle = !isActive(details) || tasks.has(STOP);
     return { value: valueOf(details), raw: details, isIdle, restartsOnAnyEdit: details.spec.continuous };
   },
+
+  chosen: ({ api }, live) => chosenOfPipeline(api, live),
 
   find: ({ api, args }) => api.pipelines.named(args.name ?? ""),
 

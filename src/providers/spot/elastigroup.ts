@@ -47,8 +47,15 @@ export const elastigroup: Handler<GroupArgs, SpotApi, RawGroup> = {
     list: async ({ groups }) => (await groups.cache.all()).map((raw) => ({ id: raw.id, name: raw.name ?? "", raw })),
   },
 
-  chosen: (_step, { value }) =>
-    member(value.strategy, "lifetimePeriod") === "days" ? omit(value, "strategy.lifetimePeriod") : value,
+  chosen(_step, { value }) {
+    const isUsualPeriod = member(value.strategy, "lifetimePeriod") === "days";
+    // A declared task is sent as enabled, unless it says otherwise.
+    const tasks = (member(value.scheduling, "tasks") ?? []) as JsonObject[];
+    const enabled = tasks.flatMap(({ isEnabled }, index) =>
+      isEnabled === true ? `scheduling.tasks[${index}].isEnabled` : [],
+    );
+    return omit(value, [...enabled, ...(isUsualPeriod ? ["strategy.lifetimePeriod"] : [])]);
+  },
 
   async create(step) {
     const { groups } = step.api;

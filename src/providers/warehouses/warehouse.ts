@@ -30,6 +30,15 @@ export const warehouse: Handler<WarehouseDeclaration, Warehouses, WarehouseDetai
     return { value: settingsOf(raw), raw, outputs: { state: raw.state }, isIdle };
   },
 
+  // The kind of compute that a warehouse gets unasked depends on its workspace, and so does how soon it stops.
+  chosen: (_step, { value }) => ({
+    ...value,
+    enableServerlessCompute: undefined,
+    warehouseType: undefined,
+    autoStopMins: [10, 120].includes(value.autoStopMins as number) ? undefined : value.autoStopMins,
+    maxNumClusters: value.maxNumClusters === (value.minNumClusters ?? 1) ? undefined : value.maxNumClusters,
+  }),
+
   async create(step) {
     const { api, args, tasks } = step;
     const request = requestOf(settingsToCreate(step.declared));
