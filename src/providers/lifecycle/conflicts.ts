@@ -16,9 +16,12 @@ export function warnOfConflicts(op: Operation, own: Registration): void {
       const subject = subjectOf(ruler.handler.definition.type, urn);
       for (const conflict of conflicts(block, ruler.wanted)) {
         const field = [...path.slice(0, -1), ...conflict.path];
-        // A requirement may quote what the ruling resource holds secret.
-        const demand = ruler.hasSecrets || op.secrets.covers(field.map(String)) ? "is not allowed" : conflict.demand;
-        const fault = `${formatPath(field)} ${demand} (rule ${JSON.stringify(conflict.rule)})`;
+        const steps = field.map(String);
+        // A requirement may quote what the ruling resource holds secret, and even the keys of a secret map are secret.
+        const isSecret = op.secrets.covers(steps);
+        const demand = ruler.hasSecrets || isSecret ? "does not comply" : conflict.demand;
+        const name = op.secrets.name(steps) === formatPath(steps) ? formatPath(field) : op.secrets.name(steps);
+        const fault = `${name} ${demand} (rule ${JSON.stringify(conflict.rule)})`;
         if (isUnchanged(own)) op.warnOn(urn, `${subject} outlaws ${op.subject}, whose next edit may fail: ${fault}.`);
         else op.warn(`breaks ${subject}: ${fault}. Change one of the two.`);
       }

@@ -1,15 +1,8 @@
 // State holds no live value, so a preview can name one only if a refresh in the same run has seen it. What a read sees is
 // kept in memory for that, and goes with the process.
-import {
-  type Difference,
-  differencesIn,
-  type Edit,
-  formatPath,
-  type JsonObject,
-  parsePath,
-  type Path,
-} from "../../diff";
+import { type Difference, differencesIn, type Edit, formatPath, parsePath, type Path } from "../../diff";
 import { partOf, wordsOf } from "../../resources/core";
+import type { Live } from "../handler";
 import type { Sighting } from "./deployment";
 import type { Operation } from "./operation";
 
@@ -29,9 +22,10 @@ export function noteDrift(op: Operation, edits: readonly Edit[]): void {
 }
 
 /** Keeps the list that `exclusive` governs, so that a preview which turns that on can say what will go. */
-export function noteCollection(op: Operation, live: JsonObject): void {
+export function noteCollection(op: Operation, { value, names, mayBeNeeded }: Live<unknown>): void {
   const { collection } = op.handler.definition;
-  if (collection !== undefined && op.wanted.exclusive !== true) sightingOf(op).collection = live[collection] ?? [];
+  if (collection !== undefined && op.wanted.exclusive !== true)
+    sightingOf(op).collection = { entries: value[collection] ?? [], names, mayBeNeeded };
 }
 
 /** Names what has drifted, with the live value where this run has seen it and it is safe to show. */

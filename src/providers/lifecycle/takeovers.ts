@@ -20,17 +20,28 @@ export function announceExclusive(op: Operation): void {
   const { wanted, applied, handler } = op;
   const { collection } = handler.definition;
   if (collection === undefined || !(wanted.exclusive === true || wanted.exclusive === UNKNOWN)) return;
-  if (applied ? applied.exclusive === true : isAllNew(op)) return;
+  // What was set for the old parent, and what a refresh saw there, say nothing of a new one.
+  const isInPlace =
+    applied !== undefined &&
+    !op.registration?.replacement &&
+    op.ownership.share(applied)?.parent === op.ownership.share()?.parent;
+  if (isInPlace ? applied.exclusive === true : isAllNew(op)) return;
 
-  const live = applied && sightingOf(op).collection;
+  const live = isInPlace ? sightingOf(op).collection : undefined;
   if (live === undefined || holdsUnknown([wanted[collection] ?? null, wanted.exclusive])) {
-    const advice = applied && live === undefined ? " Preview with --refresh to see them." : "";
+    const advice = isInPlace && live === undefined ? " Preview with --refresh to see them." : "";
     op.warn(`may remove ${collection} that others added, as exclusive is set.${advice}`);
     return;
   }
-  const { edits } = op.reconcile({ ...wanted, [collection]: live });
+  const { edits } = op.reconcile({ ...wanted, [collection]: live.entries });
   const going = permitted(op, edits).filter(({ cause }) => cause === "foreign");
-  for (const edit of going) op.warn(`will remove ${op.fields([edit])}, which someone else added, as exclusive is set.`);
+  for (const edit of going) {
+    const [, key = ""] = edit.path;
+    const name = op.secrets.covers(edit.path) ? undefined : live.names?.get(key);
+    const entry = op.fields([edit]) + (name === undefined ? "" : ` (${JSON.stringify(name)})`);
+    const unless = live.mayBeNeeded?.includes(key) ? ", unless the deploying identity needs it" : "";
+    op.warn(`will remove ${entry}, which someone else added, as exclusive is set${unless}.`);
+  }
 }
 
 /** Nobody else has added to an object that this deploy makes. */

@@ -4,6 +4,7 @@ import attempt from "lodash/attempt";
 import isError from "lodash/isError";
 import { holdsUnknown, isObject, type JsonObject, member, UNKNOWN, type Value } from "../../diff";
 import { camelCase, type Conflict, listed } from "../core";
+import { accessMode } from "./cluster-spec-rules";
 import { parse } from "./policy-definition";
 
 type Position = Conflict["path"];
@@ -65,6 +66,9 @@ function ifDeclared(rule: Value, value: Value): string | undefined {
   const named = [member(rule, "value") ?? member(rule, "values") ?? []].flat();
   if (named.some((each) => typeof each === "string" && each.startsWith("auto:"))) return undefined;
   const isNamed = named.some((each) => typeof each !== "object" && String(each) === text);
+  // Whether a policy takes an access mode by its other name is not documented.
+  if (!isNamed && named.some((each) => typeof each === "string" && accessMode(each) === accessMode(text)))
+    return undefined;
   const choices = listed(
     named.map((each) => JSON.stringify(each)),
     "or",

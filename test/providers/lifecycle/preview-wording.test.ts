@@ -95,7 +95,31 @@ describe("turning exclusive on", () => {
     team.addMembers(service.user(grace));
 
     expect((await stack.preview(program(true), { refresh: true })).warnings).toEqual([
-      `GroupMembers "ours" will remove memberIds["${grace}"], which someone else added, as exclusive is set.`,
+      `GroupMembers "ours" will remove memberIds["${grace}"] ("grace@example.com"), which someone else added, as exclusive is set.`,
+    ]);
+  });
+
+  test("does not promise to remove what the deploying identity may need", async () => {
+    const program = (exclusive: boolean) => (declare: Declare) =>
+      declare("GroupMembers", "admins", { groupId: service.group("admins").id, memberIds: [], exclusive });
+    const stack = await deployed(service, program(false));
+
+    expect((await stack.preview(program(true), { refresh: true })).warnings).toContainEqual(
+      expect.stringMatching(/deployer@example.com.*, unless the deploying identity needs it\.$/),
+    );
+  });
+
+  test.each([false, true])("on another parent names nothing of the old one, and warns (was %s)", async (was) => {
+    const [old, next] = [service.addGroup("old"), service.addGroup("next")];
+    const program = (groupId: string, exclusive: boolean) => (declare: Declare) =>
+      declare("GroupMembers", "team", { groupId, memberIds: [], exclusive });
+    const stack = await deployed(service, program(old.id, was));
+    old.addMembers(service.addUser("ada@example.com"));
+
+    const { warnings } = await stack.preview(program(next.id, true), { refresh: true });
+
+    expect(warnings.filter((text) => text.includes("exclusive"))).toEqual([
+      'GroupMembers "team" may remove memberIds that others added, as exclusive is set.',
     ]);
   });
 
@@ -148,6 +172,18 @@ describe("a policy of the program", () => {
     });
   });
 
+  test("names no key of a secret map", async () => {
+    const program = (sparkConf?: unknown) => async (declare: Declare) => {
+      const definition = { "spark_conf.*": { type: "forbidden" } };
+      await etl({ policyId: (await declare("ClusterPolicy", "small", { definition })).id, sparkConf })(declare);
+    };
+    const stack = await deployed(service, program());
+
+    expect((await stack.preview(program(secret({ hidden: "value" })))).warnings).toContain(
+      'Cluster "etl" breaks ClusterPolicy "small": sparkConf does not comply (rule "spark_conf.*"). Change one of the two.',
+    );
+  });
+
   test("names what it outlaws when it is tightened, and is then quiet", async () => {
     const stack = await deployed(service, program(10, 9));
 
@@ -156,5 +192,33 @@ describe("a policy of the program", () => {
       `ClusterPolicy "small" outlaws Job "nightly", whose next edit may fail: tasks[0].newCluster.${fault}.`,
     ]);
     await stack.expectQuiet(program(8, 9));
+  });
+});
+
+describe("turning exclusive on in Unity Catalog", () => {
+  const service = emulated({ metastore: true });
+
+  test("does not promise to remove a privilege that a deployer may need", async () => {
+    for (const name of ["ours", "theirs"]) service.accountIdentities.addGroup(name);
+    const program = (exclusive: boolean) => async (declare: Declare) => {
+      await declare("Catalog", "sales", {});
+      await declare("Grants", "sales", {
+        catalog: "sales",
+        grants: [{ principal: "ours", privileges: ["BROWSE"] }],
+        exclusive,
+      });
+    };
+    const stack = await deployed(service, program(false));
+    await deployed(service, (declare) =>
+      declare("Grants", "other", {
+        catalog: "sales",
+        grants: [{ principal: "theirs", privileges: ["BROWSE", "MANAGE"] }],
+      }),
+    );
+
+    expect((await stack.preview(program(true), { refresh: true })).warnings.toSorted()).toEqual([
+      expect.stringMatching(/theirs BROWSE.*is set\.$/),
+      expect.stringMatching(/theirs MANAGE.*needs it\.$/),
+    ]);
   });
 });

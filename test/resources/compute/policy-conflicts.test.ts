@@ -17,6 +17,11 @@ test.each([
   ],
   [{ spark_version: { type: "regex", pattern: "\\Q16\\E.*" } }, { sparkVersion: "16.4" }, []],
   [{ spark_version: { type: "fixed", value: "auto:latest" } }, { sparkVersion: "16.4" }, []],
+  [
+    { data_security_mode: { type: "fixed", value: "SINGLE_USER" } },
+    { dataSecurityMode: "DATA_SECURITY_MODE_DEDICATED" },
+    [],
+  ],
   [{ num_workers: { type: "range", minValue: 1 } }, { numWorkers: 0 }, ["numWorkers must be at least 1"]],
   [{ "custom_tags.team": { type: "unlimited" } }, {}, ["customTags.team must be set"]],
   [{ "custom_tags.team": { type: "unlimited" } }, { customTags: UNKNOWN }, []],
