@@ -121,6 +121,10 @@ export interface Live<Raw> extends Outcome {
   readonly isIdle?: boolean;
   /** As the object now stands, every edit takes a restart, whatever the rules of the declared arguments say. */
   readonly restartsOnAnyEdit?: boolean;
+  /** What people call the entries of the collection that go by an id, by that id, as far as this read shows. */
+  readonly names?: ReadonlyMap<string, string>;
+  /** The keys of the entries that `exclusive` spares if the deploying identity needs them, which takes calls to tell. */
+  readonly mayBeNeeded?: readonly string[];
 }
 
 export interface Step<Args, Api> {

@@ -3,15 +3,19 @@ import { z } from "zod";
 import { ReadCache } from "../read-cache";
 import { ServiceError } from "../errors";
 import { backOff } from "../http";
-import { EXTRA_READS, Entries, equals, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
+import { EXTRA_READS, equals, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
 
-const GroupMembership = z.object({
-  id: z.string(),
-  displayName: z.string().optional(),
-  members: Entries.transform(valuesOf),
-});
+const Member = z.object({ value: z.string().optional(), display: z.string().optional() });
 
-/** A group with the ids of its direct members. */
+const GroupMembership = z
+  .object({ id: z.string(), displayName: z.string().optional(), members: z.array(Member).default([]) })
+  .transform(({ members, ...group }) => ({
+    ...group,
+    members: valuesOf(members),
+    names: new Map(members.flatMap(({ value, display }) => (value && display ? [[value, display] as const] : []))),
+  }));
+
+/** A group with the ids of its direct members, and their display names by id. */
 export type GroupMembership = z.infer<typeof GroupMembership>;
 
 export interface Move {

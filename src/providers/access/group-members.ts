@@ -33,7 +33,8 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
     if (!group) return undefined;
     const spared = exclusive ? await protectedMember(step, group, memberIds) : undefined;
     const shown = group.members.filter((id) => id !== spared || memberIds.includes(id));
-    return { value: { groupId, memberIds: shown }, raw: group };
+    const mayBeNeeded = isAdmins(step, group) ? shown : [];
+    return { value: { groupId, memberIds: shown }, raw: group, names: group.names, mayBeNeeded };
   },
 
   async update(step) {
@@ -49,16 +50,21 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
   },
 });
 
+function isAdmins({ args }: MembersStep, group: GroupMembership): boolean {
+  return args.account === undefined && group.displayName === "admins";
+}
+
 /**
  * The one who deploys must stay among a workspace's admins, or neither this deploy nor any other could go on. Gives the
  * member that this takes: that identity, or else a group that it is in, unless one such is among those `staying`.
  */
 async function protectedMember(
-  { api, args }: MembersStep,
+  step: MembersStep,
   group: GroupMembership,
   staying: readonly string[],
 ): Promise<string | undefined> {
-  if (args.account !== undefined || group.displayName !== "admins") return undefined;
+  if (!isAdmins(step, group)) return undefined;
+  const { api } = step;
   const caller = await callerOf(api.http);
   if (group.members.includes(caller.id)) return caller.id;
   const ways = [caller.id, ...map(await api.groups.lookup.withAncestors(caller.groupIds), "id")];

@@ -34,8 +34,8 @@ export async function neededByDeployer(
   { add, remove }: PairChanges,
 ): Promise<Pair[] | undefined> {
   const kind = kindOf(target);
-  const vital = [MANAGE, TO_READ[target.field] ?? []].flat();
-  const lost = remove.filter((pair) => vital.some((privilege) => gives(pair, privilege)));
+  const vital = vitalOn(target);
+  const lost = remove.filter((pair) => mayBeVital(target, pair));
   if (!kind || lost.length === 0) return [];
   const caller = await callerIfKnown(api.http);
   if (!caller) return lost.some((pair) => gives(pair, MANAGE)) ? undefined : [];
@@ -77,4 +77,13 @@ function levelsOf(kind: SecurableKind, fullName: string): Level[] {
 
 async function grantsIfShown({ http }: UnityCatalog, { kind, fullName }: Level): Promise<Pair[]> {
   return (await unlessMissing(isForbidden, readGrants(http, { securableType: kind.securableType, fullName }))) ?? [];
+}
+
+/** Whether a pair gives a privilege that a deployer may need on the object. */
+export function mayBeVital(target: Target, pair: Pair): boolean {
+  return vitalOn(target).some((privilege) => gives(pair, privilege));
+}
+
+function vitalOn({ field }: Target): string[] {
+  return [MANAGE, TO_READ[field] ?? []].flat();
 }

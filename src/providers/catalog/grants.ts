@@ -16,7 +16,7 @@ import {
   shareId,
 } from "../factories/entries-handler";
 import { Refusal } from "../lifecycle/failure";
-import { neededByDeployer } from "./grants-deployer";
+import { mayBeVital, neededByDeployer } from "./grants-deployer";
 import {
   byId,
   describe,
@@ -56,7 +56,8 @@ const entries: EntriesType<GrantsDeclaration, UnityCatalog, GrantedObject, undef
     if (step.phase === "update" && !object.isNew && !step.args.exclusive) warnOfRenamedPrincipals(step, object, held);
     const shown = differenceBy(held, await notOursToRevoke(step, object, held), pairKey);
     const grants = shown.map(({ principal, privilege }) => ({ principal, privileges: [storedPrivilege(privilege)] }));
-    return { value: { ...step.declared, grants }, raw: undefined };
+    const mayBeNeeded = shown.filter((pair) => mayBeVital(placement, pair)).map(pairKey);
+    return { value: { ...step.declared, grants }, raw: undefined, mayBeNeeded };
   },
 
   async update(step, { placement }) {

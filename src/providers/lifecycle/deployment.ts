@@ -2,7 +2,7 @@ import type { Runtime } from "../../api/runtime";
 import type { JsonObject, Value } from "../../diff";
 import type { Context } from "../../resources/core";
 import type { Message } from "../../sdk-internals/engine-log";
-import type { AnyHandler } from "../handler";
+import type { AnyHandler, Live } from "../handler";
 import { Claims } from "./claims";
 import { type Holder, Holders } from "./holders";
 import type { State } from "./state";
@@ -52,7 +52,7 @@ export interface Sighting {
   /** For each path that has drifted, the words that name it in a warning. */
   readonly drift: Map<string, string[]>;
   /** The live list that `exclusive` would govern. */
-  collection?: Value;
+  collection?: { readonly entries: Value } & Pick<Live<unknown>, "names" | "mayBeNeeded">;
 }
 
 /** What the resources of one deploy know of each other. One provider process runs them all. */

@@ -20,6 +20,7 @@ export function announce(op: Operation, { changes, left }: Plan): void {
   const replacing = having("replace");
   if (replacing.some(({ kind }) => kind !== "unknown")) {
     op.warn(`will be replaced: ${causesOf(op, replacing)}${reasonsOf(replacing)}.`);
+    announceExclusive(op);
     return;
   }
   const objection = whenKnown(() => op.handler.definition.objection?.(outlookOf(op, changes)));

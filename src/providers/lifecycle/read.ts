@@ -19,7 +19,7 @@ export async function read(op: Operation, id: string): Promise<JsonObject | unde
 
   const { edits } = op.reconcile(live.value);
   noteDrift(op, edits);
-  noteCollection(op, live.value);
+  noteCollection(op, live);
   const drift = withLiveEffects(live, edits).map(driftOf);
   nameDrift(
     op,

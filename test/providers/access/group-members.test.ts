@@ -38,8 +38,10 @@ describe.each(LEVELS)("in the $level", (place) => {
     const naming = ({ id }) => expect.stringMatching(new RegExp(`removed .*${id}.* as exclusive is set`));
     group.addMembers(grace, edsger);
     const { warnings } = await stack.up(program);
-    expect(warnings).toHaveLength(2);
-    expect(warnings).toEqual(expect.arrayContaining([naming(grace), naming(edsger)]));
+    expect(warnings).toHaveLength(3);
+    expect(warnings).toEqual(
+      expect.arrayContaining([expect.stringContaining("may remove"), naming(grace), naming(edsger)]),
+    );
     expect(group.members).toEqual([ADA]);
 
     group.addMembers(grace);
@@ -53,7 +55,10 @@ describe.each(LEVELS)("in the $level", (place) => {
     const { stack, group, ada, grace, members } = setUp();
     group.addMembers(grace);
     await stack.up(members([ada]));
-    expect((await stack.up(members([ada], { exclusive: true }))).warnings).toEqual([expect.stringContaining(grace.id)]);
+    expect((await stack.up(members([ada], { exclusive: true }))).warnings).toEqual([
+      expect.stringContaining("may remove"),
+      expect.stringContaining(grace.id),
+    ]);
     expect(group.members).toEqual([ADA]);
   });
 

@@ -77,7 +77,10 @@ describe("pairs", () => {
 
     const { warnings } = await stack.up(program(true));
 
-    expect(warnings).toEqual([expect.stringContaining('removed grants["others BROWSE"], which someone else')]);
+    expect(warnings).toEqual([
+      expect.stringContaining("may remove"),
+      expect.stringContaining('removed grants["others BROWSE"], which someone else'),
+    ]);
     expect(sales().grants).toEqual({ data: ["SELECT"], ops: ["SELECT"] });
   });
 });
