@@ -6,13 +6,16 @@ import { plainPath } from "../../../resources/files/path";
 import type { Handler } from "../../handler";
 import { Refusal } from "../../lifecycle/failure";
 import { inWorkspace } from "../../scopes";
+import { withoutThoseInUse } from "./in-use";
 import { removeUploads } from "./removal";
 import { parseUploads } from "./uploads";
+
+const scope = inWorkspace(objectsOf);
 
 /** The companion has no object in the workspace. It is there for the moment at which it is deleted. */
 export const folderCleanup: Handler<CleanupDeclaration, WorkspaceObjects> = {
   definition: cleanupDefinition,
-  scope: inWorkspace(objectsOf),
+  scope,
 
   read: ({ declared }) => Promise.resolve({ value: declared, raw: undefined }),
 
@@ -25,6 +28,9 @@ export const folderCleanup: Handler<CleanupDeclaration, WorkspaceObjects> = {
     const { path, leftovers } = step.successor;
     if (holdsUnknown([path, leftovers]))
       throw new Refusal("kept the folder's old files, as the folder was not deployed. Fix that, and deploy again.");
-    await removeUploads(step, plainPath(path), parseUploads(leftovers));
+    // The token that was stored with the old companion may have expired.
+    const api = scope.connect(step.successor, step.runtime);
+    const root = plainPath(path);
+    await removeUploads({ ...step, api }, root, withoutThoseInUse(step, root, parseUploads(leftovers)));
   },
 };

@@ -9,6 +9,7 @@ import { plainPath } from "../../../resources/files/path";
 import type { Handler } from "../../handler";
 import { inWorkspace } from "../../scopes";
 import { objectAt, requireType } from "../paths";
+import { withoutThoseInUse } from "./in-use";
 import { Listing } from "./listing";
 import { removeUploads } from "./removal";
 import { scan } from "./scan";
@@ -19,6 +20,7 @@ import { formatUploads, parseUploads } from "./uploads";
 export const workspaceFolder: Handler<FolderDeclaration, WorkspaceObjects, Survey & { readonly objectId: string }> = {
   definition: folderDefinition,
   scope: inWorkspace(objectsOf),
+  idKey: plainPath,
   incarnation: { stored: (outputs) => outputs.objectId, live: ({ objectId }) => objectId },
 
   async computed(args, warn) {
@@ -57,7 +59,11 @@ export const workspaceFolder: Handler<FolderDeclaration, WorkspaceObjects, Surve
 
   async create(step) {
     const id = plainPath(step.args.path);
-    const status = await step.api.makeDirectory(id, () => step.making(id));
+    let wasThere = true;
+    const status = await step.api.makeDirectory(id, () => {
+      wasThere = false;
+      step.making(id);
+    });
     requireType(status, "DIRECTORY");
     const objectId = status.object_id;
     step.made(id, { objectId });
@@ -67,7 +73,7 @@ export const workspaceFolder: Handler<FolderDeclaration, WorkspaceObjects, Surve
     } finally {
       step.made(id, { objectId, ...wholeRecord(surveyed) });
     }
-    return { id, outputs: { objectId, ...outputsOf(surveyed) } };
+    return { id, outputs: { objectId, ...outputsOf(surveyed) }, wasThere };
   },
 
   async update(step) {
@@ -94,7 +100,8 @@ export const workspaceFolder: Handler<FolderDeclaration, WorkspaceObjects, Surve
     if (!top) return;
     const uploads = [step.outputs.uploads, step.outputs.leftovers].flatMap(parseUploads);
     const alsoAround = parseManifest(step.args.manifest).map(({ target }) => target);
-    await removeUploads(step, plainPath(id), uploads, { alsoAround, top });
+    const root = plainPath(id);
+    await removeUploads(step, root, withoutThoseInUse(step, root, uploads), { alsoAround, top });
   },
 };
 

@@ -7,6 +7,7 @@ import { WORKSPACE_PATHS } from "../../../resources/files/path-claims";
 import { Refusal } from "../../lifecycle/failure";
 import { type Listing, nameOf } from "./listing";
 import { canOverwrite, type FolderStep, leftoversOf, type Survey, typeOf } from "./survey";
+import { isObjectOf } from "./uploads";
 
 /**
  * What must be deleted before these files can be uploaded, in order: the folder's own objects that have the wrong type, as
@@ -42,7 +43,9 @@ export function obstaclesTo(step: FolderStep, surveyed: Survey, files: readonly 
   for (const file of files) {
     const status = listing.at(file.target);
     if (!status) continue;
-    const isOwn = uploads.has(file.target) && ["FILE", "NOTEBOOK"].includes(status.object_type);
+    const upload = uploads.get(file.target);
+    // Someone may have saved a file anew in its place. An object of another type is a different thing, and theirs.
+    const isOwn = upload !== undefined && (status.object_type === typeOf(file) || isObjectOf(upload, status));
     if (!isOwn && status.object_type !== typeOf(file)) {
       clear(file.target, status);
       continue;

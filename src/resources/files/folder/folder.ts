@@ -65,6 +65,7 @@ export const folderDefinition: Definition<FolderDeclaration> = {
   shownInId: ["path"],
   outputs: ["objectId", "uploads", "leftovers"],
   claims: pathClaims,
+  holds: { contents: "the grants on its directory" },
   insteadOf: INSTEAD_OF_PROVIDER_CONFIG,
   checks: [
     (args, report) => {

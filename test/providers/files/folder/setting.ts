@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Emulator } from "../../../../src/emulator/index.js";
 import { namesOf } from "../../../../src/resources/files/folder/cleanup.js";
-import { type Declare, UNKNOWN } from "../../../direct/index.js";
+import { type Declare, DirectStack, type Program, UNKNOWN } from "../../../direct/index.js";
 import { temporaryFolder } from "../../../engine/folders.js";
 
 export const ROOT = "/Shared/code";
@@ -43,4 +43,25 @@ export function contents(service: Emulator, root = ROOT): string[] {
     .paths()
     .filter((path) => path.startsWith(`${root}/`))
     .map((path) => path.slice(root.length + 1) + marks[service.objectAt(path).details.object_type as string]);
+}
+
+export const inTurn =
+  (...programs: Program[]) =>
+  async (declare: Declare) => {
+    for (const program of programs) await program(declare);
+  };
+
+/** Shorthands for the tests of a folder on one service. */
+export function foldersOn(service: Emulator) {
+  return {
+    at: (name: string) => service.objectAt(`${ROOT}/${name}`),
+    refuse: (call: string, skip = 0) =>
+      service.inject({ path: `/api/2.0/workspace/${call}`, skip, fault: { status: 400, message: "No." } }),
+    async deployed(files: Parameters<typeof tree>[0], args = {}) {
+      const source = tree(files);
+      const [stack, program] = [new DirectStack(service), folder({ source, ...args })];
+      const first = await stack.up(program);
+      return { stack, program, source, first };
+    },
+  };
 }
