@@ -1,6 +1,7 @@
 // What the handlers of objects that start and stop have in common. The tasks' names are kept in state.
 import type { ReadCache } from "../api/read-cache";
 import type { Step } from "./handler";
+import { messageOf, Refusal } from "./lifecycle/failure";
 
 /** The object was meant to come up, and has not been seen to. */
 export const START = "start";
@@ -35,4 +36,19 @@ export function untilSettled<T>(
     },
     { isPaced: true },
   );
+}
+
+/** Stops an object that an edit has started. If `stop` fails, the error says that the object runs, and who will stop it. */
+export async function stopAfterEdit(
+  step: Pick<Step<unknown, unknown>, "phase" | "tasks">,
+  stop: () => Promise<void>,
+): Promise<void> {
+  try {
+    await stop();
+  } catch (error) {
+    // A failed adoption stores nothing, so no later deploy knows of the stop.
+    const advice = step.phase === "adopt" ? "Stop it in the workspace." : "The next deploy stops it.";
+    throw new Refusal(`was started by its edit, and could not be stopped again (${messageOf(error)}). ${advice}`);
+  }
+  step.tasks.delete(STOP);
 }

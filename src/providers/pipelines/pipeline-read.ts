@@ -3,6 +3,7 @@ import { compact, type JsonObject } from "../../diff";
 import { fromWire } from "../../resources/core";
 import { pipelineSettings } from "../../resources/pipelines/settings";
 import { asSent } from "../compute/spec-read";
+import { mergedByAlerts } from "./notifications";
 
 const APPLICATION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -11,7 +12,8 @@ export function valueOf(details: PipelineDetails): JsonObject {
   const { spec, parameters } = details;
   const value = fromWire(pipelineSettings, { ...spec, parameters, run_as: identityOf(details) });
   const clusters = (value.clusters as JsonObject[] | undefined)?.map((cluster) => asSent(cluster, undefined, {}));
-  return compact({ ...value, clusters });
+  const notifications = value.notifications && mergedByAlerts(value.notifications as JsonObject[]);
+  return compact({ ...value, clusters, notifications });
 }
 
 /** A read may hide `run_as`. The name beside it always shows the identity, though not its kind. */

@@ -6,14 +6,10 @@ import { confirmOutcome } from "../../api/retry";
 import type { PipelineDeclaration } from "../../resources/pipelines/pipeline";
 import type { Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
+import { START, stopAfterEdit } from "../starting";
 import type { PipelinesApi } from "./scope";
 
 export type PipelineStep = Step<PipelineDeclaration, PipelinesApi>;
-
-/** The pipeline was meant to run, and has not been seen to. */
-export const START = "start";
-/** The pipeline was stopped, and an edit may have started it. */
-export const STOP = "stop";
 
 /** For so long after a write, a read that shows no new run does not prove that none is coming. */
 const START_GRACE_MS = 30_000;
@@ -93,9 +89,9 @@ export async function stopAgain(
   const id = before.pipeline_id;
   // If reads fail, the stop is sent all the same, and the wait after it reports the failure.
   const seen = isWritten ? await awaitNewRun(step, id, before).catch(() => undefined) : before;
-  if (!seen || isActive(seen)) {
+  await stopAfterEdit(step, async () => {
+    if (seen && !isActive(seen)) return;
     await step.api.pipelines.stop(id);
     await awaitState(step, id, (now) => !isActive(now));
-  }
-  step.tasks.delete(STOP);
+  });
 }

@@ -5,9 +5,11 @@ import { confirmOutcome } from "../../api/retry";
 import type { JsonObject } from "../../diff";
 import type { PipelineDeclaration } from "../../resources/pipelines/pipeline";
 import { Stale, type Updated, type UpdateStep } from "../handler";
+import { START, STOP } from "../starting";
+import { dropsNotification, othersNotifications } from "./notifications";
 import { hasChosenIdentity } from "./pipeline-read";
 import { settingsToSend } from "./pipeline-request";
-import { awaitState, ensureRunning, START, STOP, stopAgain } from "./pipeline-runs";
+import { awaitState, ensureRunning, stopAgain } from "./pipeline-runs";
 import type { PipelinesApi } from "./scope";
 
 type PipelineUpdate = UpdateStep<PipelineDeclaration, PipelinesApi, PipelineDetails>;
@@ -29,12 +31,23 @@ export async function updatePipeline(step: PipelineUpdate): Promise<Updated> {
   // The run of a pipeline that is not continuous is not one that an edit set off.
   if (!before.spec.continuous) tasks.delete(STOP);
 
-  if (isWritten) await write(step);
+  if (isWritten) {
+    await write(step).catch(async (error: unknown) => {
+      // The edit's error is the one to report. If this stop fails as well, its task stays.
+      if (tasks.has(STOP) && !(error instanceof Stale)) await stopAgain(step, before, { isWritten }).catch(noop);
+      throw error;
+    });
+  }
   if (tasks.has(STOP)) await stopAgain(step, before, { isWritten });
   else if (tasks.has(START)) await ensureRunning(step, id, { before, isWritten });
-  else if (!isWritten && step.alreadyLive.length > 0 && before.spec.continuous && hasFailed(before))
+  else if (target.continuous === true && hasFailed(before)) warnOfFailed(step, { isWritten });
+  return { settled: step.edits.filter(dropsNotification) };
+}
+
+function warnOfFailed(step: PipelineUpdate, { isWritten }: { isWritten: boolean }): void {
+  if (isWritten) step.warn("had failed, and its edit may start it again. The deploy does not wait for that run.");
+  else if (step.alreadyLive.length > 0)
     step.warn("has failed, perhaps in the restart of a deploy that was cut off. Start it if it should run.");
-  return {};
 }
 
 function isStopped(details: PipelineDetails): boolean {
@@ -62,22 +75,24 @@ async function write(step: PipelineUpdate): Promise<void> {
       const mayBeConflict = error instanceof ServiceError && MAYBE_CONFLICT.includes(error.status);
       throw mayBeConflict && hasChanged(await read()) ? new Stale(error.message) : error;
     }
-    const now = await confirmOutcome(step.runtime, error, read).catch(async (failure: unknown) => {
-      // The edit may have landed, so what follows it is owed. The task outlives a stop that cannot be confirmed.
+    const now = await confirmOutcome(step.runtime, error, read).catch((failure: unknown) => {
+      // The edit may have landed, so what follows it is owed.
       if (task !== undefined) tasks.add(task);
-      if (task === STOP) await api.pipelines.stop(id).catch(noop);
       throw failure;
     });
     if (!hasChanged(now)) throw new Stale((error.cause as Error).message);
   }
   if (task !== undefined) tasks.add(task);
-  // A read shows whether the other edits have landed.
-  step.landed(step.edits.filter(({ hash }) => hash === undefined));
+  // A read shows whether the other edits have landed. A dropped notification still shows if it has others' recipients.
+  step.landed(step.edits.filter((edit) => edit.hash === undefined || dropsNotification(edit)));
 }
 
-async function requestOf({ api, args, declared, live, target }: PipelineUpdate): Promise<JsonObject> {
+async function requestOf(step: PipelineUpdate): Promise<JsonObject> {
+  const { api, applied, args, declared, edits, live, target } = step;
   const runAs = args.runAs || hasChosenIdentity(live.raw) ? target.runAs : undefined;
-  const edited: object = { ...target, runAs };
+  const theirs = othersNotifications(edits, applied?.notifications);
+  const notifications = theirs.length > 0 ? [target.notifications ?? [], theirs].flat() : target.notifications;
+  const edited: object = { ...target, runAs, notifications };
   const settings = await settingsToSend(api.policies, { target: edited, live: live.value, declared });
   // A namesake that is already there must not block an edit that keeps the name.
   const allowsNamesake = args.ifExists === "createAnother" || target.name === live.value.name;

@@ -6,9 +6,10 @@ import { type Handler, Stale } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { READS_AFTER_CREATE } from "../lifecycle/read-live";
 import { chosenOfPipeline } from "./pipeline-chosen";
+import { START, STOP } from "../starting";
 import { valueOf } from "./pipeline-read";
 import { settingsToSend } from "./pipeline-request";
-import { ensureRunning, START, STOP } from "./pipeline-runs";
+import { ensureRunning } from "./pipeline-runs";
 import { updatePipeline } from "./pipeline-update";
 import { type PipelinesApi, pipelinesScope } from "./scope";
 

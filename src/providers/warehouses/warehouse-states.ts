@@ -3,8 +3,7 @@
 import { isBusy, isDeleted, isStopped, type WarehouseDetails, type Warehouses } from "../../api/warehouses/warehouses";
 import type { WarehouseDeclaration } from "../../resources/warehouses/warehouse";
 import type { Step } from "../handler";
-import { messageOf, Refusal } from "../lifecycle/failure";
-import { AWAIT_START, START, STOP, untilSettled } from "../starting";
+import { AWAIT_START, START, STOP, stopAfterEdit, untilSettled } from "../starting";
 
 export type WarehouseStep = Step<WarehouseDeclaration, Warehouses>;
 
@@ -39,15 +38,8 @@ export async function ask({ api }: WarehouseStep, action: "start" | "stop", id: 
 }
 
 /** Stops the warehouse that an edit has started. */
-export async function stopAgain(step: WarehouseStep, id: string): Promise<void> {
-  try {
-    await ask(step, "stop", id);
-  } catch (error) {
-    // A failed adoption stores nothing, so no later deploy knows of the stop.
-    const advice = step.phase === "adopt" ? "Stop it in the workspace." : "The next deploy stops it.";
-    throw new Refusal(`was started by its edit, and could not be stopped again (${messageOf(error)}). ${advice}`);
-  }
-  step.tasks.delete(STOP);
+export function stopAgain(step: WarehouseStep, id: string): Promise<void> {
+  return stopAfterEdit(step, () => ask(step, "stop", id));
 }
 
 /** Does what the tasks ask, and gives the warehouse as it was last seen. */

@@ -58,6 +58,12 @@ export const keepsItsKind: Advice<PipelineSettings> = ({ args, applied }) => {
   );
 };
 
+/** The warning of a restart speaks only of a pipeline that is running, and this change starts one that is not. */
+export const startsWhenContinuous: Advice<PipelineSettings> = ({ args, applied, changes }) =>
+  applied && changes.some(({ path: [field], effect }) => field === "continuous" && effect !== "none") && args.continuous
+    ? "starts, and runs until someone stops it, as it becomes continuous."
+    : undefined;
+
 const READ_ONLY = `cause clusterId creatorUserName health lastModified latestUpdates runAsUserName state`.split(" ");
 
 /** Arguments of `@pulumi/databricks` that a pipeline does not take. */

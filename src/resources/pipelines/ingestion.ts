@@ -15,6 +15,7 @@ import {
   eachKnown,
   extraField,
   oneOf,
+  oneChoiceOf,
   presenceIn,
   type Report,
   reportUnder,
@@ -22,7 +23,6 @@ import {
   text,
   textMap,
 } from "../core";
-import { oneChoiceOf } from "../jobs/choices";
 import { eachRepeat } from "./distinct";
 import type { EditRule } from "./edit";
 import { timeWindow, timeWindowRules } from "./time-window";

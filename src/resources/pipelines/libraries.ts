@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { asSet, type Json, member, normalisedText, type RuleTable, stableText } from "../../diff";
 import { libraryFields } from "../compute/library-spec";
-import { eachKnown, extraField, presenceIn, type Report, reportUnder, text } from "../core";
+import { eachKnown, extraField, oneChoiceOf, presenceIn, type Report, reportUnder, text } from "../core";
 import { absolutePath, plainPath } from "../files/path";
-import { oneChoiceOf } from "../jobs/choices";
 import { eachRepeat } from "./distinct";
 import type { EditRule } from "./edit";
 

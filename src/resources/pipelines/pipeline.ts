@@ -17,7 +17,7 @@ import {
   Resource,
   restartPolicyField,
 } from "../core";
-import { keepsItsKind, PIPELINE_INSTEAD_OF, pipelineChecks } from "./checks";
+import { keepsItsKind, PIPELINE_INSTEAD_OF, pipelineChecks, startsWhenContinuous } from "./checks";
 import { PIPELINE_REFERENCES, type Referring } from "./references";
 import { pipelineSettings, settingsRules } from "./settings";
 
@@ -66,6 +66,7 @@ export const pipelineDefinition: Definition<PipelineDeclaration> = {
   entryNames: { clusters: "label" },
   insteadOf: { ...INSTEAD_OF_PROVIDER_CONFIG, ...PIPELINE_INSTEAD_OF },
   checks: pipelineChecks,
+  advice: [startsWhenContinuous],
   objection: keepsItsKind,
 };
 

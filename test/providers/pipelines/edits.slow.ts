@@ -136,6 +136,43 @@ test("the tables and recipients that others add stay, and one that is no longer 
   });
 });
 
+test("someone else's second notification for the same alerts stays", async () => {
+  const alerts = ["on-update-failure"];
+  const args = (recipient) => ({ notifications: [{ emailRecipients: [recipient], alerts }] });
+  const to = (recipient) => ({ alerts, email_recipients: [recipient] });
+  const { stack, pipeline } = await deployed(service, args("old@example.com"));
+  pipeline.edit({ notifications: [to("them@example.com"), to("old@example.com")] });
+  await stack.expectQuiet(etl(args("old@example.com")));
+
+  await stack.up(etl(args("new@example.com")));
+
+  const recipients = _.flatMap(pipeline.settings.notifications, "email_recipients");
+  expect(recipients.sort()).toEqual(["new@example.com", "them@example.com"]);
+});
+
+test.each([
+  ["is dropped", []],
+  ["gets other alerts", [{ emailRecipients: ["us@example.com"], alerts: ["on-flow-failure"] }]],
+])("a recipient that someone added stays when the notification %s", async (_change, notifications) => {
+  const alerts = ["on-update-failure"];
+  const ours = { notifications: [{ emailRecipients: ["us@example.com"], alerts }] };
+  const { stack, pipeline } = await deployed(service, ours);
+  pipeline.edit({ notifications: [{ alerts, email_recipients: ["us@example.com", "them@example.com"] }] });
+
+  await stack.up(etl({ notifications }));
+
+  expect(pipeline.settings.notifications).toHaveLength(notifications.length + 1);
+  expect(pipeline.settings.notifications).toContainEqual({ alerts, email_recipients: ["them@example.com"] });
+  await stack.expectQuiet(etl({ notifications }));
+});
+
+test("declaring the catalog of a pipeline that was adopted without it replaces nothing", async () => {
+  const { id } = service.pipelines.add({ name: "etl", ...IN_CATALOG });
+  const stack = new DirectStack(service);
+  await stack.up(etl({}, { import: id }));
+  expect(await stack.up(etl(IN_CATALOG))).toMatchObject({ changes: { etl: "update" }, writes: [] });
+});
+
 describe("clusters", () => {
   beforeEach(() => void (service.switches.pipelineClustersFilled = true));
   const fixing = (nodeType, team) => ({

@@ -86,6 +86,25 @@ describe("a stopped pipeline", () => {
     await stack.expectQuiet(program);
   });
 
+  test("that still owes its stop gets it, though the next edit is refused", async () => {
+    const { stack, pipeline } = await stopped();
+    service.inject({ path: /\/stop$/, fault: { status: 400 } });
+    const { errors } = await stack.failing.up(etl(CHANGED));
+    expect(errors).toEqual([expect.stringMatching(/started by its edit, and could not be stopped .* next deploy/)]);
+
+    service.inject({ method: "PUT", path: ONE_PIPELINE, fault: { status: 400 } });
+    const result = await stack.failing.up(etl({ ...CHANGED, development: true }));
+
+    expect([callsOf(result), settled(pipeline)]).toEqual([["PUT", "stop"], "IDLE"]);
+  });
+
+  test("that is adopted and cannot be stopped again says that nothing will stop it", async () => {
+    service.pipelines.add({ name: "etl", ...STREAM }).stop();
+    service.inject({ path: /\/stop$/, fault: { status: 400 } });
+    const { errors } = await new DirectStack(service).failing.up(etl({ ...CHANGED, ifExists: "adopt" }));
+    expect(errors).toEqual([expect.stringContaining("Stop it in the workspace.")]);
+  });
+
   test("owes no stop after a refused edit", async () => {
     const { stack, pipeline } = await stopped();
     service.inject({ method: "PUT", path: ONE_PIPELINE, fault: { status: 400 } });
@@ -148,8 +167,10 @@ test.each([false, true])("one that becomes continuous runs (an edit starts nothi
   service.switches.editLeavesPipelineStopped = isLeft;
   const { stack, pipeline } = await deployed(service);
 
+  const { warnings } = await stack.preview(etl(STREAM));
   const result = await stack.up(etl(STREAM));
 
+  expect(warnings).toContainEqual(expect.stringContaining("starts, and runs until someone stops it"));
   expect([callsOf(result), pipeline.state]).toEqual([isLeft ? ["PUT", "updates"] : ["PUT"], "RUNNING"]);
 });
 
@@ -202,4 +223,15 @@ test("an edit that a killed deploy wrote is not written again, and its failed re
 
   expect(writes).toEqual([]);
   expect(warnings).toContainEqual(expect.stringContaining("has failed, perhaps in the restart"));
+});
+
+test("the edit of one that had failed says that it may run again", async () => {
+  const { stack, pipeline } = await deployed(service, STREAM);
+  const fix = service.pipelines.failRuns("etl");
+  pipeline.edit({ development: true });
+  fix();
+
+  const { warnings } = await stack.up(etl(CHANGED));
+
+  expect(warnings).toContainEqual(expect.stringContaining("had failed, and its edit may start it again"));
 });

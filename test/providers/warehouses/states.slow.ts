@@ -241,6 +241,5 @@ test("many warehouses share their polls, and an unchanged deploy shares one list
 
   expect(readsOf(await stack.up(program)).length).toBeLessThan(20);
   const reads = readsOf(await stack.expectQuiet(program));
-  expect(reads.filter(({ path }) => path === PATH)).toHaveLength(1);
-  expect(reads).toHaveLength(5);
+  expect(reads.map(({ path }) => path)).toEqual([PATH]);
 });
