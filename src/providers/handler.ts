@@ -183,6 +183,8 @@ export interface CreateStep<Args, Api> extends Step<Args, Api> {
 export interface DeleteStep<Args, Api> extends Step<Args, Api> {
   /** What the program now declares for the resource, if the delete is part of a replacement. `args` is what was deployed. */
   readonly successor?: Args;
+  /** By resource: the texts, such as paths, that its object goes on holding because this deploy has put off its change. */
+  readonly outgoingValues: ReadonlyMap<string, readonly string[]>;
   /** For an object with a global id: throws if a resource of the program lies in what has these fields, as they are live. */
   refuseWhileNamed(fields: JsonObject): void;
 }

@@ -45,7 +45,13 @@ async function deleteObject(
     refuseWhileHolding(op, addressesOf(op.handler.definition.type, fields));
     refuseWhileAncestor(op, id);
   };
-  const step = { ...op.step("delete", successorUrn ?? ""), successor: declaredNow(op), refuseWhileNamed };
+  const { outgoingValues } = op.deployment;
+  const step = {
+    ...op.step("delete", successorUrn ?? ""),
+    successor: declaredNow(op),
+    outgoingValues,
+    refuseWhileNamed,
+  };
   try {
     await op.handler.delete(step, id);
   } catch (error) {

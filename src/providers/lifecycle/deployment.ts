@@ -73,6 +73,8 @@ export class Deployment {
   readonly deletedFirst = new Map<string, string>();
   /** The ids made so far, by type, place and name. The list that a deploy checks names against is older than they are. */
   readonly made = new Map<string, string[]>();
+  /** What objects go on holding because this deploy has put off their changes, by resource. */
+  readonly outgoingValues = new Map<string, string[]>();
   private readonly said = new Set<string>();
   private readonly sending = new Set<Promise<void>>();
 

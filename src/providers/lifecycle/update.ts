@@ -21,6 +21,7 @@ import { withLiveEffects } from "./live-effects";
 import { readLive } from "./read-live";
 import { nameDrift, reasonsOf } from "./notices";
 import type { Operation } from "./operation";
+import { noteOutgoingValues } from "./outgoing-values";
 import { readBack } from "./read-back";
 import { driftNames, noteDrift } from "./sightings";
 import { storeWritten } from "./store-written";
@@ -178,6 +179,7 @@ class Convergence {
     op.tasks.delete(FINISH);
     this.written = sorted.now;
     this.report(sorted);
+    noteOutgoingValues(op, [...sorted.deferred, ...sorted.unannounced]);
     for (const [edit, other] of held) {
       op.warn(
         `keeps ${op.fields([edit])} for now: removing it cannot be undone, and ${other} may declare it, which is not ` +

@@ -1,5 +1,6 @@
 export * from "./addresses";
 export * from "./checks";
+export * from "./choices";
 export * from "./claims";
 export * from "./context";
 export * from "./definition";

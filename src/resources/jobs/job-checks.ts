@@ -1,6 +1,5 @@
 import { CLUSTER_SPEC_INSTEAD_OF } from "../compute/cluster-spec-checks";
-import { type Check, eachKnown, reportUnder } from "../core";
-import { oneChoiceOf } from "./choices";
+import { type Check, eachKnown, oneChoiceOf, reportUnder } from "../core";
 import {
   CLUSTER_PATHS,
   GIT_REFERENCES,

@@ -7,12 +7,13 @@ import {
   type Check,
   eachKnown,
   type Field,
+  hasUnknownField,
+  oneChoiceOf,
   type Report,
   probablyMeant,
   reportUnder,
   whenKnown,
 } from "../core";
-import { hasUnknownField, oneChoiceOf } from "./choices";
 import type { JobSettings } from "./settings";
 import { SQL_KINDS, sqlTask as sqlTaskSchema } from "./sql-tasks";
 import { codeOf, dependencyKey, type Task, TASK_CLUSTERS, task as taskSchema } from "./task";
