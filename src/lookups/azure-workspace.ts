@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import type { ArmResource } from "../api/azure/resources";
-import { compact, type JsonObject } from "../diff";
+import { compact } from "../diff";
 import { azureFields } from "../resources/azure/fields";
 import type { WorkspaceConnection } from "../resources/connections";
 import { type Inputs, text } from "../resources/core";
@@ -76,7 +76,7 @@ const lookup: Lookup<GetAzureWorkspaceArgs, GetAzureWorkspaceResult> = {
       tags,
       managedResourceGroupId,
     };
-    return compact(result as JsonObject) as unknown as GetAzureWorkspaceResult;
+    return compact(result) as unknown as GetAzureWorkspaceResult;
   },
 };
 

@@ -82,11 +82,13 @@ export function addPermissionAssignmentRoutes(account: Account): void {
   inBoth("DELETE", "/principals/:principalId", (call, workspaceId) => rosterIn(workspaceId).unassign(identityIn(call)));
   inBoth("PUT", "/principals/:principalId", (call, workspaceId) => {
     rosterIn(workspaceId);
-    return assign(workspaceId, identityIn(call), _.get(call.body, "permissions"));
+    return assign(workspaceId, identityIn(call), ((call.body ?? {}) as Wire).permissions);
   });
   // By name, the service makes a user whatever is asked for.
   inWorkspace("POST", "", (call, workspaceId) => {
-    const items = (_.get(call.body, "permission_assignments") ?? []) as Record<string, string>[];
+    const { permission_assignments: items = [] } = (call.body ?? {}) as {
+      permission_assignments?: Record<string, string>[];
+    };
     const answers = items.map((item) => {
       const [field = "", kind] = Object.entries(KINDS).find(([name]) => name in item) ?? [];
       const identity = kind && identities.find(kind, item[field] ?? "");

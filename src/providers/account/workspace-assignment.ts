@@ -28,7 +28,7 @@ const throughWorkspace = inWorkspace(ownAssignmentsOf);
 const throughAccount: Scope<PermissionAssignments> = {
   ...accountScope,
   connect: (args, runtime) =>
-    accountScope.connect(args, runtime).permissionAssignments(String(args.workspaceId as string | number)),
+    accountScope.connect(args, runtime).permissionAssignments(`${args.workspaceId as string | number}`),
 };
 
 export const workspaceAssignment: Handler<Args, PermissionAssignments, Assignment> = {

@@ -3,6 +3,7 @@ import { type Edit, holdsUnknown, type JsonObject, UNKNOWN, type Value } from ".
 import { type Definition, documentOf } from "../../resources/core";
 import { plainPath } from "../../resources/files/path";
 import type { UploadedDeclaration } from "../../resources/files/uploaded";
+import { staysInUse } from "../file-in-use";
 import type { Handler, Step, Updated, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspace } from "../scopes";
@@ -106,7 +107,8 @@ export function uploaded<Args extends UploadedDeclaration>(
 
     async delete(step, id) {
       const status = await objectAt(step.api, id, uploadType.type);
-      if (status && !(await isDeclaredByAnother(step, id, status))) await step.api.remove(plainPath(id));
+      if (!status || (await isDeclaredByAnother(step, id, status)) || staysInUse(step, plainPath(id))) return;
+      await step.api.remove(plainPath(id));
     },
   };
 }

@@ -19,6 +19,7 @@ import { LINEAGE } from "../../resources/catalog/securable";
 import { type Address, plainAddress, volumePathOf } from "../../resources/volume-files/address";
 import { type VolumeFileDeclaration, volumeFileDefinition } from "../../resources/volume-files/volume-file";
 import { inMetastore } from "../catalog/securable";
+import { staysInUse } from "../file-in-use";
 import { type Handler, Stale, type Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { contentOf, hashOf, verified } from "./content";
@@ -107,6 +108,7 @@ export const volumeFile: Handler<VolumeFileDeclaration, UnityCatalog, Found> = {
     const volume = await storedVolume(step);
     if (!volume) return;
     const file = entryIn(volume, step);
+    if (staysInUse(step, `/Volumes/${file.volume.replaceAll(".", "/")}/${file.path}`)) return;
     if (!(await deleteFile(step.api.http, file))) {
       const now = await storedVolume(step);
       if (now && now.fullName !== volume.fullName) throw new Error("its volume is being renamed. Try again.");

@@ -135,7 +135,7 @@ export interface WorkspaceAssignment extends Outputs<
 export class WorkspaceAssignment extends Resource {
   constructor(name: string, args: WorkspaceAssignmentArgs, opts?: pulumi.CustomResourceOptions) {
     super(workspaceAssignmentDefinition, name, args, opts);
-    const declared = { ...this } as Outputs<WorkspaceAssignmentDeclaration>;
+    const declared = this as Outputs<WorkspaceAssignmentDeclaration>;
     const connection = pulumi.unsecret(declared.workspace);
     Object.assign(this, {
       principalId: declared.principalId.apply((id) => id ?? this.id),
