@@ -37,6 +37,7 @@ import {
 } from "../../resources/settings/earlier-values";
 import type { Handler, Live, Scope, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
+import { warnIfDeclaredTwice } from "../settings/declared-twice";
 
 /** What is particular to one type. Its definition must have a claim with `at`, and list `EARLIER` among its outputs. */
 export interface SettingsType<Args, Api> {
@@ -162,6 +163,7 @@ class SettingsStep<Args, Api> {
     const [returning, staying] = partition(due, ({ reason }) => reason === undefined);
     if (changes.length + returning.length > 0) await type.write(step, [...returning, ...changes]);
 
+    warnIfDeclaredTwice(step, this.claim, changes);
     for (const setting of claimed) this.nameHandover(setting);
     for (const [reason, alike] of Object.entries(groupBy(staying, "reason")))
       step.warn(keeps(step.fields(alike), reason));

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { inPlace, normalised, ownedByKey } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";
 import { type Advice, type Check, type Definition, type Inputs, type Outputs, Resource } from "../core";
-import { EARLIER, namesWhatStays } from "./earlier-values";
+import { EARLIER, earlierIn, namesWhatStays } from "./earlier-values";
 
 const schema = z.strictObject({
   ...workspaceField,
@@ -38,11 +38,18 @@ const checkKeys: Check<WorkspaceConfDeclaration> = ({ customConfig }, report) =>
   }
 };
 
-const warnsOfTokens: Advice<WorkspaceConfDeclaration> = ({ args: { customConfig }, applied, changes }) => {
+const warnsOfTokens: Advice<WorkspaceConfDeclaration> = ({ args: { customConfig }, applied, outputs, changes }) => {
   const key = "enableTokensConfig";
   const value = customConfig[key];
+  if (value === undefined) {
+    const earlier = earlierIn(outputs).find(({ path }) => path[1] === key)?.value;
+    return typeof earlier === "string" && switchesTokensOff(key, earlier)
+      ? `puts ${key} back to what it was, which switches off every personal access token of the workspace. A deploy ` +
+          `that is signed in with one leaves it as it is.`
+      : undefined;
+  }
   const isWritten = !applied || changes.some(({ path, effect }) => path[1] === key && effect !== "none");
-  if (!isWritten || value === undefined || !switchesTokensOff(key, value)) return undefined;
+  if (!isWritten || !switchesTokensOff(key, value)) return undefined;
   return "switches off every personal access token of the workspace. A deploy that is signed in with one is refused.";
 };
 

@@ -199,3 +199,11 @@ test.each([
   const failed = await new DirectStack(service).failing.preview(one(type, "settings", args));
   expect(failed).toMatchObject({ errors: saying(fix), requests: [] });
 });
+
+test("preview names what is permanent under the import option too", async () => {
+  const args = { complianceSecurityProfile: { isEnabled: true } };
+  const { warnings } = await new DirectStack(service).preview((declare) =>
+    declare("WorkspaceSettings", "settings", args, { import: "settings" }),
+  );
+  expect(warnings).toContainEqual(expect.stringContaining("can never be undone"));
+});

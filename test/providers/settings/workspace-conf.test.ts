@@ -91,6 +91,21 @@ describe("a key that is no longer declared", () => {
   });
 });
 
+test("a resource that changes a key that another declares says so", async () => {
+  const stack = await deployed(service, conf({ [AUDIT]: true }));
+  expect(await stack.up(together(conf({ [AUDIT]: true }), conf({ [AUDIT]: false }, "other")))).toMatchObject({
+    warnings: saying(`"other" changes customConfig.${AUDIT}, which another resource declares too`),
+  });
+});
+
+test("a rename with an alias keeps the earlier value", async () => {
+  service.conf.set({ [DAYS]: "365" });
+  const stack = await deployed(service, conf({ [DAYS]: 90 }));
+  await stack.up(conf({ [DAYS]: 90 }, "other", { aliases: ["conf"] }));
+  await stack.destroy();
+  expect(service.conf.get(DAYS)).toBe("365");
+});
+
 test("a number or a boolean is the same as its text", async () => {
   const stack = await deployed(service, conf({ [DAYS]: 90, [AUDIT]: true }));
   await stack.expectQuiet(conf({ [DAYS]: "90", [AUDIT]: "true" }));
@@ -147,6 +162,12 @@ describe("tokens", () => {
     await stack.up(program);
     expect(service.conf.get(TOKENS)).toBe("false");
     await stack.expectQuiet(program);
+  });
+
+  test("are named in preview if the removal of the key switches them off again", async () => {
+    service.conf.set({ [TOKENS]: "false" });
+    const stack = await deployed(service, conf({ [TOKENS]: true }), byOAuth());
+    expect(await stack.preview(conf({}))).toMatchObject({ warnings: saying("every personal access token") });
   });
 
   test("stay on if putting back the earlier value would shut the deploy out", async () => {
