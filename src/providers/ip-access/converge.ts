@@ -3,7 +3,7 @@
 import type { IpAccessApi, IpState } from "../../api/ip-access/client";
 import { isOverQuota } from "../../api/ip-access/lists";
 import { EVERY_ADDRESS, TEMPORARY_LABEL } from "../../resources/ip-access/lists";
-import { messageOf, Refusal } from "../lifecycle/failure";
+import { messageOf, Refusal, Unchanged } from "../lifecycle/failure";
 import { isTemporary, plan, type WantedLists } from "./plan";
 import { clearTemporary, isEnforced, switchOn } from "./switch-on";
 import { Declined, Writer } from "./writer";
@@ -12,9 +12,6 @@ export interface Wanted extends WantedLists {
   /** Absent if the switch is to be left alone. */
   readonly isOn?: boolean;
 }
-
-/** A refusal after which the lists and the switch are as they were. */
-export class Unchanged extends Refusal {}
 
 /** Gives the lists and the switch as they then are. `before` must be fresh. */
 export async function converge(api: IpAccessApi, before: IpState, wanted: Wanted): Promise<IpState> {
@@ -30,8 +27,10 @@ export async function converge(api: IpAccessApi, before: IpState, wanted: Wanted
 
     const lists = before.lists.filter(({ label }) => labels.includes(label));
     const dropped = labels.filter((label) => !lists.some((list) => list.label === label));
+    // A switch that was never set, and is still off, is not written.
+    const isOn = isEnforced(before) ?? (writer.isOn ? false : undefined);
     try {
-      await bringAbout(writer, { lists, dropped, isOn: isEnforced(before) ? true : undefined });
+      await bringAbout(writer, { lists, dropped, isOn });
     } catch (second) {
       await clearAfter(error, writer);
       throw new Refusal(`${explain(error)} Putting the lists back as they were failed: ${messageOf(second)}`);

@@ -6,18 +6,22 @@ import uniqBy from "lodash/uniqBy";
 import { IpAccessApi, type IpState } from "../../api/ip-access/client";
 import type { ListFields } from "../../api/ip-access/lists";
 import type { JsonObject } from "../../diff";
+import { listed } from "../../resources/core";
 import {
   IP_ACCESS,
   type IpAccessDeclaration,
   ipAccessDefinition,
+  SWITCHED_ON,
   THE_SWITCH,
   WAS_ENABLED,
 } from "../../resources/ip-access/ip-access";
 import { TEMPORARY_LABEL } from "../../resources/ip-access/lists";
 import type { Handler, Step } from "../handler";
+import { Unchanged } from "../lifecycle/failure";
 import { inWorkspaceOrAccount } from "../scopes";
-import { converge, Unchanged, type Wanted } from "./converge";
-import { isTemporary } from "./plan";
+import { warnIfDeclaredTwice } from "../settings/declared-twice";
+import { converge, type Wanted } from "./converge";
+import { differs, isTemporary } from "./plan";
 import { isEnforced } from "./switch-on";
 
 type IpStep = Step<IpAccessDeclaration, IpAccessApi>;
@@ -84,7 +88,18 @@ function inTurn<T>({ runtime, api }: IpStep, work: (live: IpState) => T | Promis
 }
 
 async function write(step: IpStep, live: IpState, wanted: Wanted): Promise<void> {
+  if (wanted.isOn === false && step.claimedByOthers(IP_ACCESS, SWITCHED_ON, { inProgram: true }).length > 0) {
+    throw new Unchanged(
+      "wrote nothing, as it would switch IP lists off while another IpAccess of this program has enabled: true. " +
+        "Declare enabled in one of them.",
+    );
+  }
   const after = await converge(step.api, live, wanted);
+  const rewritten = wanted.lists.filter((to) =>
+    live.lists.some((from) => from.label === to.label && differs(from, to)),
+  );
+  const paths = rewritten.map(({ label }) => ({ path: ["lists", label] }));
+  warnIfDeclaredTwice(step, { parent: IP_ACCESS, at: ["lists"] }, paths);
   if (live.lists.some(isTemporary)) {
     const switchedOff = live.isOn && !after.isOn ? " IP lists are off." : "";
     step.warn(`removed the temporary list "${TEMPORARY_LABEL}", which an unfinished deploy had left.${switchedOff}`);
@@ -107,6 +122,7 @@ async function writeAndRestoreSwitch(step: IpStep, live: IpState, wanted: Wanted
   }
   try {
     await write(step, live, { ...wanted, isOn: wasOn });
+    if (!wasOn) nameUnenforced(step, live, wanted);
   } catch (error) {
     // If lists cannot safely go on again, the resource could otherwise never be removed.
     if (!wasOn || !(error instanceof Unchanged)) throw error;
@@ -116,6 +132,17 @@ async function writeAndRestoreSwitch(step: IpStep, live: IpState, wanted: Wanted
         `out the one who deploys. ${error.cause instanceof Error ? error.cause.message : error.message}`,
     );
   }
+}
+
+/** Others' lists may have come to rely on the switch since this resource turned it on. */
+function nameUnenforced(step: IpStep, { lists }: IpState, wanted: Wanted): void {
+  const own = [...wanted.lists.map(({ label }) => label), ...wanted.dropped];
+  const others = lists.filter(({ label, enabled }) => enabled && !own.includes(label));
+  if (others.length === 0) return;
+  step.warn(
+    `switched IP lists off, as they were before it declared enabled. These lists are no longer enforced: ` +
+      `${listed(others.map(({ label }) => JSON.stringify(label)))}. To enforce them, set enabled: true on an IpAccess.`,
+  );
 }
 
 /** The outputs that keep what the switch was when it was first declared. One that was never set counts as off. */

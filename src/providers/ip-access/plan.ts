@@ -4,6 +4,7 @@
 // is tried again after the others. If the wanted lists let the caller in, that always comes to an end. In the first stage,
 // the list that holds the caller's address is accepted, and then all the others are. If no allow list is to stay, the one
 // that holds it is accepted last.
+import difference from "lodash/difference";
 import groupBy from "lodash/groupBy";
 import sortBy from "lodash/sortBy";
 import sumBy from "lodash/sumBy";
@@ -42,6 +43,10 @@ export function changesIn(from: ListFields, to: ListFields): Partial<ListFields>
   };
 }
 
+export function differs(from: ListFields, to: ListFields): boolean {
+  return Object.keys(changesIn(from, to)).length > 0;
+}
+
 /** The writes that are needed, stage by stage. A list that is to go is only disabled, as a delete is not guarded. */
 export function plan(live: readonly IpList[], { lists, dropped }: WantedLists): Write[][] {
   const writes = lists.map((to): Write => ({ from: live.find(({ label }) => label === to.label), to }));
@@ -52,15 +57,27 @@ export function plan(live: readonly IpList[], { lists, dropped }: WantedLists): 
 
   const needed = [
     ...added.map((to, index): Write => ({ from: reused[index], to })),
-    ...writes.filter(({ from, to }) => from && Object.keys(changesIn(from, to)).length > 0),
+    ...writes.filter(({ from, to }) => from && differs(from, to)),
     ...going.filter(({ enabled }) => enabled).map(disabling),
   ];
-  return Object.values(groupBy(needed, stageOf));
+  return Object.values(
+    groupBy(
+      sortBy(needed, (write) => !onlyBlocksMore(write)),
+      stageOf,
+    ),
+  );
 }
 
-/** Adding comes before removing, so that a deploy which stops half-way has opened nothing that it was to keep shut. */
-function stageOf({ from, to }: Write): number {
-  if (allows(to)) return 0;
+/** Such a write comes before the allow lists, as it may cut some addresses out of one that is new. */
+function onlyBlocksMore({ from, to }: Write): boolean {
+  if (!blocks(to)) return false;
+  return !from?.enabled || (blocks(from) && difference(from.ipAddresses, to.ipAddresses).length === 0);
+}
+
+/** Adding comes before removing, so that a deploy which stops half-way leaves an allow list, and each new block, in force. */
+function stageOf(write: Write): number {
+  const { from, to } = write;
+  if (allows(to) || onlyBlocksMore(write)) return 0;
   if (allows(from)) return 2;
   return blocks(to) ? 1 : 3;
 }

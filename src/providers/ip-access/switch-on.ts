@@ -32,13 +32,12 @@ export async function switchOn(writer: Writer, wanted: WantedLists): Promise<voi
   // With the guard awake, that these are accepted shows that the others' block lists do not hold the caller's address.
   await writer.writeAll([temporary("ALLOW"), ...ownBlocks.map(disabling)]);
   const stages = plan(writer.lists, wanted);
-  const [early, late] = partition(stages, (stage) => stage.every(({ to }) => allows(to)));
-  await writer.writeAll(early.flat());
+  await writer.writeAll(stages.flat().filter(({ to }) => allows(to)));
 
   const blocksIn = (lists: readonly IpList[]): IpList[] => sortBy(lists.filter(blocks), "id");
   await writer.confirm("prepared", ({ lists }) => allowsAll(lists) && isEqual(blocksIn(lists), blocksIn(othersBlocks)));
   await writer.setSwitch(true);
-  for (const stage of late) await writer.writeAll(stage);
+  for (const stage of stages) await writer.writeAll(stage.filter(({ to }) => !allows(to)));
   await writer.remove(isTemporary);
 }
 

@@ -1,10 +1,21 @@
 import type * as pulumi from "@pulumi/pulumi";
+import uniq from "lodash/uniq";
 import { z } from "zod";
-import { asSet, inPlace, isObject, type JsonObject, keyedBy } from "../../diff";
+import { asSet, inPlace, isObject, type Json, type JsonObject, keyedBy } from "../../diff";
 import { checkLevel, levelFields, levelRules } from "../access/principal-fields";
 import { INSTEAD_OF_PROVIDER_CONFIG } from "../connections";
-import { type Advice, type Claim, type Definition, type Inputs, type Outputs, Resource } from "../core";
-import { checkLabels, checkSize, EVERY_ADDRESS, ipList, MAX_VALUES, valuesIn } from "./lists";
+import {
+  type Advice,
+  type Claim,
+  type Definition,
+  eachKnown,
+  type Inputs,
+  listed,
+  type Outputs,
+  Resource,
+  whenKnown,
+} from "../core";
+import { checkLabels, checkSize, EVERY_ADDRESS, hasHostBits, ipList, MAX_VALUES, valuesIn } from "./lists";
 
 const schema = z.strictObject({
   ...levelFields,
@@ -25,19 +36,52 @@ export const IP_ACCESS = "IP access";
 /** The switch's name among the claimed labels, none of which can be empty. */
 export const THE_SWITCH = "";
 
+/** Is claimed as well by a resource that declares `enabled: true`, so that no other switches lists off. */
+export const SWITCHED_ON = "(switched on)";
+
 /** The output that holds whether IP lists were on when `enabled` was first declared. */
 export const WAS_ENABLED = "__plumblineWasEnabled";
 
 function claimOn(args: IpAccessDeclaration): Claim {
   const labels = args.lists?.map(({ label }) => label) ?? [];
-  return { parent: IP_ACCESS, items: "enabled" in args ? [...labels, THE_SWITCH] : labels, at: ["lists"] };
+  if ("enabled" in args) labels.push(THE_SWITCH);
+  if (whenKnown(() => args.enabled) === true) labels.push(SWITCHED_ON);
+  return { parent: IP_ACCESS, items: labels, at: ["lists"] };
 }
 
-/** A declared list is in force, so it is drift if someone disables it. */
-function withListsEnabled(args: JsonObject): JsonObject {
-  if (!Array.isArray(args.lists)) return args;
-  return { ...args, lists: args.lists.map((list) => (isObject(list) ? { ...list, enabled: true } : list)) };
+/** A declared list is in force, so it is drift if someone disables it. A repeated address would only use up room. */
+function asHeld(list: Json): Json {
+  if (!isObject(list)) return list;
+  const { ipAddresses } = list;
+  return { ...list, ...(Array.isArray(ipAddresses) && { ipAddresses: uniq(ipAddresses) }), enabled: true };
 }
+
+function withListsAsHeld(args: JsonObject): JsonObject {
+  return Array.isArray(args.lists) ? { ...args, lists: args.lists.map(asHeld) } : args;
+}
+
+const hasAllowList = ({ enabled, lists = [] }: IpAccessDeclaration): boolean =>
+  enabled !== false && lists.some(({ listType }) => listType === "ALLOW");
+
+const onLosingAllowLists: Advice<IpAccessDeclaration> = ({ args, applied }) =>
+  applied && hasAllowList(applied) && args.enabled !== false && !hasAllowList(args)
+    ? "no longer declares an allow list. Unless others have one, any address that is not blocked gets in."
+    : undefined;
+
+const onHostBits: Advice<IpAccessDeclaration> = ({ args, applied }) => {
+  const deployed = applied?.lists?.flatMap(({ ipAddresses }) => ipAddresses) ?? [];
+  const wide: string[] = [];
+  eachKnown(args.lists, ({ label, ipAddresses }) =>
+    eachKnown(ipAddresses, (value) => {
+      if (hasHostBits(value) && !deployed.includes(value)) wide.push(`${value} in ${JSON.stringify(label)}`);
+    }),
+  );
+  if (wide.length === 0) return undefined;
+  return (
+    `has ${listed(wide)}. Such a value covers all of its block, and not just that address. Write the block with its ` +
+    `first address, or the address with no "/".`
+  );
+};
 
 const onLosingTheSwitch: Advice<IpAccessDeclaration> = ({ args, applied }) =>
   applied?.enabled === true && args.enabled === undefined
@@ -63,7 +107,7 @@ export const ipAccessDefinition: Definition<IpAccessDeclaration> = {
     lists: inPlace({ as: keyedBy("label") }),
     "lists.ipAddresses": inPlace({ as: asSet }),
   },
-  expand: withListsEnabled,
+  expand: withListsAsHeld,
   outputs: [WAS_ENABLED],
   claims: { IpAccess: claimOn },
   entryNames: { lists: "label" },
@@ -79,7 +123,7 @@ export const ipAccessDefinition: Definition<IpAccessDeclaration> = {
     ({ lists }, report) => checkLabels(lists, report),
     ({ lists }, report) => checkSize(lists, report),
   ],
-  advice: [onLosingTheSwitch, onRoomToSwitchOn],
+  advice: [onLosingTheSwitch, onLosingAllowLists, onHostBits, onRoomToSwitchOn],
 };
 
 export interface IpAccessArgs extends Inputs<IpAccessDeclaration> {}

@@ -1,6 +1,6 @@
 import { isIPv6 } from "node:net";
 import { z } from "zod";
-import { eachKnown, type Report, strictlyOneOf, text } from "../core";
+import { eachKnown, type Report, strictlyOneOf, text, whenKnown } from "../core";
 
 /** How many addresses and blocks the service takes, over all the lists of a workspace or an account. */
 export const MAX_VALUES = 1000;
@@ -31,11 +31,21 @@ export const ipList = z.strictObject({
 
 type Lists = readonly z.infer<typeof ipList>[];
 
-/** Counts as far as the lists are known. */
+/** Counts as far as the lists are known. A value that a list repeats is sent once. */
 export function valuesIn(lists: Lists | undefined): number {
   let total = 0;
-  eachKnown(lists, ({ ipAddresses }) => void (total += ipAddresses.length));
+  eachKnown(
+    lists,
+    ({ ipAddresses }) => void (total += whenKnown(() => new Set(ipAddresses).size) ?? ipAddresses.length),
+  );
   return total;
+}
+
+/** Whether a value is a block that is not written with its first address, as `203.0.113.7/24` is. */
+export function hasHostBits(value: string): boolean {
+  const [first = "", prefix = "32"] = value.split("/");
+  const number = first.split(".").reduce((sum, octet) => sum * 256 + Number(octet), 0);
+  return number % 2 ** (32 - Number(prefix)) !== 0;
 }
 
 export function checkSize(lists: Lists | undefined, report: Report): void {

@@ -122,6 +122,15 @@ describe("switching on", () => {
     expect(now()).toEqual({ isOn: false, lists: [] });
   });
 
+  test("is taken back if the deploy stops after it has disabled the temporary list", async () => {
+    const stack = await deployed(service, ipAccess({ lists: [ci, abuse] }));
+    const after = () => service.ipLists.get("abuse").edit({ enabled: true });
+    // Someone enables the list that is to go, just after the temporary one is deleted.
+    service.inject({ method: "DELETE", path: /ip-access/, fault: { after } });
+    expect((await stack.failing.up(on(ci))).errors).toEqual(saying(/as they were/));
+    expect(now()).toEqual({ isOn: false, lists: sorted([ci, abuse]) });
+  });
+
   test("is taken back if its call fails after it has landed", async () => {
     service.inject({ method: "PATCH", path: /workspace-conf/, fault: { status: 400, carriedOut: true } });
     const stack = new DirectStack(service);
@@ -169,6 +178,37 @@ describe("while lists are on", () => {
     expect(story(await stack.up(on(allow("runners", DEPLOYER))))).toEqual(["add runners", "disable", "delete"]);
   });
 
+  test("a failure does not let in what a new block list was to cut out of a new allow list", async () => {
+    const stack = await deployed(service, on(ci));
+    service.inject({ method: "POST", path: /ip-access/, skip: 1, fault: { status: 400 } });
+    await stack.failing.up(on(ci, office, block("guests", "198.51.100.192/26")));
+    expect(service.ipLists.admits("198.51.100.200")).toBe(false);
+  });
+
+  test.each([1, 2])("a refused deploy does not take over the %d lists of others that it names", async (count) => {
+    const stack = await deployed(service, on(ci));
+    const theirs = _.times(count, () => abuse);
+    for (const list of theirs) add(service.ipLists, list);
+    await stack.failing.up(on(ci, block("abuse", DEPLOYER)));
+    await stack.up(on(ci));
+    expect(now().lists).toEqual(sorted([ci, ...theirs]));
+  });
+
+  test.each([[{ lists: [abuse] }], [{}]])("preview says that the last allow list goes (%#)", async (rest) => {
+    const stack = await deployed(service, on(ci));
+    const program = ipAccess({ enabled: true, ...rest });
+    expect((await stack.preview(program)).warnings).toEqual(saying(/any address that is not blocked gets in/));
+    await stack.up(program);
+    expect(now().lists).toEqual(sorted(rest.lists ?? []));
+  });
+
+  test("an address that is given twice is sent and counted once", async () => {
+    const program = on(allow("ci", ..._.times(1001, () => DEPLOYER)));
+    const stack = await deployed(service, program);
+    expect(now().lists).toEqual(sorted([ci]));
+    await stack.expectQuiet(program);
+  });
+
   test("two lists can swap the deployer's address", async () => {
     const stack = await deployed(service, on(ci, office));
     const result = await stack.up(on(allow("ci", OFFICE), allow("office", DEPLOYER)));
@@ -201,7 +241,7 @@ describe("while lists are on", () => {
     service.ipLists.get("abuse").edit({ enabled: false });
     service.ipLists.setSwitch(false);
     expect((await stack.up(on(ci, abuse), { refresh: true })).warnings).toEqual(
-      saying(/has drifted: enabled and lists/),
+      saying(/has drifted: enabled .*and lists/),
     );
     expect(now()).toEqual({ isOn: true, lists: sorted([ci, abuse]) });
   });
@@ -301,6 +341,33 @@ describe("resources together", () => {
     expect(now()).toEqual({ isOn: true, lists: sorted([ci]) });
   });
 
+  test.each([{ replace: "company" }, {}])("a forced replacement or an alias writes nothing (%j)", async (flags) => {
+    const stack = await deployed(service, on(ci));
+    const options = { deleteBeforeReplace: true, aliases: ["company"] };
+    const program = ipAccess({ enabled: true, lists: [ci] }, flags.replace ?? "renamed", options);
+    expect((await stack.up(program, flags)).writes).toEqual([]);
+  });
+
+  test("one does not switch off what another switches on", async () => {
+    const stack = await deployed(service, on(ci));
+    const { errors, writes } = await stack.failing.up(together(on(ci), ipAccess({ enabled: false }, "other")));
+    expect({ errors, writes }).toEqual({ errors: saying(/another IpAccess .* enabled: true/), writes: [] });
+  });
+
+  test("one that rewrites a list that another declares says so", async () => {
+    const stack = await deployed(service, on(ci, office));
+    const other = ipAccess({ lists: [allow("office", STRANGER)] }, "other");
+    expect((await stack.up(together(on(ci, office), other))).warnings).toEqual(
+      saying(/"other" changes lists.office, which another resource declares too/),
+    );
+  });
+
+  test("a removal that switches off names the lists that are then no longer enforced", async () => {
+    const other = ipAccess({ lists: [abuse] }, "other");
+    const stack = await deployed(service, together(on(ci), other));
+    expect((await stack.up(other)).warnings).toEqual(saying(/switched IP lists off.*no longer enforced: "abuse"/));
+  });
+
   test("a label that several lists have is refused", async () => {
     const ids = [ci, ci].map((list) => add(service.ipLists, list).id);
     const { errors, writes } = await new DirectStack(service).failing.up(on(ci));
@@ -335,6 +402,13 @@ describe("preview", () => {
   ])("refuses bad lists (%#)", async (lists, message) => {
     const { errors, requests } = await new DirectStack(service).failing.preview(on(...lists));
     expect({ errors, requests }).toEqual({ errors: [expect.stringContaining(message)], requests: [] });
+  });
+
+  test("warns of a block that is wider than its address suggests", async () => {
+    const { warnings } = await new DirectStack(service).preview(
+      on(allow("ci", OFFICE, `${DEPLOYER}/2`, `${DEPLOYER}/32`)),
+    );
+    expect(warnings).toEqual(saying(/has 203.0.113.7\/2 in "ci"\. Such a value covers all of its block/));
   });
 
   test("counts the values that are known beside a list that is not", async () => {
