@@ -14,6 +14,7 @@ import { isRunning, settled } from "../account/workspace-states";
 import { patch } from "../account/workspace-update";
 import type { Handler, Live, Step, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
+import { warnIfDeclaredTwice } from "../settings/declared-twice";
 import { networkingScope } from "./scope";
 
 type BindingStep = Step<WorkspaceNetworkDeclaration, Networking>;
@@ -42,6 +43,8 @@ export const workspaceNetwork: Handler<WorkspaceNetworkDeclaration, Networking, 
     const earlierNetworkPolicyId = earlierPolicy(step, live);
     if (earlierNetworkPolicyId !== undefined) step.remember({ earlierNetworkPolicyId });
 
+    warnIfDeclaredTwice(step, { parent: networkOf(args.workspaceId) }, edits);
+
     // The policy may forbid what the config opens, so it goes first.
     if (policy && args.networkPolicyId !== undefined) await api.bindPolicy(workspaceIn(id), args.networkPolicyId);
     else if (policy) await unbindPolicy(step, live, step.applied?.networkPolicyId);
@@ -55,9 +58,10 @@ export const workspaceNetwork: Handler<WorkspaceNetworkDeclaration, Networking, 
     const { args } = step;
     const live = await read(step, id);
     if (!live) return;
-    const isClaimed = (field: string): boolean => step.claimedByOthers(networkOf(args.workspaceId), field).length > 0;
+    // The resource's own replacement counts too, or the workspace would be without its policy in between.
+    const isClaimed = (field: string): boolean => step.isClaimed(networkOf(args.workspaceId), field);
 
-    const earlier = storedPolicy(step);
+    const earlier = storedPolicy(step) ?? DEFAULT_POLICY;
     if (!isClaimed("networkPolicyId")) await unbindPolicy(step, live, args.networkPolicyId);
     else if (args.networkPolicyId !== undefined && earlier !== DEFAULT_POLICY)
       step.warn(`leaves the policy to another resource, which will not put back the earlier one, "${earlier}".`);
@@ -93,8 +97,8 @@ async function read(step: BindingStep, id: string): Promise<Live<WorkspaceDetail
   return { value: { workspaceId, networkConnectivityConfigId, networkPolicyId }, raw };
 }
 
-function storedPolicy({ outputs }: BindingStep): string {
-  return (outputs.earlierNetworkPolicyId as string | undefined) ?? DEFAULT_POLICY;
+function storedPolicy({ outputs }: BindingStep): string | undefined {
+  return outputs.earlierNetworkPolicyId as string | undefined;
 }
 
 /**
@@ -112,16 +116,20 @@ function earlierPolicy(step: BindingStep, live: Live<unknown>): string | undefin
 /** Puts back the earlier policy, unless someone else has bound another than `ours` since. */
 async function unbindPolicy(step: BindingStep, live: Live<WorkspaceDetails>, ours: string | undefined): Promise<void> {
   const { api } = step;
-  const found = live.value.networkPolicyId;
+  const found = live.value.networkPolicyId as string | undefined;
   // After a change that failed, the workspace has a policy that the resource declared before.
   const isOurs = found === ours || step.pendingIn("networkPolicyId").length > 0;
-  const earlier = storedPolicy(step);
+  const stored = storedPolicy(step);
+  const earlier = stored ?? DEFAULT_POLICY;
   if (found === undefined || found === earlier || !isOurs) return;
 
   const isGone = earlier !== DEFAULT_POLICY && !(await api.policies.get(earlier));
   await api.bindPolicy(live.raw.workspace_id, isGone ? DEFAULT_POLICY : earlier);
-  if (isGone)
-    step.warn(`put the workspace under ${DEFAULT_POLICY}, as its earlier policy "${earlier}" no longer exists.`);
+  if (!isGone && stored !== undefined) return;
+  const cause = isGone ? `its earlier policy "${earlier}" no longer exists` : "it knows of no earlier policy";
+  step.warn(
+    `moved the workspace from "${found}" to ${DEFAULT_POLICY}, as ${cause}. That one may allow more: check it, or bind another.`,
+  );
 }
 
 async function bindConfig(step: BindingUpdate, edit: Edit): Promise<void> {

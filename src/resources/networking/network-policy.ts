@@ -148,7 +148,9 @@ export const networkPolicyDefinition: Definition<NetworkPolicyDeclaration> = {
   schema,
   rules: {
     account: accountRule,
-    networkPolicyId: replace("it is the policy's id"),
+    networkPolicyId: replace(
+      "it is the policy's id, and a new policy lacks what others added, such as rules for ingress",
+    ),
     egress: inPlace(),
     ...rulesUnder("egress.networkAccess", {
       allowedInternetDestinations: inPlace({ as: ownedByDomain("destination"), clearWith: [] }),

@@ -7,7 +7,7 @@ import { INSTEAD_OF_ACCOUNT_ID } from "../account/configuration";
 import { type Definition, type Inputs, type Optional, type Outputs, refusal, Resource, text } from "../core";
 import { configOwner } from "../account/config-owners";
 import type { NetworkConnectivityConfig } from "./network-connectivity-config";
-import type { NetworkPolicy } from "./network-policy";
+import { DEFAULT_POLICY, type NetworkPolicy } from "./network-policy";
 
 const schema = z.strictObject({
   ...assignmentFields,
@@ -47,6 +47,11 @@ export const workspaceNetworkDefinition: Definition<WorkspaceNetworkDeclaration>
       "networkConnectivityConfigId" in args && applied?.networkConnectivityConfigId === undefined
         ? "binds a connectivity config, which cannot be undone: the workspace can move to another, but never go without one."
         : undefined,
+    ({ args, applied, outputs }) => {
+      if (applied?.networkPolicyId === undefined || "networkPolicyId" in args) return undefined;
+      const earlier = (outputs?.earlierNetworkPolicyId as string | undefined) ?? DEFAULT_POLICY;
+      return `no longer declares a policy. Unless another resource does, the workspace goes back to "${earlier}", which may allow more.`;
+    },
   ],
 };
 
@@ -69,7 +74,7 @@ export interface WorkspaceNetwork extends Outputs<WorkspaceNetworkDeclaration> {
  * new WorkspaceNetwork("analytics", { workspace: analytics, config, policy });
  */
 export class WorkspaceNetwork extends Resource {
-  /** The policy that the workspace goes back to when `networkPolicyId` is no longer declared. */
+  /** The policy that the workspace goes back to when `networkPolicyId` is no longer declared. If absent, the default. */
   declare readonly earlierNetworkPolicyId: pulumi.Output<string | undefined>;
 
   constructor(name: string, args: WorkspaceNetworkArgs, opts?: pulumi.CustomResourceOptions) {

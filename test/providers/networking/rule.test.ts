@@ -160,3 +160,25 @@ test("a rejected rule is reported, and --replace asks again once that is allowed
   expect(brief(writes).map((write) => write.split(" ")[0])).toEqual(["DELETE", "POST"]);
   expect(_.map(rules(), "fields.connection_state")).toEqual(["PENDING"]);
 });
+
+test.each([
+  [true, /"ncc" was not deleted, as it still has private endpoint rules/],
+  [undefined, /"db" .*allowReplace: true/],
+])(
+  "a rule is not lost with a config that alone has allowReplace (deleteBeforeReplace: %s)",
+  async (deleteBeforeReplace, refusal) => {
+    const program = async (declare: Declare) => {
+      const args = { region: "westeurope", allowReplace: true };
+      const config = declare("NetworkConnectivityConfig", "ncc", args, { deleteBeforeReplace });
+      const options = { dependsOn: [config], inputsFrom: { networkConnectivityConfigId: config } };
+      await declare("PrivateEndpointRule", "db", { ...LAKE, networkConnectivityConfigId: (await config).id }, options);
+    };
+    const stack = accountStack(service);
+    await stack.up(program);
+
+    const { errors, writes } = await stack.failing.up(program, { replace: "ncc" });
+
+    expect(errors).toEqual([expect.stringMatching(refusal)]);
+    expect(writes.filter((write) => /^DELETE .*private-endpoint-rules/.test(write))).toEqual([]);
+  },
+);

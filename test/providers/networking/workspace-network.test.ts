@@ -55,13 +55,13 @@ describe.each([
 
 describe("the policy", () => {
   test.each([
-    ["the resource", async () => undefined],
-    ["the field", binding()],
-  ])("goes back to the first one that was found when %s is removed", async (_what, program) => {
+    ["the resource", async () => undefined, []],
+    ["the field", binding(), [expect.stringContaining('goes back to "earlier"')]],
+  ])("goes back to the first one that was found when %s is removed", async (_what, program, warnings) => {
     const stack = await deployed();
     await stack.up(under("loose"));
 
-    expect((await stack.up(program)).warnings).toEqual([]);
+    expect((await stack.up(program)).warnings).toEqual(warnings);
 
     expect(policyNow()).toBe("earlier");
     await stack.expectQuiet(program);
@@ -75,12 +75,39 @@ describe("the policy", () => {
     expect(policyNow()).toBe("default-policy");
   });
 
-  test("goes to the default if the binding was taken over, or imported", async () => {
+  test("goes to the default, with a warning, if the binding was taken over or imported", async () => {
     for (const options of [{}, { import: service.workspaceId }]) {
       service.networking.bindPolicy(service.workspaceId, "earlier");
-      await (await deployed(binding({ networkPolicyId: "earlier" }, "network", options))).destroy();
+      const stack = await deployed(binding({ networkPolicyId: "earlier" }, "network", options));
+      expect((await stack.destroy()).warnings).toEqual([
+        expect.stringMatching(/moved the workspace from "earlier" to default-policy.* may allow more/),
+      ]);
       expect(policyNow()).toBe("default-policy");
     }
+  });
+
+  test("to go back to is named in preview when the field is removed", async () => {
+    const stack = await deployed();
+
+    expect((await stack.preview(binding())).warnings).toEqual([expect.stringContaining('goes back to "earlier"')]);
+  });
+
+  test.each([true, undefined])("stays through a forced replacement (deleteBeforeReplace: %s)", async (isFirst) => {
+    const stack = await deployed();
+    const program = binding({ networkPolicyId: "strict" }, "network", { deleteBeforeReplace: isFirst });
+
+    expect((await stack.up(program, { replace: "network" })).writes).toEqual([]);
+  });
+
+  test("that another resource declares is not displaced in silence", async () => {
+    const stack = await deployed();
+
+    const { warnings } = await stack.up(async (declare) => {
+      await under("strict")(declare);
+      await binding({ networkPolicyId: "loose" }, "other")(declare);
+    });
+
+    expect(warnings).toEqual([expect.stringContaining("changes networkPolicyId, which another resource declares too")]);
   });
 
   test("that someone else has bound since is left by a removal", async () => {
