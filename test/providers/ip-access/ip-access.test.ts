@@ -8,8 +8,11 @@ import {
   DEPLOYER,
   held,
   ipAccess,
+  many,
   OFFICE,
+  on,
   PLACES,
+  saying,
   sorted,
   story,
   STRANGER,
@@ -18,10 +21,7 @@ import {
 
 const service = emulated();
 const [ci, office, abuse] = [allow("ci", DEPLOYER), allow("office", OFFICE), block("abuse", STRANGER)];
-const on = (...lists: object[]) => ipAccess({ enabled: true, lists });
 const now = () => held(service.ipLists);
-const many = (count: number) => _.times(count, (index) => `198.18.${index >> 8}.${index & 255}`);
-const saying = (words: string | RegExp) => [expect.stringMatching(words)];
 
 describe.each(PLACES)("in the $level", ({ env, at, listsOf }) => {
   test.each([false, true])(
@@ -253,25 +253,6 @@ describe("while lists are on", () => {
     service.ipLists.get("ci").edit({ ip_addresses: [DEPLOYER, OFFICE] });
     await stack.up(program(true));
     expect(now()).toEqual({ isOn: true, lists: sorted([allow("ci", DEPLOYER, OFFICE)]) });
-  });
-});
-
-describe("the limit of 1,000 values", () => {
-  test("lets a large list be renamed", async () => {
-    const large = (label: string) => allow(label, DEPLOYER, ...many(700));
-    const stack = await deployed(service, on(large("old")));
-    expect(story(await stack.up(on(large("new"))))).toEqual(["edit"]);
-    expect(now().lists).toEqual(sorted([large("new")]));
-  });
-
-  test("leaves no room to switch on when it is reached, which preview says", async () => {
-    const filled = (count: number) => on(ci, allow("many", ...many(count - 1)));
-    const stack = new DirectStack(service);
-    expect((await stack.preview(filled(1000))).warnings).toEqual(saying(/room for 2 more/));
-    expect((await stack.failing.up(filled(1000))).errors).toEqual(saying(/has no room.*make room/));
-    expect(now()).toEqual({ isOn: false, lists: [] });
-    await stack.up(filled(998));
-    expect((await stack.up(filled(1000))).warnings).toEqual([]);
   });
 });
 

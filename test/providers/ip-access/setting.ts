@@ -23,6 +23,10 @@ export const ipAccess =
   (declare) =>
     declare("IpAccess", name, args, options);
 
+export const on = (...lists: object[]) => ipAccess({ enabled: true, lists });
+export const many = (count: number) => _.times(count, (index) => `198.18.${index >> 8}.${index & 255}`);
+export const saying = (words: string | RegExp) => [expect.stringMatching(words)];
+
 /** Adds a list as someone else. */
 export const add = (handle: IpListsHandle, { label, listType, ipAddresses }: List) =>
   handle.add({ label, list_type: listType as "ALLOW", ip_addresses: ipAddresses });

@@ -1,5 +1,7 @@
 import _ from "lodash";
-import type { Result } from "../../direct/index.js";
+import type { Emulator } from "../../../src/emulator/index.js";
+import type { Declare, Result } from "../../direct/index.js";
+import { REGION } from "../account/parts.js";
 
 export { accountStack, brief, configIn, REGION, SERVERLESS } from "../account/parts.js";
 
@@ -19,3 +21,10 @@ export const allowing = (...domains: string[]) =>
   restricted({ allowedInternetDestinations: domains.map((destination) => ({ destination })) });
 
 export const bodiesOf = ({ requests }: Result) => _.map(_.filter(requests, "write"), "body");
+
+export const config =
+  (args = {}, name = "europe") =>
+  (declare: Declare) =>
+    declare("NetworkConnectivityConfig", name, { region: REGION, ...args });
+
+export const configNames = (service: Emulator) => _.map(service.networking.configs.list(), "name");
