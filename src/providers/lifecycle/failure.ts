@@ -14,6 +14,9 @@ export class PartialFailure extends Error {
 /** A message that reads on from the resource's name with no colon between. */
 export class Refusal extends Error {}
 
+/** A refusal after which the object is as it was. An update then stores nothing, so it has taken nothing over. */
+export class Unchanged extends Refusal {}
+
 /** The task that any failure leaves, so that the next deploy looks at the object even if a refresh came between. */
 export const FINISH = "finish";
 

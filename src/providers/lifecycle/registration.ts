@@ -56,7 +56,8 @@ export function register(
     const cause = registration.wasDiffed ? "resumed" : "forced";
     beginReplacement(replacing, needsReplacingToRemake(replacing) && replacedAncestor(replacing) ? "ancestor" : cause);
   }
-  if (op.declaration.notes.import === undefined) advise(op, []);
+  // A resource that only declares entries or settings writes the same with the import option as without it.
+  if (op.declaration.notes.import === undefined || (!handler.find && op.ownership.share()?.at)) advise(op, []);
   if (isFirst) warnOfConflicts(op, registration);
   if (before) return;
   announceAdoption(op);

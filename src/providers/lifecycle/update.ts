@@ -16,7 +16,7 @@ import {
   type Plan,
 } from "../../diff";
 import { type Live, Stale, type Step } from "../handler";
-import { FINISH, PartialFailure, Refusal } from "./failure";
+import { FINISH, PartialFailure, Refusal, Unchanged } from "./failure";
 import { withLiveEffects } from "./live-effects";
 import { readLive } from "./read-live";
 import { nameDrift, reasonsOf } from "./notices";
@@ -52,7 +52,7 @@ export async function update(op: Operation, id: string): Promise<JsonObject> {
   try {
     return await convergence.run(live);
   } catch (error) {
-    if (!convergence.hasWritten) throw error;
+    if (!convergence.hasWritten || error instanceof Unchanged) throw error;
     op.tasks.add(FINISH);
     const learnt = await withOldName(op, await convergence.undone());
     throw new PartialFailure(error, id, storeWritten(op, { ...learnt, outputs: convergence.remembered }));
