@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import _ from "lodash";
 import ts from "typescript";
@@ -12,15 +13,24 @@ const OPTIONS: ts.CompilerOptions = {
   types: [],
 };
 
+const RESOURCES = join(__dirname, "../../src/resources");
+
 /**
- * Has the compiler compare the arguments of these resources in `@pulumi/databricks` with ours, at every depth. Gives
- * the differences by path, such as `Cluster.libraries[].providerConfig`.
+ * Has the compiler compare the arguments of our resources, at every depth, with those of their counterparts in
+ * `@pulumi/databricks`. Gives the differences by path, such as `Cluster.libraries[].providerConfig`.
  */
-export function compareArguments(resources: readonly string[]): Record<string, Difference> {
+export function compareArguments(counterparts: Readonly<Record<string, string>>): Record<string, Difference> {
   // One file a resource, as either package's index is slow to compile.
+  const files = readdirSync(RESOURCES, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => ({ path: join(RESOURCES, file), text: readFileSync(join(RESOURCES, file), "utf8") }));
   const theirs = (name: string) => require.resolve(`@pulumi/databricks/${_.lowerFirst(name)}`).replace(/js$/, "d.ts");
-  const ours = (name: string) => join(__dirname, `../../src/resources/compute/${_.kebabCase(name)}.ts`);
-  const program = ts.createProgram([...resources.map(theirs), ...resources.map(ours)], OPTIONS);
+  const ours = (name: string) => files.find(({ text }) => text.includes(`export class ${name} `))?.path ?? name;
+  const pairs = Object.entries(counterparts);
+  const program = ts.createProgram(
+    pairs.flatMap(([our, their]) => [ours(our), theirs(their)]),
+    OPTIONS,
+  );
   const checker = program.getTypeChecker();
 
   function argumentsIn(file: string, name: string): ts.Type {
@@ -29,7 +39,9 @@ export function compareArguments(resources: readonly string[]): Record<string, D
   }
 
   return Object.fromEntries(
-    resources.flatMap((name) => compare(checker, name, argumentsIn(theirs(name), name), argumentsIn(ours(name), name))),
+    pairs.flatMap(([our, their]) =>
+      compare(checker, our, argumentsIn(theirs(their), their), argumentsIn(ours(our), our)),
+    ),
   );
 }
 
