@@ -1,4 +1,4 @@
 name: aws-workspace
-description: A workspace on AWS with its people, directories, clusters and grants
+description: A hardened workspace on AWS, with its people, clusters and a service principal for CI
 runtime: nodejs
 main: index.ts
