@@ -59,9 +59,6 @@ export const asListed = (path: string): string =>
 const each = (type: string, fields: string, advice: string) =>
   Object.fromEntries(fields.split(" ").map((field) => [`${type}.${field}`, advice]));
 
-/** The refusal must name the argument, and only the manual says what to do. */
-const SEE_THE_MANUAL = "";
-
 /** Each argument that only `@pulumi/databricks` takes, with what its refusal must say to do. */
 export const ONLY_THEIRS: Record<string, string> = {
   "*.providerConfig": "workspace: { host, workspaceId }",
@@ -87,7 +84,8 @@ export const ONLY_THEIRS: Record<string, string> = {
   ...each("Pipeline.*.workdayReportParameters", "incremental reportParameters", "Remove it"),
   ...each("Pipeline", "cause clusterId creatorUserName health lastModified latestUpdates", "Remove it"),
   ...each("Pipeline", "expectedLastModified ingestionDefinition.sourceType runAsUserName state url", "Remove it"),
-  ...each("Pipeline", "deployment ingestionDefinition.sourceConfigurations", SEE_THE_MANUAL),
+  "Pipeline.deployment": "Remove it",
+  "Pipeline.ingestionDefinition.sourceConfigurations": "as source_configurations",
 
   "SqlWarehouse.dataSourceId": "by warehouseId",
   "SqlWarehouse.sqlEndpointId": "use the import option",
@@ -96,19 +94,21 @@ export const ONLY_THEIRS: Record<string, string> = {
   ...each("Alert.evaluation", "lastEvaluatedAt state", "Remove it"),
   ...each("Alert.evaluation.notification", "effectiveNotifyOnOk effectiveRetriggerSeconds", "Remove it"),
   ...each("Dashboard", "etag md5", "Remove it"),
-  ...each("Dashboard", "createTime dashboardChangeDetected dashboardId lifecycleState path updateTime", SEE_THE_MANUAL),
+  ...each("Dashboard", "createTime dashboardChangeDetected lifecycleState path updateTime", "Remove it"),
+  "Dashboard.dashboardId": "use the import option",
   "VolumeFile.contentBase64": "as content, or a local file as source",
   ...each("VolumeFile", "md5 remoteFileModified", "Remove it"),
 
   "RuleSet.api": "Give workspace or account",
   "ServicePrincipalSecret.api": "Give workspace or account",
   "ServicePrincipalSecret.expireTime": "Set lifetime",
-  "ServicePrincipalSecret.servicePrincipalSecretId": SEE_THE_MANUAL,
+  "ServicePrincipalSecret.servicePrincipalSecretId": "Remove it",
   ...each("ServicePrincipalSecret", "createTime secret secretHash status updateTime", "Remove it"),
 
   "NetworkConnectivityConfig.accountId": "account: { accountId }",
   "NetworkConnectivityConfig.egressConfig": "Declare a PrivateEndpointRule",
-  ...each("NetworkConnectivityConfig", "creationTime networkConnectivityConfigId updatedTime", SEE_THE_MANUAL),
+  ...each("NetworkConnectivityConfig", "creationTime updatedTime", "Remove it"),
+  "NetworkConnectivityConfig.networkConnectivityConfigId": "use the import option",
   "PrivateEndpointRule.gcpEndpoint.pscEndpointUri": "Remove it",
   "NetworkPolicy.accountId": "account: { accountId }",
   "NetworkPolicy.ingress": "set it in the account console",

@@ -8,7 +8,7 @@ const FILES = [
   "test/types/shapes.ts",
   "examples/quickstart/index.ts",
   "examples/azure-workspace/index.ts",
-  "examples/aws-workspace/index.ts",
+  ...["index", "workspace", "hardening", "teams", "compute", "ci"].map((name) => `examples/aws-workspace/${name}.ts`),
   "examples/two-stacks/account/index.ts",
   "examples/two-stacks/workspace/index.ts",
 ];

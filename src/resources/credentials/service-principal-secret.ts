@@ -40,6 +40,7 @@ export const servicePrincipalSecretDefinition: Definition<ServicePrincipalSecret
   secrets: ["secret"],
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
+    servicePrincipalSecretId: "Remove it: the service picks the id.",
     api: "Give workspace or account instead.",
     lifetimeSeconds: 'Set lifetime instead, such as "7776000s".',
     expireTime: "Set lifetime instead.",

@@ -56,6 +56,9 @@ export const networkConnectivityConfigDefinition: Definition<NetworkConnectivity
   identity: ["name", "region"],
   insteadOf: {
     ...INSTEAD_OF_ACCOUNT_ID,
+    creationTime: "Remove it: the service sets it.",
+    updatedTime: "Remove it: the service sets it.",
+    networkConnectivityConfigId: "To take over a config that exists, use the import option.",
     egressConfig: "Databricks fills it in. Declare a PrivateEndpointRule for each target.",
   },
 };

@@ -70,6 +70,8 @@ const READ_ONLY = `cause clusterId creatorUserName health lastModified latestUpd
 export const PIPELINE_INSTEAD_OF: Readonly<Record<string, string>> = {
   ...Object.fromEntries(READ_ONLY.map((field) => [field, "Remove it: the service sets it."])),
   url: "Remove it: it is an output.",
+  deployment: "Remove it: it marks a pipeline as another tool's, such as a bundle's.",
+  "ingestionDefinition.sourceConfigurations": "It goes in extra, as source_configurations.",
   pipelineId: "To take over a pipeline that exists, use the import option.",
   allowDuplicateNames: 'Set ifExists: "createAnother" instead.',
   expectedLastModified: "Remove it: every edit is guarded by the time of the last one.",

@@ -61,6 +61,8 @@ function mayBeSameDirectory(first: string | undefined, second: string | undefine
   return paths.length === 2 ? paths[0] === paths[1] : paths.every((path) => /^\/users\/[^/]+$/.test(path));
 }
 
+const READ_ONLY = ["createTime", "dashboardChangeDetected", "lifecycleState", "path", "updateTime"];
+
 export const dashboardDefinition: Definition<DashboardDeclaration> = {
   type: "Dashboard",
   schema,
@@ -90,6 +92,8 @@ export const dashboardDefinition: Definition<DashboardDeclaration> = {
   references: { ...WAREHOUSE_REFERENCES, parentPath: { as: "parent", to: { Directory: "path" } } },
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
+    ...Object.fromEntries(READ_ONLY.map((field) => [field, "Remove it: the service sets it."])),
+    dashboardId: "To take over a dashboard that exists, use the import option.",
     source: "Give the local file as filePath.",
     md5: "Remove it: changes are found by hash, which is the output contentHash.",
     etag: "Remove it: state keeps the etag, and an edit in the workspace shows as drift.",

@@ -66,7 +66,6 @@ const REASONS: Record<string, readonly string[]> = {
   "only the holder of a token could tell, and a personal token never is a JWT": ["accessTokensOpaque"],
   "it would take an IAM role that was just made": ["newProfilesFailValidation"],
   "it takes an admin of the account": ["inheritedRolesShown", "federationDefaultsShown"],
-  "it is not a workspace's": [account, arm, spot].flatMap(({ switches }) => Object.keys(switches)),
   "it is not a workspace's": [account, arm, networking, spot].flatMap(({ switches }) => Object.keys(switches)),
 };
 
