@@ -2,7 +2,9 @@ import { z } from "zod";
 import type { Http } from "../http";
 import { unlessMissing } from "../missing";
 import { perClient } from "../per-client";
-import { Entries, isForbidden, ScimEndpoint, valuesOf } from "./scim-endpoint";
+import type { PrincipalDetails } from "./principals";
+import { scimOf } from "./scim";
+import { isForbidden, ScimEndpoint, valuesOf } from "./scim-endpoint";
 
 const Caller = z
   .object({
@@ -22,7 +24,9 @@ const Caller = z
 
 export type Caller = z.infer<typeof Caller>;
 
-const answers = perClient((): { caller?: Promise<Caller>; isAdmin?: Promise<boolean> } => ({}));
+const answers = perClient(
+  (): { caller?: Promise<Caller>; isAdmin?: Promise<boolean>; adminChain?: Promise<string[]> } => ({}),
+);
 
 /** Who is signed in to a workspace. It is asked once. */
 export function callerOf(http: Http): Promise<Caller> {
@@ -49,20 +53,41 @@ export function isAdmin(http: Http): Promise<boolean> {
   }));
 }
 
-const Group = z.object({ displayName: z.string().optional(), groups: Entries.transform(valuesOf) });
-
 async function reachesAdmins(http: Http): Promise<boolean> {
-  if ((await callerOf(http)).groups.includes("admins")) return true;
-  for await (const { displayName } of groupsOfCaller(http)) if (displayName === "admins") return true;
-  return false;
+  const {
+    groups,
+    groupIds: [first],
+  } = await callerOf(http);
+  if (groups.includes("admins")) return true;
+  if (first === undefined) return false;
+  // For one who is no admin this read is refused, which saves the search through every group.
+  await new ScimEndpoint(http).get("Groups", first, z.unknown(), { attributes: "id" });
+  return (await groupsOfCaller(http)).some(({ displayName }) => displayName === "admins");
 }
 
-/** The groups that the caller is in, at any depth, the nearest first. Each takes a call, which only an admin may make. */
-export async function* groupsOfCaller(http: Http): AsyncGenerator<{ id: string; displayName?: string }> {
-  const ids = new Set((await callerOf(http)).groupIds);
-  for (const id of ids) {
-    const group = await new ScimEndpoint(http).get("Groups", id, Group, { attributes: "id,displayName,groups" });
-    yield { id, displayName: group?.displayName };
-    group?.groups.forEach((parent) => ids.add(parent));
-  }
+/** The groups that the caller is in, at any depth, the nearest first. Each takes a call. */
+export async function groupsOfCaller(http: Http): Promise<PrincipalDetails[]> {
+  return scimOf(http).groups.lookup.withAncestors((await callerOf(http)).groupIds);
+}
+
+/**
+ * For a caller who is an admin only through other groups: its id, and those of the groups that lead from it to `admins`.
+ * It is empty for any other caller, and is worked out once.
+ */
+export function adminChainOf(http: Http): Promise<string[]> {
+  const kept = answers(http);
+  return (kept.adminChain ??= findAdminChain(http).catch((error: unknown) => {
+    kept.adminChain = undefined;
+    throw error;
+  }));
+}
+
+async function findAdminChain(http: Http): Promise<string[]> {
+  const caller = await callerIfKnown(http);
+  if (!caller || caller.groups.includes("admins") || !(await isAdmin(http))) return [];
+  const groups = await groupsOfCaller(http);
+  const chain = new Set(groups.flatMap(({ id, displayName }) => (displayName === "admins" ? id : [])));
+  for (const parent of chain)
+    for (const group of groups) if (valuesOf(group.groups).includes(parent)) chain.add(group.id);
+  return [caller.id, ...chain];
 }

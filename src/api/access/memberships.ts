@@ -3,19 +3,21 @@ import { z } from "zod";
 import { ReadCache } from "../read-cache";
 import { ServiceError } from "../errors";
 import { backOff } from "../http";
-import { EXTRA_READS, equals, type PatchOperation, type ScimEndpoint, valuesOf } from "./scim-endpoint";
-
-const Member = z.object({ value: z.string().optional(), display: z.string().optional() });
+import {
+  EXTRA_READS,
+  Entries,
+  equals,
+  groupsAmong,
+  type PatchOperation,
+  type ScimEndpoint,
+  valuesOf,
+} from "./scim-endpoint";
 
 const GroupMembership = z
-  .object({ id: z.string(), displayName: z.string().optional(), members: z.array(Member).default([]) })
-  .transform(({ members, ...group }) => ({
-    ...group,
-    members: valuesOf(members),
-    names: new Map(members.flatMap(({ value, display }) => (value && display ? [[value, display] as const] : []))),
-  }));
+  .object({ id: z.string(), displayName: z.string().optional(), members: Entries })
+  .transform(({ members, ...group }) => ({ ...group, members: valuesOf(members), subgroups: groupsAmong(members), names: new Map(members.flatMap(({ value, display }) => (value && display ? [[value, display] as const] : []))) }));
 
-/** A group with the ids of its direct members, and their display names by id. */
+/** A group with the ids of its direct members, and of those among them that may be groups. `names` has their display names by id. */
 export type GroupMembership = z.infer<typeof GroupMembership>;
 
 export interface Move {

@@ -12,6 +12,7 @@ import {
   Entries,
   equals,
   isForbidden,
+  ownRolesOf,
   type ScimEndpoint,
   valuesOf,
 } from "./scim-endpoint";
@@ -49,6 +50,12 @@ export class PrincipalLookup {
       next = difference(union(...level.map(({ groups }) => valuesOf(groups))), seen);
     }
     return found;
+  }
+
+  /** The ids of those that have a role in their own name. Roles are costly to list, so this is for rare cases. */
+  async withRole(role: string): Promise<string[]> {
+    const all = await this.endpoint.list(this.collection, Details, { attributes: "id,roles" });
+    return all.flatMap(({ id, roles }) => (ownRolesOf(roles).includes(role) ? id : []));
   }
 
   private async byId(id: string, query?: Query): Promise<(PrincipalDetails | undefined)[]> {

@@ -39,10 +39,22 @@ export interface PatchOperation {
 }
 
 /** A multi-valued attribute, which is left out when it is empty. */
-export const Entries = z.array(z.object({ value: z.string().optional(), $ref: z.string().optional() })).default([]);
+export const Entries = z
+  .array(z.object({ value: z.string().optional(), $ref: z.string().optional(), type: z.string().optional(), display: z.string().optional() }))
+  .default([]);
 
 export function valuesOf(entries: z.infer<typeof Entries>): string[] {
   return entries.flatMap(({ value }) => value ?? []);
+}
+
+/** A role that comes from a group is not the principal's own, and cannot be taken from it. */
+export function ownRolesOf(roles: z.infer<typeof Entries>): string[] {
+  return valuesOf(roles.filter(({ type }) => type !== "indirect"));
+}
+
+/** The members that are groups, or do not say what they are. */
+export function groupsAmong(members: z.infer<typeof Entries>): string[] {
+  return valuesOf(members.filter(({ $ref = "" }) => !/(^|\/)(Users|ServicePrincipals)\//.test($ref)));
 }
 
 /** A filter in which the value stays text, as SCIM writes strings the way JSON does. */

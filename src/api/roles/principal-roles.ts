@@ -2,24 +2,17 @@ import { z } from "zod";
 import { showsInTime } from "../access/confirm";
 import {
   type CollectionName,
+  Entries,
   equals,
   EXTRA_READS,
+  ownRolesOf,
   type PatchOperation,
   type ScimEndpoint,
 } from "../access/scim-endpoint";
 import { ServiceError } from "../errors";
 import { ReadCache } from "../read-cache";
 
-const Role = z.object({ value: z.string().optional(), type: z.string().optional() });
-
-const Holder = z.object({
-  id: z.string(),
-  // A role that comes from a group is not the principal's own, and cannot be taken from it.
-  roles: z
-    .array(Role)
-    .default([])
-    .transform((roles) => roles.flatMap(({ value, type }) => (type === "indirect" ? [] : (value ?? [])))),
-});
+const Holder = z.object({ id: z.string(), roles: Entries.transform(ownRolesOf) });
 
 /** A principal with the roles that it has in its own name. */
 export type RoleHolder = z.infer<typeof Holder>;

@@ -1,7 +1,9 @@
+import compact from "lodash/compact";
 import difference from "lodash/difference";
+import intersection from "lodash/intersection";
 import map from "lodash/map";
 import partition from "lodash/partition";
-import { callerOf } from "../../api/access/caller";
+import { adminChainOf, callerOf, groupsOfCaller } from "../../api/access/caller";
 import { type Move, type GroupMembership, stillToMake } from "../../api/access/memberships";
 import { type Scim, scimOf } from "../../api/access/scim";
 import { type GroupMembersDeclaration, groupMembersDefinition, membersOf } from "../../resources/access/group-members";
@@ -13,6 +15,9 @@ import { inWorkspaceOrAccount } from "../scopes";
 type MembersStep = Step<GroupMembersDeclaration, Scim>;
 
 const IDS_NAMED = 10;
+
+const isAdmins = ({ accountCaller }: Scim, { displayName }: GroupMembership): boolean =>
+  !accountCaller && displayName === "admins";
 
 export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, SharedParent, GroupMembership>({
   definition: groupMembersDefinition,
@@ -31,9 +36,10 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
     const { groupId, memberIds, exclusive } = step.args;
     const group = await step.api.memberships.cache.read(groupId, step);
     if (!group) return undefined;
-    const spared = exclusive ? await protectedMember(step, group, memberIds) : undefined;
-    const shown = group.members.filter((id) => id !== spared || memberIds.includes(id));
-    const mayBeNeeded = isAdmins(step, group) ? shown : [];
+    // What `exclusive` must leave is no drift.
+    const spared = exclusive ? await sparedOf(step, group, difference(group.members, memberIds), memberIds) : [];
+    const shown = difference(group.members, spared);
+    const mayBeNeeded = isAdmins(step.api, group) ? shown : group.subgroups;
     return { value: { groupId, memberIds: shown }, raw: group, names: group.names, mayBeNeeded };
   },
 
@@ -50,8 +56,18 @@ export const groupMembers = entriesHandler<GroupMembersDeclaration, Scim, Shared
   },
 });
 
-function isAdmins({ args }: MembersStep, group: GroupMembership): boolean {
-  return args.account === undefined && group.displayName === "admins";
+/** Of the members that are to go, those that the one who deploys needs in order to stay an admin. */
+async function sparedOf(
+  { api }: MembersStep,
+  group: GroupMembership,
+  leaving: readonly string[],
+  staying: readonly string[],
+): Promise<string[]> {
+  if (api.accountCaller) return api.accountCaller.neededMembers(group.id, leaving, group.subgroups);
+  if (leaving.length === 0) return [];
+  if (isAdmins(api, group)) return intersection(leaving, compact([await protectedMember(api, group, staying)]));
+  const chain = await adminChainOf(api.http);
+  return chain.includes(group.id) ? intersection(leaving, chain) : [];
 }
 
 /**
@@ -59,15 +75,13 @@ function isAdmins({ args }: MembersStep, group: GroupMembership): boolean {
  * member that this takes: that identity, or else a group that it is in, unless one such is among those `staying`.
  */
 async function protectedMember(
-  step: MembersStep,
+  { http }: Scim,
   group: GroupMembership,
   staying: readonly string[],
 ): Promise<string | undefined> {
-  if (!isAdmins(step, group)) return undefined;
-  const { api } = step;
-  const caller = await callerOf(api.http);
+  const caller = await callerOf(http);
   if (group.members.includes(caller.id)) return caller.id;
-  const ways = [caller.id, ...map(await api.groups.lookup.withAncestors(caller.groupIds), "id")];
+  const ways = [caller.id, ...map(await groupsOfCaller(http), "id")];
   return ways.some((id) => staying.includes(id)) ? undefined : ways.find((id) => group.members.includes(id));
 }
 
@@ -75,10 +89,12 @@ async function protectedMember(
 async function move(step: MembersStep, group: GroupMembership, wanted: readonly Move[]): Promise<boolean> {
   const [joining, leaving] = partition(wanted, "joins");
   const staying = [...difference(group.members, map(leaving, "id")), ...map(joining, "id")];
-  const spared = await protectedMember(step, group, staying);
-  if (leaving.some(({ id }) => id === spared))
-    step.warn("leaves the one who deploys in admins, in person or through a group, as later deploys need that.");
-  const moves = wanted.filter(({ id, joins }) => joins || id !== spared);
+  const spared = await sparedOf(step, group, map(leaving, "id"), staying);
+  if (spared.length > 0) {
+    const where = isAdmins(step.api, group) ? "admins" : "a group that makes it an admin";
+    step.warn(`leaves the one who deploys in ${where}, in person or through a group, as later deploys need that.`);
+  }
+  const moves = wanted.filter(({ id }) => !spared.includes(id));
 
   const failed = await step.api.memberships.move(group.id, moves);
   if (!failed?.length) return failed !== undefined;

@@ -1,5 +1,5 @@
 import pick from "lodash/pick";
-import { callerOf } from "../../api/access/caller";
+import { callerIfKnown, callerOf } from "../../api/access/caller";
 import { activating, isTaken, type Name, type Principal } from "../../api/access/principals";
 import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
 import type { PatchOperation } from "../../api/access/scim-endpoint";
@@ -8,7 +8,8 @@ import { compact, type Edit } from "../../diff";
 import { type Entitled, entitledBy, ENTITLEMENT_FIELDS, ENTITLEMENTS } from "../../resources/access/entitlement-fields";
 import { partsOfId } from "../../resources/access/principal-fields";
 import type { Definition } from "../../resources/core";
-import { type CreateStep, type Handler, Stale, type UpdateStep } from "../handler";
+import { type CreateStep, type Handler, Stale, type Step, type UpdateStep } from "../handler";
+import { Refusal } from "../lifecycle/failure";
 import { inWorkspaceOrAccount } from "../scopes";
 import { entitlementAttributes, entitlementChange } from "./entitlement-change";
 
@@ -47,6 +48,14 @@ export function principalHandler<Args extends Declaration>(
     args.disableAsUserDeletion ?? (args.account !== undefined && isRevivable(args));
   /** What a removed resource leaves behind does not stand in the way of the next. */
   const isDormant = ({ active }: Principal, args: Args): boolean => !active && isOnlyDeactivated(args);
+
+  /** An account does not say who is signed in, but the access token holds a user name or an application id. */
+  async function isDeployer({ api, args }: Step<Args, Scim>, id: string, ask = callerIfKnown): Promise<boolean> {
+    if (kind === "groups") return false;
+    if (!api.accountCaller) return (await ask(api.http))?.id === scimIdOf(id);
+    const name = isRevivable(args) ? particulars.nameOf(args).value : partsOfId(id).generated;
+    return name ? api.accountCaller.hasName(name) : (await api.accountCaller.ids()).includes(scimIdOf(id));
+  }
 
   async function make(step: CreateStep<Args, Scim>): Promise<string> {
     const { api, args, declared } = step;
@@ -130,6 +139,11 @@ export function principalHandler<Args extends Declaration>(
 
     async update(step) {
       const { api, args, id, edits, live, tasks } = step;
+      if (edits.some(({ path, value }) => path[0] === "active" && value === false) && (await isDeployer(step, id))) {
+        throw new Refusal(
+          "is the one who deploys, so active: false would lock the deploy out. Remove it, or deploy as another admin.",
+        );
+      }
       const isReviving = tasks.has(REACTIVATE) && args.active === undefined && !live.raw.active;
       const operations = [
         ...edits.flatMap((edit) => operationsOf(edit, step)),
@@ -144,9 +158,7 @@ export function principalHandler<Args extends Declaration>(
 
     async delete(step, id) {
       const { api, args } = step;
-      // An account does not say who is signed in.
-      const caller = args.account === undefined && kind !== "groups" ? await callerOf(api.http) : undefined;
-      if (caller?.id === scimIdOf(id))
+      if (await isDeployer(step, id, callerOf))
         step.warn("is the one who deploys, and stays, as the rest of the deploy needs that.");
       else if (isOnlyDeactivated(args)) await api[kind].deactivate(scimIdOf(id));
       else if (!(await api[kind].remove(scimIdOf(id))))

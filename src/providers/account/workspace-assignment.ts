@@ -105,8 +105,7 @@ async function makesDeployerAdmin(step: AssignmentStep, principalId: string): Pr
   const caller = await callerOf(step.api.http);
   // The caller's own assignment is never given up, so beside it no group is needed.
   if (isAdmin(caller.id)) return caller.id === principalId;
-  for await (const group of groupsOfCaller(step.api.http)) if (group.id === principalId) return true;
-  return false;
+  return (await groupsOfCaller(step.api.http)).some(({ id }) => id === principalId);
 }
 
 /** An admin by way of a group of the workspace's own has only plain assignments, and needs them to get in at all. */

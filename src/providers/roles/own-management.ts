@@ -1,7 +1,6 @@
 // In a workspace, the one who deploys may change a rule set only as a manager of its object. An account's own routes take
 // an account admin, who needs no rule.
-import { callerIfKnown, isAdmin } from "../../api/access/caller";
-import { scimOf } from "../../api/access/scim";
+import { callerIfKnown, groupsOfCaller, isAdmin } from "../../api/access/caller";
 import type { Http } from "../../api/http";
 import { entryKey, type GrantRule } from "../../resources/roles/grant-rules";
 
@@ -29,7 +28,7 @@ export async function neededByDeployer(
   if (staying.some(isOwn)) return [];
   if (atRisk.some(isOwn)) return atRisk.filter(isOwn);
 
-  const groups = await scimOf(http).groups.lookup.withAncestors(caller.groupIds);
+  const groups = await groupsOfCaller(http);
   const names = ["account users", ...caller.groups, ...groups.flatMap(({ displayName }) => displayName ?? [])];
   const isOfItsGroup = naming(names.map((name) => `groups/${name}`));
   if (staying.some(isOfItsGroup)) return [];

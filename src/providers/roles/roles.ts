@@ -2,7 +2,6 @@ import difference from "lodash/difference";
 import intersection from "lodash/intersection";
 import partition from "lodash/partition";
 import without from "lodash/without";
-import { accountCallerIds, hasAnyMember } from "../../api/access/account-caller";
 import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
 import { ScimEndpoint } from "../../api/access/scim-endpoint";
 import type { Http } from "../../api/http";
@@ -19,18 +18,16 @@ import { inWorkspaceOrAccount } from "../scopes";
 
 interface Api extends Readonly<Record<PrincipalKind, PrincipalRoles>> {
   readonly scim: Scim;
-  readonly account: AccountAddress | undefined;
 }
 
 type RolesStep = Step<RolesDeclaration, Api>;
 
-const kept = perClient((): { api?: Api; callerIds?: string[] } => ({}));
+const kept = perClient((): { api?: Api } => ({}));
 
 function apiOf(http: Http, account?: AccountAddress): Api {
   const endpoint = new ScimEndpoint(http, account?.accountId);
   return (kept(http).api ??= {
     scim: scimOf(http, account),
-    account,
     users: new PrincipalRoles(endpoint, "Users"),
     groups: new PrincipalRoles(endpoint, "Groups"),
     servicePrincipals: new PrincipalRoles(endpoint, "ServicePrincipals"),
@@ -78,12 +75,13 @@ export const roles = entriesHandler<RolesDeclaration, Api, SharedParent, undefin
 });
 
 /** Whether the principal is the one who deploys to an account, or a group that it is in. `undefined` if that is not known. */
-async function coversDeployer({ api: { scim, account }, args }: RolesStep): Promise<boolean | undefined> {
-  if (!account) return false;
-  const callerIds = (kept(scim.http).callerIds ??= await accountCallerIds(scim, account));
+async function coversDeployer({ api, args }: RolesStep): Promise<boolean | undefined> {
+  const caller = api.scim.accountCaller;
+  if (!caller) return false;
+  const callerIds = await caller.ids();
   if (callerIds.length === 0) return undefined;
   const [kind, id] = principalIn(args);
-  return kind === "groups" ? hasAnyMember(scim, id, callerIds) : callerIds.includes(id);
+  return kind === "groups" ? caller.isIn(id) : callerIds.includes(id);
 }
 
 /**
