@@ -1,3 +1,4 @@
+import without from "lodash/without";
 import xor from "lodash/xor";
 import { z } from "zod";
 import { confirmRemoval } from "../access/confirm";
@@ -54,20 +55,29 @@ export class PrincipalSecrets {
   /**
    * A value is shown once, so a secret whose answer was lost is of no use: it is deleted, and another is made. A secret has
    * no label. So those of one principal are made one at a time, and the lost one is the new one that fits the request.
+   *
+   * A lost one may also show only after the next has been made. By then it could as well be someone else's, so it stays, and
+   * its id is among the `strays`.
    */
-  create(principalId: string, request: SecretRequest): Promise<IssuedSecret> {
+  create(principalId: string, request: SecretRequest): Promise<IssuedSecret & { readonly strays: readonly string[] }> {
     const { runtime } = this.http;
     const call: Call = { method: "POST", path: this.pathOf(principalId), body: request, once: true };
     return runtime.inTurn(["secrets of service principal", principalId], async () => {
       const before = new Set((await this.pages(principalId, NEW_PRINCIPAL)).map(({ id }) => id));
+      const newOnes = async (): Promise<string[]> =>
+        (await this.pages(principalId)).flatMap((each) => (!before.has(each.id) && fits(each, request) ? each.id : []));
+      let isUnaccounted = false;
       for (let attempt = 1; ; attempt++) {
         try {
-          return await this.http.json({ ...call, retry: NEW_PRINCIPAL }, Issued);
+          const issued = await this.http.json({ ...call, retry: NEW_PRINCIPAL }, Issued);
+          // The new secret must reach state, whatever becomes of this read.
+          const seen = isUnaccounted ? await newOnes().catch(() => []) : [];
+          return { ...issued, strays: without(seen, issued.id) };
         } catch (error) {
           if (!(error instanceof LostAnswer)) throw error;
           await runtime.clock.sleep(backOff(runtime, attempt));
-          const listed = await confirmOutcome(runtime, error, () => this.pages(principalId));
-          const ids = listed.flatMap((secret) => (!before.has(secret.id) && fits(secret, request) ? secret.id : []));
+          const ids = await confirmOutcome(runtime, error, newOnes);
+          isUnaccounted ||= ids.length === 0;
           if (ids.length > 1) {
             const advice = `Several such secrets have appeared (${ids.join(", ")}). Delete the one that nobody uses.`;
             throw new Error(`${error.message} ${advice}`, { cause: error });

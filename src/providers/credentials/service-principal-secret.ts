@@ -7,7 +7,7 @@ import {
   type ServicePrincipalSecretDeclaration,
   servicePrincipalSecretDefinition,
 } from "../../resources/credentials/service-principal-secret";
-import type { Handler } from "../handler";
+import type { Handler, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
 import { inWorkspaceOrAccount } from "../scopes";
 
@@ -15,13 +15,21 @@ export const servicePrincipalSecret: Handler<ServicePrincipalSecretDeclaration, 
   definition: servicePrincipalSecretDefinition,
   scope: inWorkspaceOrAccount((http, account) => new PrincipalSecrets(http, account?.accountId)),
 
-  async read({ api, args: { servicePrincipalId }, phase, runtime }, id) {
+  async read(step, id) {
+    const {
+      api,
+      args: { servicePrincipalId },
+      phase,
+      runtime,
+    } = step;
     if (phase === "adopt") {
       throw new Refusal(
         "cannot be imported, as a secret's value is shown only once. Remove the import option to make a new one.",
       );
     }
-    const raw = (await api.list(servicePrincipalId))?.find((secret) => secret.id === id);
+    const secrets = await api.list(servicePrincipalId);
+    if (!secrets) warnIfLeftBehind(step, id);
+    const raw = secrets?.find((secret) => secret.id === id);
     if (!raw || Date.parse(raw.expire_time ?? "") <= runtime.clock.now()) return undefined;
     return { value: { servicePrincipalId, scopes: raw.scopes }, raw };
   },
@@ -33,8 +41,9 @@ export const servicePrincipalSecret: Handler<ServicePrincipalSecretDeclaration, 
       ((await api.list(servicePrincipalId as string)) ?? []).map((raw) => ({ id: raw.id, name: raw.id, raw })),
   },
 
-  async create({ api, args: { account, servicePrincipalId, lifetime, scopes } }) {
-    const { id, secret, create_time, expire_time } = await api
+  async create(step) {
+    const { account, servicePrincipalId, lifetime, scopes } = step.args;
+    const { id, secret, create_time, expire_time, strays } = await step.api
       .create(servicePrincipalId, { lifetime, scopes })
       .catch((error: unknown) => {
         if (!isMissing(error)) throw error;
@@ -43,6 +52,12 @@ export const servicePrincipalSecret: Handler<ServicePrincipalSecretDeclaration, 
             `Check servicePrincipalId.${account ? "" : " For one that only the account has, give account."}`,
         );
       });
+    if (strays.length > 0) {
+      step.warn(
+        `was asked for again, as an answer was lost, and another new secret has appeared since (${strays.join(", ")}). ` +
+          `Delete that one, unless someone uses it.`,
+      );
+    }
     return { id, outputs: compact({ secret, createTime: create_time, expireTime: expire_time }) };
   },
 
@@ -56,11 +71,15 @@ export const servicePrincipalSecret: Handler<ServicePrincipalSecretDeclaration, 
           `replaces it, and deploy again.`,
       );
     }
-    if (!(await api.remove(args.servicePrincipalId, id)) && !args.account) {
-      step.warn(
-        `could not be reached, as its service principal has left the workspace. If the account still has that ` +
-          `principal, delete the secret (${id}) there.`,
-      );
-    }
+    if (!(await api.remove(args.servicePrincipalId, id))) warnIfLeftBehind(step, id);
   },
 };
+
+/** A principal that leaves a workspace stays in the account, where its secrets go on working. */
+function warnIfLeftBehind(step: Step<ServicePrincipalSecretDeclaration, PrincipalSecrets>, id: string): void {
+  if (step.args.account) return;
+  step.warn(
+    `could not be reached, as its service principal has left the workspace. If the account still has that ` +
+      `principal, delete the secret (${id}) there.`,
+  );
+}

@@ -81,6 +81,17 @@ describe("after a lost answer", () => {
     expect(ids()).toHaveLength(2);
   });
 
+  test("one that shows only after the second attempt is named", async () => {
+    const { robot, secret, ids } = addRobot();
+    service.inject({ ...POST, fault: "reset" });
+    const before = () => service.addServicePrincipalSecret(robot.id);
+    service.inject({ method: "GET", path: POST.path, skip: 2, fault: { before } });
+    const stack = new DirectStack(service);
+    const { warnings } = await stack.up(secret());
+    const [stray] = _.without(ids(), stack.resource("ci").id);
+    expect(warnings).toEqual([expect.stringContaining(`another new secret has appeared since (${stray})`)]);
+  });
+
   test("two that look alike are named, and neither is deleted", async () => {
     const { robot, secret, ids } = addRobot();
     service.inject({ ...POST, fault: "lostAnswer" });
@@ -101,12 +112,17 @@ test("a rotation that meets the limit on secrets keeps the old one", async () =>
   expect(ids()).toContain(stack.resource("ci").id);
 });
 
-test("a secret whose principal has left the workspace is said to stay in the account", async () => {
-  const { robot, secret, ids } = addRobot();
-  const stack = await deployed(service, secret());
-  robot.delete();
-  expect((await stack.destroy()).warnings).toEqual([expect.stringContaining(`delete the secret (${ids()[0]}) there`)]);
-});
+test.each(["destroy", "refresh"])(
+  "a %s says that the secret of a principal that has left the workspace stays",
+  async (command) => {
+    const { robot, secret, ids } = addRobot();
+    const stack = await deployed(service, secret());
+    robot.delete();
+    expect((await stack[command]()).warnings).toEqual([
+      expect.stringContaining(`delete the secret (${ids()[0]}) there`),
+    ]);
+  },
+);
 
 test("a principal that only the account has needs account", async () => {
   const args = { servicePrincipalId: service.accountIdentities.addServicePrincipal("robot").id };
