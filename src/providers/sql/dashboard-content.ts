@@ -53,6 +53,9 @@ function parsed(subject: string, given: string): Content {
     throw new Error(`${subject} is not valid JSON${placeOfFault(text, error as Error)}. ${EXPORT_IT}`);
   }
   if (!isObject(value)) throw new Error(`${subject} does not hold a JSON object. ${EXPORT_IT}`);
+  // The service may take this for a dashboard with no pages, and publish that over the real one.
+  if ("serialized_dashboard" in value)
+    throw new Error(`${subject} holds an answer of the API, with the dashboard in serialized_dashboard. ${EXPORT_IT}`);
   return { text, hash: sha256(stableText(value)) };
 }
 

@@ -115,6 +115,11 @@ export const dashboard: typeof rest = {
     const outputs = { lastWrite: lastWriteOf(draft, hash) };
     step.remember(outputs);
     step.landed(draftEdits);
+    // Without a refresh, this is the first that anyone hears of the edit.
+    if (draftEdits.some(({ path: [field], cause }) => field === "contentHash" && cause === "drift"))
+      step.warn(
+        "had been edited in the workspace, and that edit is now overwritten. To keep edits, use ignoreChanges.",
+      );
 
     const embedCredentials = target.embedCredentials === true;
     await publish(step.api.http, step.id, { embed_credentials: embedCredentials, warehouse_id: draft.warehouse_id });

@@ -74,6 +74,15 @@ test("an edit in the workspace is drift, and is overwritten", async () => {
   await stack.expectQuiet(sales());
 });
 
+test("a deploy with no refresh says so if it overwrites an edit", async () => {
+  const stack = await deployed();
+  held().edit(THEIRS);
+
+  const { warnings } = await stack.up(sales({ warehouseId: "other" }));
+
+  expect(warnings).toEqual([expect.stringContaining("that edit is now overwritten")]);
+});
+
 test("someone else's rename changes the etag, and is not taken for an edit of the content", async () => {
   const stack = await deployed();
   held().edit({ display_name: "theirs" });
@@ -203,6 +212,7 @@ test.each([
   ["filePath is not a file", () => ({ filePath: folder })],
   ["is not valid JSON, at line 3", () => saved('{\n"pages": [],\n<<<<<<< HEAD\n}')],
   ["is not valid JSON", () => saved("")],
+  ["holds an answer of the API", () => saved(JSON.stringify({ display_name: "sales", serialized_dashboard: TEXT }))],
   ["does not hold a JSON object", () => saved("[]")],
   ["Save it as UTF-8", () => saved(Buffer.from(`\ufeff${TEXT}`, "utf16le"))],
   ["Save it as UTF-8", () => saved(Buffer.from(TEXT, "latin1"))],
