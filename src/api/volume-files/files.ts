@@ -8,6 +8,9 @@ import type { Upload } from "../upload";
 /** The most that one call of the Files API takes. */
 export const MAX_FILE_BYTES = 5 * 1024 ** 3;
 
+const CHECK_PRIVILEGES =
+  "Check that the one who deploys has USE CATALOG, USE SCHEMA, READ VOLUME and WRITE VOLUME there, and may reach the workspace.";
+
 /** A file or a directory in a volume. */
 export interface VolumeEntry {
   /** Such as `sales.raw.inbox`. */
@@ -33,8 +36,13 @@ function routeOf(kind: "files" | "directories", entry: VolumeEntry): string {
 export async function fileStatus(http: Http, file: VolumeEntry): Promise<FileStatus | undefined> {
   // The length of a compressed answer would not be that of the file.
   const call = { method: "HEAD", path: routeOf("files", file), headers: { "accept-encoding": "identity" } } as const;
-  // The answer to a HEAD has no body, and so no error code.
-  const answer = await unlessMissing((error) => error instanceof ServiceError && error.status === 404, http.send(call));
+  // The answer to a HEAD has no body, and so neither an error code nor a reason.
+  const answer = await http.send(call).catch((error: unknown) => {
+    if (!(error instanceof ServiceError)) throw error;
+    if (error.status === 404) return undefined;
+    if (error.status === 403) error.message = `${error.message.replace(/\.$/, "")}. ${CHECK_PRIVILEGES}`;
+    throw error;
+  });
   if (!answer) return undefined;
   const [size, lastModified] = [answer.headers.get("content-length"), answer.headers.get("last-modified")];
   if (size !== null && lastModified !== null) return { size: Number(size), lastModified };

@@ -89,6 +89,8 @@ export const volumeFileDefinition: Definition<VolumeFileDeclaration> = {
     volumeFullName: { to: { Volume: "fullName" }, holds: true },
   },
   ancestorIds: idsInLineage,
+  // Every workspace of the metastore leads to the same file, so a resource in one keeps it from a delete through another.
+  claims: { VolumeFile: (_args, id) => ({ parent: `volume file ${id}`, items: ["content"], isGlobal: true }) },
   insteadOf: {
     ...INSTEAD_OF_PROVIDER_CONFIG,
     contentBase64: "Give the text itself as content, or a local file as source.",

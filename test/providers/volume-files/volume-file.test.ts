@@ -16,11 +16,12 @@ afterAll(() => rmSync(folder, { recursive: true }));
 type Parts = Partial<Record<"catalog" | "schema" | "volume" | "file", object>> & {
   /** The file gives a full path, and not the volume's resource. */
   isPlain?: boolean;
+  name?: string;
   options?: ResourceOptions;
 };
 
 const project =
-  ({ catalog, schema, volume, file, isPlain, options }: Parts = {}): Program =>
+  ({ catalog, schema, volume, file, isPlain, name = "etl", options }: Parts = {}): Program =>
   async (declare) => {
     const sales = await declare("Catalog", "sales", catalog);
     const raw = await declare("Schema", "raw", { catalogName: sales.name, ...schema });
@@ -29,7 +30,7 @@ const project =
     const address = isPlain
       ? { path: `/Volumes/${String(fullName).replaceAll(".", "/")}/wheels/etl.whl` }
       : { volumeName: fullName, volumeId: id, path: "wheels/etl.whl" };
-    return declare("VolumeFile", "etl", { ...address, content: "one", ...file }, { dependsOn: [libs], ...options });
+    return declare("VolumeFile", name, { ...address, content: "one", ...file }, { dependsOn: [libs], ...options });
   };
 
 async function deployed(parts?: Parts): Promise<DirectStack> {
@@ -175,6 +176,30 @@ describe("someone else's file", () => {
     expect(held()).toEqual([[PATH, "ours"]]);
   });
 
+  test("stays when a resource of another name takes it over through another workspace", async () => {
+    const other = service.addWorkspace();
+    other.setMetastore(service.metastoreId ?? "");
+    const workspace = { host: service.url, workspaceId: other.workspaceId, auth: { type: "oauth-m2m" } };
+    const env = { DATABRICKS_CLIENT_ID: service.clientId, DATABRICKS_CLIENT_SECRET: service.clientSecret };
+    service.volumes.get("main.default.theirs").edit({ owner: service.clientId });
+    const stack = new DirectStack(service, { env });
+    await stack.up(alone({ workspace: { ...workspace, workspaceId: service.workspaceId } }));
+
+    await stack.up((declare) =>
+      declare("VolumeFile", "renamed", { path: PATH, content: "ours", workspace, ifExists: "adopt" }),
+    );
+
+    expect(held()).toEqual([[PATH, "ours"]]);
+  });
+
+  test("that the deployer may not read is refused with the privileges that it takes", async () => {
+    service.inject({ method: "HEAD", path: UPLOADS.path, fault: { status: 403 } });
+
+    expect((await new DirectStack(service).failing.up(alone())).errors).toEqual([
+      expect.stringContaining("READ VOLUME"),
+    ]);
+  });
+
   test("is not imported under another path", async () => {
     const { errors } = await new DirectStack(service).failing.up(alone({}, { import: `${PATH}.old` }));
 
@@ -263,6 +288,15 @@ describe("the volume", () => {
 
     expect(fileWrites(result)).toEqual(["PUT /Volumes/sales/new/libs/wheels/etl.whl"]);
     await stack.expectQuiet(renamed);
+  });
+
+  test.each([false, true])("a file whose resource is renamed along with it stays (alias: %s)", async (hasAlias) => {
+    const stack = await deployed({ isPlain: true });
+    const way = hasAlias ? { options: { aliases: ["etl"] } } : { file: { ifExists: "adopt" } };
+
+    await stack.up(project({ isPlain: true, volume: { name: "new" }, name: "renamed", ...way }));
+
+    expect(held()).toEqual([["/Volumes/sales/raw/new/wheels/etl.whl", "one"]]);
   });
 
   test("after someone else's rename the file stays in state, and a namesake's file is left alone", async () => {
