@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { openAsBlob } from "node:fs";
-import { access, constants, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { UploadedDeclaration } from "../../resources/files/uploaded";
-import { messageOf } from "../lifecycle/failure";
+import { sizeOfLocalFile } from "../local-file";
 
 export const MIB = 1024 * 1024;
 
@@ -21,17 +20,6 @@ export async function hashOf(content: Blob | Buffer | string): Promise<string> {
 
 async function localFile(path: string): Promise<Blob> {
   // The errors of `openAsBlob` do not say what is wrong.
-  const unreadable = (error: unknown): never => {
-    throw new Error(`source cannot be read (${messageOf(error)}). A relative path starts in the project's folder.`);
-  };
-  // Nothing is opened before this check, as opening a named pipe waits until something writes to it.
-  const stats = await stat(path).catch(unreadable);
-  if (!stats.isFile()) {
-    const advice = stats.isDirectory()
-      ? "Declare a resource for each file, or a WorkspaceFolder."
-      : "Save its content in an ordinary file.";
-    throw new Error(`source is not a file (${path}). ${advice}`);
-  }
-  await access(path, constants.R_OK).catch(unreadable);
+  await sizeOfLocalFile("source", path, "Declare a resource for each file, or a WorkspaceFolder.");
   return openAsBlob(path);
 }
