@@ -155,3 +155,22 @@ test("a token with a line break is refused without being quoted", async () => {
   expect(message).not.toContain("dapi");
   expect(server.connections).toBe(0);
 });
+
+describe("an upload", () => {
+  const uploading = { method: "PUT", upload: { size: 5, chunks: () => [Buffer.from("bytes")] } };
+
+  test("follows no redirect, so its token stays with the host", async () => {
+    const elsewhere = await serve();
+    const server = await serve(reply(307, "", { location: `${elsewhere.url}/store?sig=hidden` }));
+    const { message } = await failureOf(call(server, uploading));
+    expect(message).toContain(`a redirect to ${elsewhere.url}/store, which is not followed`);
+    expect(elsewhere.requests).toEqual([]);
+  });
+
+  test("is signed, and a refusal keeps its pause and loses the token that it quotes", async () => {
+    const server = await serve(reply(429, '{"message":"dapi-0123456789 is busy"}', { "retry-after": "7" }));
+    const error = await failureOf(call(server, uploading));
+    expect(server.requests).toMatchObject([{ headers: SIGNED, body: "bytes" }]);
+    expect(error).toMatchObject({ status: 429, retryAfter: 7000, message: expect.not.stringContaining("dapi-") });
+  });
+});
