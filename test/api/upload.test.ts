@@ -15,7 +15,8 @@ function started(mebibytes: number): UploadWatch {
 test("an upload that moves is never cut, and its answer gets more time the larger it is", async () => {
   const watch = started(100);
 
-  for await (const _chunk of watch.chunks()) jest.advanceTimersByTime(64_000);
+  for (const chunks = watch.chunks()[Symbol.asyncIterator](); !(await chunks.next()).done;)
+    jest.advanceTimersByTime(64_000);
   jest.advanceTimersByTime(164_000);
   expect(watch.signal.aborted).toBe(false);
 

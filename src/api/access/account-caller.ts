@@ -85,7 +85,7 @@ export class AccountCaller {
   private async hasAnyMember(groupId: string, ids: readonly string[]): Promise<boolean> {
     const groupIds = new Set([groupId]);
     for (const id of groupIds) {
-      const [{ members = [] } = {}] = await this.scim.groups.lookup.find(id, { attributes: "id,members" });
+      const members = (await this.scim.groups.lookup.find(id, { attributes: "id,members" }))[0]?.members ?? [];
       if (valuesOf(members).some((member) => ids.includes(member))) return true;
       groupsAmong(members).forEach((member) => groupIds.add(member));
     }

@@ -90,7 +90,7 @@ export class Policies {
 
   view({ id, uid, createdAt, updatedAt, fields }: Policy): Wire {
     const { kernel, owner } = this;
-    const oidc = _.omitBy(fields.oidc_policy, _.isEmpty);
+    const oidc = _.omitBy(fields.oidc_policy, (value) => _.isEmpty(value));
     return {
       name: `accounts/${kernel.accountId}/${owner ? `servicePrincipals/${owner.id}/` : ""}federationPolicies/${id}`,
       policy_id: id,
@@ -106,7 +106,7 @@ export class Policies {
   /** The subjects that the policies which trust a token read from it. */
   subjectsOf(claims: Wire): string[] {
     return this.list().flatMap(({ fields: { oidc_policy: policy } }) => {
-      const { audiences, subject_claim } = { ...this.#defaults(), ..._.omitBy(policy, _.isEmpty) };
+      const { audiences, subject_claim } = { ...this.#defaults(), ..._.omitBy(policy, (value) => _.isEmpty(value)) };
       const subject = claims[subject_claim];
       const isTrusted = claims.iss === policy.issuer && _.intersection([claims.aud].flat(), audiences).length > 0;
       return isTrusted && typeof subject === "string" && (policy.subject ?? subject) === subject ? [subject] : [];

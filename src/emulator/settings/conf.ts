@@ -40,7 +40,7 @@ export class Conf {
   }
 
   /** Sets all the values or none. `approve` sees each valid one first, and may refuse it. */
-  set(values: Record<string, string>, approve: (key: string, value: string) => void = _.noop): void {
+  set(values: Record<string, string>, approve: (key: string, value: string) => void = () => undefined): void {
     this.requireKeys(Object.keys(values));
     const refused = _.omitBy(values, (value, key) => this.#keys.get(key)?.(value) ?? false);
     if (!_.isEmpty(refused))

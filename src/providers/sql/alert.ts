@@ -31,7 +31,7 @@ export const alert: typeof rest = {
     if (step.edits.length === 0) return {};
     const { schema } = alertDefinition;
     const changed = toWire(schema, changedFields(step));
-    const body = { ...toWire(schema, pick(step.target, REQUIRED) as JsonObject), ...changed };
+    const body = { ...toWire(schema, pick(step.target, REQUIRED)), ...changed };
     const query = { update_mask: Object.keys(changed).join(",") };
     const answer = step.api.objectIn(await step.api.update("PATCH", step.id, body, { query }));
     return { value: answer && compact(fromWire(schema, settingsIn(answer))) };

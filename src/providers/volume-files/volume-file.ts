@@ -50,7 +50,7 @@ export const volumeFile: Handler<VolumeFileDeclaration, UnityCatalog, Found> = {
     const address = args as unknown as Address;
     const isKnown = !holdsUnknown([args.source, args.content]);
     return {
-      contentHash: isKnown ? await hashOf(await contentOf(args as Partial<VolumeFileDeclaration>)) : UNKNOWN,
+      contentHash: isKnown ? await hashOf(await contentOf(args)) : UNKNOWN,
       volumePath: volumePathOf(address),
       volumeFullName: plainAddress(address).volumeName,
     };

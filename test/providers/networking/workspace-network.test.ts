@@ -149,7 +149,7 @@ describe("the policy", () => {
     ["first", (old, added) => async (declare) => [await added(declare), await old(declare)]],
     [
       "last",
-      (old, added) => (declare) => {
+      (old) => (declare) => {
         const first = old(declare);
         return Promise.all([first, binding({ networkPolicyId: "strict" }, "policy", { reachedAfter: first })(declare)]);
       },
