@@ -124,7 +124,7 @@ async function letsDeployerIn(step: AssignmentStep, principalId: string): Promis
 
 async function* identitiesOfCaller(http: Http): AsyncGenerator<string> {
   yield (await callerOf(http)).id;
-  for await (const { id } of groupsOfCaller(http)) yield id;
+  for (const { id } of await groupsOfCaller(http)) yield id;
 }
 
 function partsOf({ args }: AssignmentStep, id: string): { workspaceId?: string; principalId: string } {
