@@ -95,7 +95,7 @@ export function toText(service: Emulator, recording: Recording): string {
     (key, value) => (["sourcePosition", "stackTrace"].includes(key) ? undefined : value),
     1,
   );
-  return `${text.replaceAll(service.url, ORIGIN).replace(/dapi[\da-f]{32}/g, "not-a-real-token")}\n`;
+  return `${text.replaceAll(service.url, ORIGIN).replace(/(dapi|dose)[\da-f]{32}/g, "not-a-real-token")}\n`;
 }
 
 export function fromText(service: Emulator, text: string): Recording {
