@@ -18,7 +18,7 @@ export class DryRun {
     this.deployment = new Deployment(runtime, () => Promise.resolve());
   }
 
-  /** Why adopting the object with these arguments would fail, or would write. */
+  /** Why adopting the object with these arguments would fail, or would write. It reads on from the object's name. */
   async obstacleTo(id: string, args: JsonObject, live: JsonObject): Promise<string | undefined> {
     const { deployment, handler, place } = this;
     const checked = await check(
@@ -27,9 +27,9 @@ export class DryRun {
       {},
       { args: { ...place, ...args }, notes: { urn: id, import: id } },
     );
-    if ("faults" in checked) return `a program could not declare it as it is. ${checked.faults.join(" ")}`;
+    if ("faults" in checked) return `cannot be declared as it is. ${checked.faults.join(" ")}`;
     const operation = new Operation(deployment, handler, readInputs(checked.inputs));
     const { edits } = operation.reconcile(live);
-    return edits.length > 0 ? `adopting it would change ${operation.fields(edits)}.` : undefined;
+    return edits.length > 0 ? `would have ${operation.fields(edits)} changed by its adoption.` : undefined;
   }
 }

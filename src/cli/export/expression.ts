@@ -31,12 +31,17 @@ export function changedAt(
   return item === undefined ? value : { ...(value as Fields), [step]: changedAt(item, rest, change) };
 }
 
-/** A string literal in which nothing is hidden from a reader, or acts on a terminal. */
-export function quoted(text: string): string {
-  return JSON.stringify(text).replace(
+/** The text with an escape for each character that would be hidden from a reader, or would act on a terminal. */
+export function visible(text: string): string {
+  return text.replace(
     /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ""}}`,
   );
+}
+
+/** A string literal in which every character can be seen. */
+export function quoted(text: string): string {
+  return visible(JSON.stringify(text));
 }
 
 /** TypeScript for an expression, on one line. */

@@ -1,13 +1,18 @@
 import camelCase from "lodash/camelCase";
 import countBy from "lodash/countBy";
 import deburr from "lodash/deburr";
-import type { Adoptee } from "./survey";
+import kebabCase from "lodash/kebabCase";
+import type { Adoptee } from "./exported-type";
 
 const MAX_LENGTH = 60;
 
 /** Hands out names, none of them twice. */
 export class Names {
-  private readonly taken = new Set<string>();
+  private readonly taken: Set<string>;
+
+  constructor(reserved: readonly string[] = []) {
+    this.taken = new Set(reserved);
+  }
 
   take(wanted: string, separator = ""): string {
     let name = wanted;
@@ -26,20 +31,33 @@ export function identifierOf(...texts: readonly string[]): string {
   return camelCase(texts.map(plain).join(" "));
 }
 
-/** Such as `etlCluster`. With the type in it, it is neither a reserved word nor another name of the program. */
-export function variableOf({ name, definition: { type } }: Adoptee): string {
-  const noun = type.replace(/^.+(?=[A-Z])/, "");
-  return /^\d/.test(identifierOf(name)) ? identifierOf(noun, name) : identifierOf(name, noun);
+/** The last word of a type's name, such as `Pool`. */
+export function nounOf(type: string): string {
+  return type.replace(/^.+(?=[A-Z])/, "");
+}
+
+/** Such as `etlCluster`. With the type in it, it is no reserved word. */
+export function variableOf({ name, label = name, definition: { type } }: Adoptee): string {
+  const [words, noun] = [identifierOf(label), nounOf(type)];
+  if (/^\d/.test(words)) return identifierOf(noun, label);
+  return words.endsWith(noun) ? words : identifierOf(label, noun);
+}
+
+/** A name that every file system takes, and keeps apart from others. It has no extension. */
+export function fileNameOf({ name, definition: { type } }: Adoptee): string {
+  const words = kebabCase(identifierOf(name));
+  // Windows takes these for devices, whatever follows the dot.
+  return /^(|con|prn|aux|nul)$/.test(words) ? kebabCase(`${words} ${type}`) : words;
 }
 
 /** Pulumi names, which are fit for a URN and a shell. Namesakes all get their id, so that none depends on the order. */
 export function pulumiNamesOf(adoptees: readonly Adoptee[]): (adoptee: Adoptee) => string {
-  const keyOf = ({ definition, name }: Adoptee): string => `${definition.type} ${slugOf(name)}`;
+  const keyOf = ({ definition, name, label = name }: Adoptee): string => `${definition.type} ${slugOf(label)}`;
   const counts = countBy(adoptees, keyOf);
   const names = new Names();
   return (adoptee) => {
-    const { definition, name, id } = adoptee;
-    const slug = slugOf(name);
+    const { definition, name, label = name, id } = adoptee;
+    const slug = slugOf(label);
     const wanted = slug && counts[keyOf(adoptee)] === 1 ? slug : [slug, slugOf(id)].filter(Boolean).join("-");
     return names.take(`${definition.type} ${wanted}`, "-").slice(definition.type.length + 1);
   };

@@ -7,14 +7,13 @@ import type { ComputeApi } from "../../../providers/compute/scope";
 import { specLessDerived } from "../../../providers/compute/spec-request";
 import type { Live } from "../../../providers/handler";
 import { looksSecret } from "../../credential-text";
-import { surveyOf } from "../survey";
+import { exported } from "../exported-type";
 
 /** These change with no edit, so what the last edit asked for says nothing of them. */
 const BESIDE_EDITS = ["numWorkers", "autoscale", "isPinned"];
 
-export const clusters = surveyOf<ComputeApi, RawCluster>({
+export const clusters = exported<ComputeApi, RawCluster>({
   type: "Cluster",
-  unmodelled: "derived",
 
   async chosen(live, api, note) {
     const { value, raw } = live;

@@ -8,11 +8,11 @@ import { PAIRS, SCRIPT_PATHS } from "../../../providers/spot/group-wire";
 import { listed } from "../../../resources/core";
 import { serverManagedPaths } from "../../../resources/spot/server-managed";
 import type { GroupArgs } from "../../../resources/spot/schema";
-import { surveyOf } from "../survey";
+import { exported } from "../exported-type";
 
 const OUTPUTS = ["id", "createdAt", "updatedAt", "accountId"];
 
-export const elastigroups = surveyOf({
+export const elastigroups = exported({
   type: "Elastigroup",
   // Integrations with other products hold their credentials, under names of their own.
   unmodelled: "noted",

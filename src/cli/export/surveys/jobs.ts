@@ -3,15 +3,16 @@ import type { JobDetails } from "../../../api/jobs/jobs";
 import { type JsonObject, member, type Value } from "../../../diff";
 import type { JobsApi } from "../../../providers/jobs/job";
 import { settingsLessDerived } from "../../../providers/jobs/job-request";
-import { surveyOf } from "../survey";
+import { exported } from "../exported-type";
+import { withoutPauses } from "./pauses";
 
-export const jobs = surveyOf<JobsApi, JobDetails>({
+export const jobs = exported<JobsApi, JobDetails>({
   type: "Job",
   unmodelled: "extra",
 
   objection({ summary }) {
     const { deployment } = (summary as JobDetails).settings;
-    return member(deployment as Value, "kind") ? "a bundle or Databricks deploys it." : undefined;
+    return member(deployment as Value, "kind") ? "is deployed by a bundle or by Databricks." : undefined;
   },
 
   async chosen({ value }, api) {
@@ -19,4 +20,7 @@ export const jobs = surveyOf<JobsApi, JobDetails>({
     // Reads give tasks in no order that lasts.
     return { ...settings, tasks: sortBy(settings.tasks, "taskKey") } as JsonObject;
   },
+
+  trim: (chosen, _live, _candidate, remark) => withoutPauses(chosen, remark),
+  defaults: { maxConcurrentRuns: 1, "queue.enabled": true },
 });

@@ -1,12 +1,12 @@
 import type { Policies, PolicyDetails } from "../../../api/compute/policies";
 import type { Value } from "../../../diff";
 import { parse, policyDefinition } from "../../../resources/compute/policy-definition";
-import { surveyOf } from "../survey";
+import { BUILT_IN, exported } from "../exported-type";
 
-export const policies = surveyOf<Policies, PolicyDetails>({
+export const policies = exported<Policies, PolicyDetails>({
   type: "ClusterPolicy",
-  unmodelled: "derived",
-  objection: ({ raw }) => (raw?.is_default ? "it is built in." : undefined),
+  reasonToLeave: ({ raw }) => (raw?.is_default ? BUILT_IN : undefined),
+  lookup: ({ name }) => ({ lookup: "getClusterPolicyOutput", args: { name } }),
   chosen: ({ value }) => ({
     ...value,
     definition: asRules(value.definition),

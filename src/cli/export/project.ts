@@ -1,0 +1,56 @@
+// The files that make an exported program a Pulumi project.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, relative, resolve } from "node:path";
+import { dump } from "js-yaml";
+import attempt from "lodash/attempt";
+import get from "lodash/get";
+import { manifest } from "../manifest";
+
+const MAX_NAME_LENGTH = 100;
+
+const COMPILER_OPTIONS = { target: "es2022", module: "nodenext", moduleResolution: "nodenext", strict: true };
+
+/** Every project has these, so a folder that holds one is refused before any call is made. */
+export const PROJECT_FILES = ["Pulumi.yaml", "package.json", "tsconfig.json", "index.ts"];
+
+export interface Project {
+  readonly files: ReadonlyMap<string, string>;
+  /** The command that installs what it needs. */
+  readonly install: string;
+}
+
+export function projectIn(folder: string): Project {
+  const words = basename(resolve(folder)).toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const name = words.join("-").slice(0, MAX_NAME_LENGTH) || "databricks";
+  const source = sourceOfLibrary(folder);
+  // The newest SDK may need a newer Node than this machine has, and the one that is running is known to fit.
+  const sdk = createRequire(__filename)("@pulumi/pulumi/package.json") as { version: string };
+  const packageJson = {
+    name,
+    private: true,
+    main: "index.ts",
+    dependencies: { "@pulumi/pulumi": sdk.version, [manifest.name]: source },
+    devDependencies: { "@types/node": "^20", typescript: "^5" },
+  };
+  const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
+  return {
+    files: new Map([
+      ["Pulumi.yaml", dump({ name, runtime: "nodejs" })],
+      ["package.json", json(packageJson)],
+      ["tsconfig.json", json({ compilerOptions: COMPILER_OPTIONS })],
+    ]),
+    install: source === undefined ? `npm install <the tarball or git URL of ${manifest.name}>` : "npm install",
+  };
+}
+
+/**
+ * Where the project in the working directory gets this library, as seen from `folder`. A bare version is never made up,
+ * as a registry could answer that with a stranger's package. Nor is a URL with a credential in it copied.
+ */
+function sourceOfLibrary(folder: string): string | undefined {
+  const current = attempt((): unknown => JSON.parse(readFileSync("package.json", "utf8")));
+  const source: unknown = get(current, ["dependencies", manifest.name]) ?? get(current, ["devDependencies", manifest.name]);
+  if (typeof source !== "string" || /https?:\/\/[^/]*@/.test(source)) return undefined;
+  return source.replace(/^file:(?!~)(.*)/s, (_all, path: string) => `file:${relative(folder, path).replaceAll("\\", "/")}`);
+}
