@@ -159,8 +159,8 @@ describe("an export", () => {
     expect(notes.join()).not.toMatch(/job-1-run-2|dlt/);
     expect(notes).toEqual(
       expect.arrayContaining([
-        expect.stringMatching(/^Skipped ClusterPolicy "Personal Compute" .*: it is built in/),
-        expect.stringMatching(/^Skipped Job "bundled" .*: a bundle/),
+        expect.stringMatching(/^Skipped .*ClusterPolicy .*"Personal Compute".* is built in/),
+        expect.stringMatching(/^Skipped Job "bundled" .*: it is deployed by a bundle/),
       ]),
     );
   });
@@ -186,7 +186,7 @@ describe("an export", () => {
     const { text, notes } = await exported(service, { only: ["jobs", "pools"] });
 
     expect(notes).toEqual([
-      expect.stringMatching(/^Skipped InstancePool "both" .*could not declare it as it is\. .*gcpAttributes/),
+      expect.stringMatching(/^Skipped InstancePool "both" .*cannot be declared as it is\. .*gcpAttributes/),
       expect.stringMatching(/^Job "novel" .* stay, undeclared: performanceTarget\.$/),
       "Exported 1 × Job.",
     ]);
@@ -287,7 +287,7 @@ describe("an export", () => {
     const dryRun = new DryRun(new Runtime({ env: service.env }), instancePool, {});
     expect(await dryRun.obstacleTo("1", live, live)).toBeUndefined();
     expect(await dryRun.obstacleTo("1", { ...live, maxCapacity: 9 }, live)).toBe(
-      "adopting it would change maxCapacity.",
+      "would have maxCapacity changed by its adoption.",
     );
   });
 

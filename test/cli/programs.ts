@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as pulumi from "@pulumi/pulumi";
 import _ from "lodash";
 import ts from "typescript";
-import { exportProgram } from "../../src/cli/export/export.js";
+import { exportProgram, exportProject } from "../../src/cli/export/export.js";
 import type { Selection } from "../../src/cli/export/selection.js";
 import { runtimeFor } from "../../src/cli/surroundings.js";
 import type { Emulator } from "../../src/emulator/index.js";
@@ -12,13 +12,27 @@ import { PASSWORD } from "./estate.js";
 
 const CHECKOUT = join(__dirname, "../..");
 
-export async function exported(service: Emulator, selection: Selection = {}) {
+export async function exported(service: Emulator, selection: Selection = {}, env = {}) {
   const notes: string[] = [];
-  const runtime = await runtimeFor(selection, 1, { ...service.env, DATABRICKS_RATE_LIMIT: "1000" });
-  const text = await exportProgram(runtime, selection, (note) => notes.push(note));
-  const keys = [...notes.join("\n").matchAll(/pulumi config set --secret (\w+)$/gm)].map(([, key]) => key);
-  return { text, notes, keys };
+  const text = await exportProgram(await runtimeOn(service, selection, env), selection, (note) => notes.push(note));
+  return { text, notes, keys: keysIn(notes) };
 }
+
+export async function exportedTo(folder: string, service: Emulator, selection: Selection = {}) {
+  const notes: string[] = [];
+  await exportProject(await runtimeOn(service, selection), selection, folder, (note) => notes.push(note));
+  return { notes, keys: keysIn(notes) };
+}
+
+export const runtimeOn = (service: Emulator, selection: Selection, env = {}) =>
+  runtimeFor(selection, 1, {
+    ...(selection.account ? service.accountEnv : service.env),
+    DATABRICKS_RATE_LIMIT: "1000",
+    ...env,
+  });
+
+const keysIn = (notes: string[]) =>
+  [...notes.join("\n").matchAll(/pulumi config set --secret (\w+)$/gm)].map(([, key]) => key);
 
 /** Runs a program's text, with the real packages unless others are given. */
 export function run(text: string, packages: object = { "@pulumi/pulumi": pulumi, "pulumi-plumbline": library }) {

@@ -9,12 +9,12 @@ const KINDS = `${WORKSPACE_KINDS.join(", ")}. With --account: ${ACCOUNT_KINDS.jo
 
 const EXAMPLES = `
 Examples:
-  plumbline export > index.ts
-  plumbline export --all --protect --out infra
-  plumbline export --all --exclude '^tmp_' --exclude User: --out infra
-  plumbline export --profile prod --only clusters,policies --match '^etl-' > etl.ts
-  plumbline export --account --out account
-  plumbline export --spot > groups.ts`;
+  npx pulumi-plumbline export > index.ts
+  npx pulumi-plumbline export --all --protect --out infra
+  npx pulumi-plumbline export --all --exclude '^tmp_' --exclude User: --out infra
+  npx pulumi-plumbline export --profile prod --only clusters,policies --match '^etl-' > etl.ts
+  npx pulumi-plumbline export --account --out account
+  npx pulumi-plumbline export --spot > groups.ts`;
 
 interface Flags extends Selection {
   readonly stack?: string;

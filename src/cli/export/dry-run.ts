@@ -26,7 +26,8 @@ export class DryRun {
       handler,
       {},
       { args: { ...place, ...args }, notes: { urn: id, import: id } },
-    );
+      // It makes no call, so whatever it throws is about the arguments.
+    ).catch((error: unknown) => ({ faults: [(error as Error).message] }));
     if ("faults" in checked) return `cannot be declared as it is. ${checked.faults.join(" ")}`;
     const operation = new Operation(deployment, handler, readInputs(checked.inputs));
     const { edits } = operation.reconcile(live);

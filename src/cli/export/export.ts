@@ -29,7 +29,11 @@ export async function exportProgram(
   onProgress: Tell = () => undefined,
 ): Promise<string> {
   const { areas, place } = await surveyAll(runtime, selection, tell, onProgress);
-  const { text, secrets } = await writeProgram(areas.flatMap(({ adoptees }) => adoptees), place, selection);
+  const { text, secrets } = await writeProgram(
+    areas.flatMap(({ adoptees }) => adoptees),
+    place,
+    selection,
+  );
   for (const line of summaryOf(areas, secrets)) tell(line);
   return text;
 }
@@ -134,6 +138,6 @@ function placeOf(runtime: Runtime, { spot, account, profile }: Selection): JsonO
 
 const NO_WORKSPACE =
   "No Databricks workspace is given. Set DATABRICKS_HOST, or pass --profile or --stack. " +
-  "`plumbline doctor` says where it looked.";
+  "`npx pulumi-plumbline doctor` says where it looked.";
 
 const NO_ACCOUNT = "No Databricks account is given. Set DATABRICKS_ACCOUNT_ID, or pass --profile or --stack.";

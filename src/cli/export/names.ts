@@ -40,7 +40,8 @@ export function nounOf(type: string): string {
 export function variableOf({ name, label = name, definition: { type } }: Adoptee): string {
   const [words, noun] = [identifierOf(label), nounOf(type)];
   if (/^\d/.test(words)) return identifierOf(noun, label);
-  return words.endsWith(noun) ? words : identifierOf(label, noun);
+  const hasNoun = words.endsWith(noun) || new RegExp(`^${noun.toLowerCase()}[A-Z\\d]`).test(words);
+  return hasNoun ? words : identifierOf(label, noun);
 }
 
 /** A name that every file system takes, and keeps apart from others. It has no extension. */

@@ -53,7 +53,9 @@ export async function writeModules(
   style: Style = {},
 ): Promise<{ files: Map<string, string>; secrets: readonly ConfigSecret[] }> {
   const program = new Program(areas, place, { ...style, hasFiles: true });
-  const modules = areas.map(({ name }) => ({ name, ...program.partsOf(name) })).filter(({ statements }) => statements[0]);
+  const modules = areas
+    .map(({ name }) => ({ name, ...program.partsOf(name) }))
+    .filter(({ statements }) => statements[0]);
   const names = Object.keys(place);
   const connection = names.length > 0 ? [`import { ${names.join(", ")} } from "./${CONNECTION}";`] : [];
 
@@ -62,7 +64,10 @@ export async function writeModules(
   if (names.length > 0)
     files.set(`${CONNECTION}.ts`, await formatted(placeConstants(place).map((constant) => `export ${constant}`)));
   for (const { name, imports, siblings, constants, statements } of modules)
-    files.set(`${name}.ts`, await formatted([[...imports, ...connection, ...siblings].join("\n"), ...constants, ...statements]));
+    files.set(
+      `${name}.ts`,
+      await formatted([[...imports, ...connection, ...siblings].join("\n"), ...constants, ...statements]),
+    );
   for (const [path, json] of program.dashboards) files.set(path, await formatted([json], "json"));
   return { files, secrets: program.secrets };
 }
@@ -120,7 +125,9 @@ class Program {
     const used = [...new Set(own.map(([{ lookup, definition }]) => lookup ?? definition.type))].sort();
     const hasConfig = own.some(([adoptee]) => this.withConfig.has(adoptee));
     const siblings = this.areas.flatMap(({ name, adoptees }) => {
-      const variables = adoptees.filter((each) => this.importers.get(each)?.has(area)).map((each) => this.variables.get(each));
+      const variables = adoptees
+        .filter((each) => this.importers.get(each)?.has(area))
+        .map((each) => this.variables.get(each));
       return variables.length > 0 ? [`import { ${variables.sort().join(", ")} } from "./${name}";`] : [];
     });
     return {
@@ -148,7 +155,10 @@ class Program {
       return;
     }
     const own = this.withFile(adoptee, this.withSecrets(adoptee));
-    const args = { ...place, ...this.referrer.withReferences(adoptee, own, (target) => this.variableFor(target, adoptee)) };
+    const args = {
+      ...place,
+      ...this.referrer.withReferences(adoptee, own, (target) => this.variableFor(target, adoptee)),
+    };
     const options = compact({ import: isShare ? undefined : id, protect: this.style.protect ? true : undefined });
     const parts = [this.pulumiNameOf(adoptee), args, ...(Object.keys(options).length > 0 ? [options] : [])];
     this.statements.set(adoptee, `new ${definition.type}(${parts.map(print).join(", ")});`);

@@ -21,7 +21,10 @@ export interface Project {
 }
 
 export function projectIn(folder: string): Project {
-  const words = basename(resolve(folder)).toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const words =
+    basename(resolve(folder))
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
   const name = words.join("-").slice(0, MAX_NAME_LENGTH) || "databricks";
   const source = sourceOfLibrary(folder);
   // The newest SDK may need a newer Node than this machine has, and the one that is running is known to fit.
@@ -50,7 +53,11 @@ export function projectIn(folder: string): Project {
  */
 function sourceOfLibrary(folder: string): string | undefined {
   const current = attempt((): unknown => JSON.parse(readFileSync("package.json", "utf8")));
-  const source: unknown = get(current, ["dependencies", manifest.name]) ?? get(current, ["devDependencies", manifest.name]);
+  const source: unknown =
+    get(current, ["dependencies", manifest.name]) ?? get(current, ["devDependencies", manifest.name]);
   if (typeof source !== "string" || /https?:\/\/[^/]*@/.test(source)) return undefined;
-  return source.replace(/^file:(?!~)(.*)/s, (_all, path: string) => `file:${relative(folder, path).replaceAll("\\", "/")}`);
+  return source.replace(
+    /^file:(?!~)(.*)/s,
+    (_all, path: string) => `file:${relative(folder, path).replaceAll("\\", "/")}`,
+  );
 }

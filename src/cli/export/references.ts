@@ -6,23 +6,22 @@ import { changedAt, Code, type Expression, type Fields } from "./expression";
 /** Gives the variable of a resource or a lookup, if it can be referred to from here. */
 export type Resolve = (target: Adoptee) => string | undefined;
 
-const byId = (...types: string[]): Reference => ({ to: Object.fromEntries(types.map((type) => [type, "id"])) });
+const byId = (type: string): Reference => ({ to: { [type]: "id" } });
 
 const POOLS_IN_RULES = ["definition", "policyFamilyDefinitionOverrides"].flatMap((rules) =>
   ["instance_pool_id", "driver_instance_pool_id"].flatMap((attribute) =>
     ["value", "defaultValue", "values.*"].map((field) => `${rules}.${attribute}.${field}`),
   ),
 );
-const ON_A_WAREHOUSE = { warehouseId: byId("SqlWarehouse") };
+/** It is left only where the schema is not declared, as `default` is not. */
+const IN_CATALOG = { catalogName: { to: { Catalog: "name" } } };
 const ENDPOINTS = { "vpcEndpoints.*.*": byId("VpcEndpoint") };
 
-/** By type: the arguments that hold an id and take no resource, so that its definition does not list them. */
+/** By type: the arguments that name another object and do not take it, so that its definition does not say so. */
 const PLAIN_REFERENCES: Readonly<Record<string, References>> = {
   ClusterPolicy: Object.fromEntries(POOLS_IN_RULES.map((path) => [path, byId("InstancePool")])),
-  Query: ON_A_WAREHOUSE,
-  Alert: ON_A_WAREHOUSE,
-  Dashboard: ON_A_WAREHOUSE,
-  Permissions: { objectId: byId("SqlWarehouse", "Pipeline", "Query", "Alert", "Dashboard") },
+  Volume: IN_CATALOG,
+  RegisteredModel: IN_CATALOG,
   AwsNetwork: ENDPOINTS,
   GcpNetwork: ENDPOINTS,
   PrivateAccessSettings: { "allowedVpcEndpointIds.*": byId("VpcEndpoint") },
@@ -54,10 +53,11 @@ export class Referrer {
 
   /** `args` are the adoptee's, with any other changes made. */
   withReferences(adoptee: Adoptee, args: Fields, resolve: Resolve): Fields {
-    const { type, references: own } = adoptee.definition;
-    const references = { ...PLAIN_REFERENCES[type], ...own };
+    const { type, references = {} } = adoptee.definition;
     let result: Expression = args;
-    for (const [pattern, reference] of Object.entries(references)) {
+    for (const [pattern, reference] of [references, PLAIN_REFERENCES[type] ?? {}].flatMap((each) =>
+      Object.entries(each),
+    )) {
       for (const place of placesAt(adoptee.args, parsePath(pattern))) {
         const values = [place.value].flat();
         const links = values.map((value) => this.linkOf(reference, { ...place, value }, resolve));

@@ -9,7 +9,8 @@ import type { Adoptee } from "./exported-type";
 export function secretsOf({ definition, args }: Adoptee): Text[] {
   const isSecret = secretIn(definition);
   return textsIn(args, [], "").filter(
-    (found) => isSecret(found.path) || (looksSecret(found.name, found.text) && !isScript(found) && !isName(definition, found)),
+    (found) =>
+      isSecret(found.path) || (looksSecret(found.name, found.text) && !isScript(found) && !isName(definition, found)),
   );
 }
 

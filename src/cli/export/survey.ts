@@ -54,7 +54,11 @@ export async function survey(exported: ExportedType, findings: Findings): Promis
   const covered = outcomes.flatMap(({ candidate, isCovered, skipped }): Covered[] =>
     isCovered ? [{ ...candidate, type, isDeclared: skipped === undefined }] : [],
   );
-  findings.record(type, covered, outcomes.flatMap(({ candidate, isContainer }) => (isContainer ? [candidate] : [])));
+  findings.record(
+    type,
+    covered,
+    outcomes.flatMap(({ candidate, isContainer }) => (isContainer ? [candidate] : [])),
+  );
   return outcomes.flatMap(({ adoptee }) => adoptee ?? []);
 }
 
@@ -91,7 +95,12 @@ async function examine(exported: ExportedType, findings: Findings, candidate: Ca
   const args = argumentsOf(exported, handler, { ...candidate.given, ...trimmed }, live, remark);
   const obstacle = await new DryRun(runtime, handler, place).obstacleTo(candidate.id, args, live.value);
   if (obstacle !== undefined) return { candidate, skipped: obstacle, isContainer: true };
-  return { candidate, remarks, isCovered: true, adoptee: { ...identityOf(exported, candidate), args } };
+  return {
+    candidate: { ...candidate, raw: live.raw },
+    remarks,
+    isCovered: true,
+    adoptee: { ...identityOf(exported, candidate), args },
+  };
 }
 
 function argumentsOf(
@@ -102,7 +111,12 @@ function argumentsOf(
   remark: Remark,
 ): JsonObject {
   const value = withoutDefaults(trimmed, exported.defaults);
-  const { args, omitted } = declarationOf(definition, rulesOf(definition, value), value, exported.unmodelled ?? "derived");
+  const { args, omitted } = declarationOf(
+    definition,
+    rulesOf(definition, value),
+    value,
+    exported.unmodelled ?? "derived",
+  );
   if (omitted.length > 0)
     remark(`has values that no argument takes as they are. They stay, undeclared: ${listed(omitted.map(formatPath))}.`);
 

@@ -1,9 +1,9 @@
 import omit from "lodash/omit";
 import type { Assignment } from "../../../api/account/permission-assignments";
+import { isLeaving } from "../../../api/account/provisioning";
 import type { Cloud } from "../../../api/sign-in/clouds";
 import { type JsonObject, member } from "../../../diff";
 import { accountScope } from "../../../providers/account/scope";
-import { isLeaving } from "../../../providers/account/workspace-states";
 import type { Live } from "../../../providers/handler";
 import { highestOf } from "../../../resources/account/workspace-assignment";
 import { DEFAULT_POLICY } from "../../../resources/networking/network-policy";
@@ -35,10 +35,20 @@ export const networking = [
   exported({ type: "NetworkPolicy", reasonToLeave: ({ id }) => (id === DEFAULT_POLICY ? BUILT_IN : undefined) }),
 ];
 
+/** A key has no name, and goes by what it is for. */
+const keys = exported({
+  type: "CustomerManagedKey",
+  candidates: async (search) =>
+    (mayBeOn(search, ...BOTH) ? await search.list("CustomerManagedKey") : []).map((key) => ({
+      ...key,
+      label: ((member(key.raw as JsonObject, "use_cases") ?? []) as string[]).join(" ").toLowerCase(),
+    })),
+});
+
 export const workspaces = [
   onCloud("AwsCredentials", ["aws"]),
   onCloud("AwsStorage", ["aws"]),
-  onCloud("CustomerManagedKey", BOTH),
+  keys,
   { ...onCloud("AwsWorkspace", ["aws"], "aws_region"), objectionToLive: ifNotRunning, trim: withoutAssigned },
   { ...onCloud("GcpWorkspace", ["gcp"], "location"), objectionToLive: ifNotRunning, trim: withoutAssigned },
 ];
@@ -62,20 +72,26 @@ export const assignments = [
     isShare: true,
     candidates: async (search) =>
       (await mapConcurrently(await everyWorkspace(search), (workspace) => assignedTo(search, workspace))).flat(),
-    read: (_step, { given, raw }) => Promise.resolve(raw && { value: { ...given, permissions: [highestOf(raw.permissions)] }, raw }),
+    read: (_step, { given, raw }) =>
+      Promise.resolve(raw && { value: { ...given, permissions: [highestOf(raw.permissions)] }, raw }),
   }),
   exported({
     type: "WorkspaceNetwork",
     isShare: true,
     async candidates(search) {
       const declared = new Set(search.covered("AwsWorkspace", "GcpWorkspace").map(({ id }) => id));
-      return (await everyWorkspace(search)).map((each) => ({ ...each, summary: { isDeclared: declared.has(each.id) } }));
+      return (await everyWorkspace(search)).map((each) => ({
+        ...each,
+        summary: { isDeclared: declared.has(each.id) },
+      }));
     },
     trim({ networkPolicyId: policy, networkConnectivityConfigId: config }, _live, { summary }) {
       const networkPolicyId = policy === DEFAULT_POLICY ? undefined : policy;
       // A workspace that the program declares has its config as an argument, and only one resource may.
       const networkConnectivityConfigId = member(summary as JsonObject, "isDeclared") ? undefined : config;
-      return (networkPolicyId ?? networkConnectivityConfigId) ? { networkPolicyId, networkConnectivityConfigId } : undefined;
+      return (networkPolicyId ?? networkConnectivityConfigId)
+        ? { networkPolicyId, networkConnectivityConfigId }
+        : undefined;
     },
   }),
 ];
@@ -97,7 +113,8 @@ function ifNotRunning({ raw }: Live<unknown>): string | undefined {
 
 /** The plan is the account's, and Databricks makes up a deployment's name where none is given. */
 function withoutAssigned({ pricingTier: _plan, ...chosen }: JsonObject): JsonObject {
-  const isMadeUp = typeof chosen.deploymentName === "string" && /(^|-)dbc-[\da-f]{8}-[\da-f]{4}$/.test(chosen.deploymentName);
+  const isMadeUp =
+    typeof chosen.deploymentName === "string" && /(^|-)dbc-[\da-f]{8}-[\da-f]{4}$/.test(chosen.deploymentName);
   return isMadeUp ? omit(chosen, "deploymentName") : chosen;
 }
 
@@ -110,7 +127,9 @@ function targetOf({ group_id, endpoint_service }: JsonObject): string {
 function everyWorkspace(search: Search): Promise<Candidate[]> {
   const { runtime, place } = search;
   return runtime.shared(["exported workspaces"], async () => {
-    const list = await search.ifAllowed("every assignment", () => accountScope.connect(place, runtime).workspaces.cache.all());
+    const list = await search.ifAllowed("every assignment", () =>
+      accountScope.connect(place, runtime).workspaces.cache.all(),
+    );
     return (list ?? [])
       .filter((workspace) => !isLeaving(workspace))
       .map(({ workspace_id: id, workspace_name: name = id }) => ({ id, name, given: { workspaceId: id } }))
@@ -120,13 +139,17 @@ function everyWorkspace(search: Search): Promise<Candidate[]> {
 
 async function assignedTo(search: Search, { id, name }: Candidate): Promise<Candidate<Assignment>[]> {
   const api = accountScope.connect(search.place, search.runtime).permissionAssignments(id);
-  const roster = await search.ifAllowed(`the people of the workspace ${quoted(name)}`, () => api.roster({ phase: "read" }));
+  const roster = await search.ifAllowed(`the people of the workspace ${quoted(name)}`, () =>
+    api.roster({ phase: "read" }),
+  );
   const deployers = await deployerIds(search);
   return [...(roster?.values() ?? [])].flatMap((raw) => {
     if (!raw.principal || deployers.includes(raw.principal.principal_id)) return [];
     const { principal_id: principalId, user_name, group_name, service_principal_name } = raw.principal;
     const who = user_name ?? group_name ?? service_principal_name ?? principalId;
     const label = `${name} ${who.replace(/@.*/s, "")}`;
-    return [{ id: `${id}/${principalId}`, name: `${name} ${who}`, label, raw, given: { workspaceId: id, principalId } }];
+    return [
+      { id: `${id}/${principalId}`, name: `${name} ${who}`, label, raw, given: { workspaceId: id, principalId } },
+    ];
   });
 }

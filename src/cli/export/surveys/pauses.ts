@@ -14,6 +14,7 @@ export function withoutPauses(chosen: JsonObject, remark: Remark): JsonObject {
     return rest;
   };
   const result = PAUSABLE.reduce<Expression>((value, path) => changedAt(value, path, withoutStatus), chosen);
-  if (statuses.includes("PAUSED")) remark("is paused. The program has no pauseStatus, so it stays so until someone resumes it.");
+  if (statuses.includes("PAUSED"))
+    remark("is paused. The program has no pauseStatus, so it stays so until someone resumes it.");
   return result as JsonObject;
 }

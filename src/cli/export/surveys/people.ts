@@ -7,6 +7,7 @@ import { callerIfKnown } from "../../../api/access/caller";
 import type { Principal } from "../../../api/access/principals";
 import { type Scim, scimOf } from "../../../api/access/scim";
 import { ScimEndpoint } from "../../../api/access/scim-endpoint";
+import { unlessMissing } from "../../../api/missing";
 import type { AccountAddress } from "../../../api/sign-in/address";
 import { compact, type JsonObject } from "../../../diff";
 import type { Live, Step } from "../../../providers/handler";
@@ -34,17 +35,26 @@ export function identitiesOf({ place, runtime }: Search): ReturnType<typeof scim
 
 export const users = principals("User", {
   // The domain is much the same for all.
-  candidates: async (search) => (await listOf(search, "User")).map((user) => ({ ...user, label: user.name.replace(/@.*/s, "") })),
+  candidates: async (search) =>
+    (await listOf(search, "User")).map((user) => ({ ...user, label: user.name.replace(/@.*/s, "") })),
   trim: (chosen) => (chosen.displayName === chosen.userName ? omit(chosen, "displayName") : chosen),
 });
 
-export const servicePrincipals = principals("ServicePrincipal", {});
+export const servicePrincipals = principals("ServicePrincipal", {
+  candidates: async (search) =>
+    (await listOf(search, "ServicePrincipal")).map((each) => ({
+      ...each,
+      name: each.name || ((each.summary as Principal).applicationId ?? ""),
+    })),
+});
 
 export const groups = principals("Group", {
   async reasonToLeave({ id, name }, search) {
     if (search.place.account) return name === "account users" ? BUILT_IN : undefined;
     if (BUILT_INTO_A_WORKSPACE.includes(name)) return BUILT_IN;
-    return (await accountGroupIds(search)).has(id) ? "is the account's. Export it and its members with --account." : undefined;
+    return (await accountGroupIds(search)).has(id)
+      ? "is the account's. Export it and its members with --account."
+      : undefined;
   },
   lookup: ({ name }) =>
     BUILT_INTO_A_WORKSPACE.includes(name) ? { lookup: "getGroupOutput", args: { displayName: name } } : undefined,
@@ -102,7 +112,10 @@ function principals(type: string, particulars: Partial<ExportedType<Scim, Princi
 }
 
 function listOf(search: Search, type: string): Promise<Candidate<Principal>[]> {
-  return search.runtime.shared(["exported principals", type], () => search.list(type) as Promise<Candidate<Principal>[]>);
+  return search.runtime.shared(
+    ["exported principals", type],
+    () => search.list(type) as Promise<Candidate<Principal>[]>,
+  );
 }
 
 /** The list stands in for a read if it is known to show entitlements. An external id is the identity provider's to manage. */
@@ -138,10 +151,5 @@ export function deployerIds(search: Search): Promise<string[]> {
   const { scim, account } = identitiesOf(search);
   const ask = async (): Promise<string[]> =>
     account ? accountCallerIds(scim, account) : [(await callerIfKnown(scim.http))?.id ?? []].flat();
-  return search.runtime.shared(["ids of the deployer"], () =>
-    ask().catch((error: unknown) => {
-      if (isDenied(error)) return [];
-      throw error;
-    }),
-  );
+  return search.runtime.shared(["ids of the deployer"], async () => (await unlessMissing(isDenied, ask())) ?? []);
 }

@@ -1,10 +1,12 @@
 import groupBy from "lodash/groupBy";
 import { z } from "zod";
 import type { CollectionName } from "../../../api/access/scim-endpoint";
+import { unlessMissing } from "../../../api/missing";
 import type { JsonObject } from "../../../diff";
 import type { GrantRule } from "../../../resources/roles/grant-rules";
 import { mapConcurrently } from "../concurrency";
 import { type Candidate, type Covered, exported, type Search } from "../exported-type";
+import { isDenied } from "../refusals";
 import { mayBeOn } from "./clouds";
 import { identitiesOf } from "./people";
 
@@ -28,11 +30,11 @@ export const roles = exported({
   async candidates(search) {
     // The roles of a workspace are its instance profiles.
     if (!search.place.account && search.containers("InstanceProfile").length === 0) return [];
-    const holders = (await search.ifAllowed("every role", () => roleHolderIds(search))) ?? new Set();
+    const holders = (await unlessMissing(isDenied, roleHolderIds(search))) ?? new Set();
     return Object.entries(HOLDERS).flatMap(([type, { field }]) =>
       search
         .covered(type)
-        // If lists show no role of anyone, they may leave roles out, and each principal is read.
+        // If lists show no role of anyone, they may leave roles out or be refused, so each principal is read.
         .filter(({ id }) => holders.size === 0 || holders.has(id))
         .map(({ id, name, label }) => ({ id, name, label, given: { [field]: id, roles: [] } })),
     );
@@ -44,12 +46,18 @@ export const ruleSets = exported({
   type: "RuleSet",
   isShare: true,
   candidates(search) {
-    const on = ({ id, name }: Candidate, given: JsonObject): Candidate => ({ id, name, given: { ...given, grantRules: [] } });
+    const on = ({ id, name }: Candidate, given: JsonObject): Candidate => ({
+      id,
+      name,
+      given: { ...given, grantRules: [] },
+    });
     const name = `accounts/${identitiesOf(search).account?.accountId ?? ""}/ruleSets/default`;
     return [
       ...(search.admits("RuleSet", "account") ? [on({ id: "account", name: "account" }, { name })] : []),
       ...declared(search, "Group").map((group) => on(group, { groupId: group.id })),
-      ...declared(search, "ServicePrincipal").map((each) => on(each, { applicationId: (each.summary as JsonObject).applicationId })),
+      ...declared(search, "ServicePrincipal").map((each) =>
+        on(each, { applicationId: (each.summary as JsonObject).applicationId }),
+      ),
     ];
   },
   trim: (chosen) => ((chosen.grantRules as JsonObject[]).length > 0 ? chosen : undefined),
@@ -70,6 +78,7 @@ export const federationPolicies = exported({
     );
     return [...(await search.list("FederationPolicy")), ...ofPrincipals.flat()];
   },
+  defaults: { servicePrincipalId: "" },
 });
 
 function declared(search: Search, type: string): Covered[] {

@@ -17,7 +17,10 @@ export const secretAcls = exported<SecretStore, Acl>({
   isShare: true,
   async candidates(search) {
     const lists = await mapConcurrently(search.covered("SecretScope"), async ({ name: scope }) =>
-      (await search.list("SecretAcl", { scope })).map((acl) => ({ ...acl, label: `${scope} ${acl.name.replace(/@.*/s, "")}` })),
+      (await search.list("SecretAcl", { scope })).map((acl) => ({
+        ...acl,
+        label: `${scope} ${acl.name.replace(/@.*/s, "")}`,
+      })),
     );
     return lists.flat() as Candidate<Acl>[];
   },

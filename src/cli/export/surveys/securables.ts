@@ -54,7 +54,11 @@ export const dataObjects = [
   }),
   securables("Schema", KINDS.schema, {
     candidates: (search) =>
-      childrenOf(search, "Schema", search.containers("Catalog").filter((catalog) => !MIRRORS.includes(typeOf(catalog)))),
+      childrenOf(
+        search,
+        "Schema",
+        search.containers("Catalog").filter((catalog) => !MIRRORS.includes(typeOf(catalog))),
+      ),
     objection: (candidate) => (summaryOf(candidate).name === "information_schema" ? BUILT_IN : objectionTo(candidate)),
     reasonToLeave: (candidate) => (summaryOf(candidate).name === "default" ? "came with its catalog." : undefined),
   }),
@@ -66,6 +70,10 @@ export const dataObjects = [
   }),
   securables("RegisteredModel", KINDS.model, {
     candidates: (search) => childrenOf(search, "RegisteredModel", search.containers("Schema")),
+    trim(chosen, { raw }) {
+      const isPickedByService = /\/models\/[\da-f-]{36}$/.test(String(raw.storage_location));
+      return omit(withoutImplied(chosen, raw), isPickedByService ? ["storageLocation"] : []);
+    },
   }),
 ];
 
@@ -88,7 +96,11 @@ function securables(type: string, kind: SecurableKind, particulars: Particulars 
   });
 }
 
-async function childrenOf(search: Search, type: string, parents: readonly Candidate[]): Promise<Candidate<Securable>[]> {
+async function childrenOf(
+  search: Search,
+  type: string,
+  parents: readonly Candidate[],
+): Promise<Candidate<Securable>[]> {
   const lists = await mapConcurrently(parents, ({ id }) => {
     const [catalogName, schemaName] = id.split(".");
     return search.list(type, compact({ catalogName, schemaName }));

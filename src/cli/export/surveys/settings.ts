@@ -33,7 +33,9 @@ const UNSET_IN_WORKSPACE: JsonObject = {
   automaticClusterUpdate: {
     enabled: false,
     restartEvenIfNoUpdatesAvailable: false,
-    maintenanceWindow: { weekDayBasedSchedule: { dayOfWeek: "", frequency: "", windowStartTime: { hours: 0, minutes: 0 } } },
+    maintenanceWindow: {
+      weekDayBasedSchedule: { dayOfWeek: "", frequency: "", windowStartTime: { hours: 0, minutes: 0 } },
+    },
   },
   enhancedSecurityMonitoring: false,
   complianceSecurityProfile: { isEnabled: false, complianceStandards: [] },
@@ -51,7 +53,9 @@ export const workspaceConf = exported<WorkspaceConfClient>({
   ...single("WorkspaceConf", "conf"),
   async read({ api }) {
     const set = compact(await api.readKnown(CONF_KEYS)) as Record<string, string>;
-    const customConfig = mapValues(set, (text) => (/^(true|false|[1-9]\d{0,8})$/.test(text) ? (JSON.parse(text) as number | boolean) : text));
+    const customConfig = mapValues(set, (text) =>
+      /^(true|false|[1-9]\d{0,8})$/.test(text) ? (JSON.parse(text) as number | boolean) : text,
+    );
     return Object.keys(customConfig).length > 0 ? { value: { customConfig }, raw: undefined } : undefined;
   },
 });
@@ -78,7 +82,8 @@ function typedSettings(type: string, unset: JsonObject, defaults?: JsonObject): 
     // The handler reads what is declared. Each setting is read apart, as a plan may lack some.
     async read(_step, { id }, search) {
       const inventory = new Inventory(search.runtime, type, search.place);
-      const isOnAzure = !mayBeOn(search, "aws", "gcp") || member(search.place.workspace, "azureResourceId") !== undefined;
+      const isOnAzure =
+        !mayBeOn(search, "aws", "gcp") || member(search.place.workspace, "azureResourceId") !== undefined;
       const fields = Object.keys(unset).filter((field) => !(isOnAzure && COMPLIANCE_FIELDS.includes(field)));
       const value: JsonObject = {};
       for (const field of fields) {
