@@ -63,15 +63,15 @@ describe.each([
     });
     expect(tsc).toMatchObject({ exitCode: 0, stdout: "" });
 
-    const env = { ...("account" in selection && service.accountEnv), PULUMI_NODEJS_TRANSPILE_ONLY: "true" };
+    const env = "account" in selection ? service.accountEnv : {};
     const stack = await newStack(service, { folder, env, config: secretsFor("our-estate", keys) });
     const { writes, warnings } = await stack.up();
 
     expect({ writes, warnings }).toEqual({ writes: [], warnings: [] });
     expect(_.map(stack.resources(), "protect")).toEqual(_.times(countOf(notes), () => true));
     expect(stack.stateText()).not.toContain(PASSWORD);
-    await stack.expectQuiet();
-  }, 300_000);
+    await stack.expectQuiet(undefined, { env: { PULUMI_NODEJS_TRANSPILE_ONLY: "true" } });
+  });
 });
 
 describe.each([
@@ -80,6 +80,10 @@ describe.each([
   ["an account on Google Cloud", addGoogleWorkspace, { account: true }, "gcp"],
 ])("with the unverified behaviours on, %s", (_place, fill, selection, cloud) => {
   const service = emulated({ clock: "manual", metastore: true, cloud });
+  // On a clock that stood still, a throttled call would be refused for ever.
+  let ticking: NodeJS.Timeout;
+  beforeEach(() => void (ticking = setInterval(() => service.clock.advance(1000), 200)));
+  afterEach(() => clearInterval(ticking));
 
   test("is exported as one program that deploys with no write, and is then quiet", async () => {
     Object.assign(
@@ -94,5 +98,5 @@ describe.each([
 
     expect(_.pick(await stack.up(() => run(text)), "writes", "warnings")).toEqual({ writes: [], warnings: [] });
     await stack.expectQuiet(() => run(text));
-  }, 300_000);
+  });
 });

@@ -84,7 +84,7 @@ export interface ExportedType<Api = unknown, Raw = unknown> {
 
 /** The surveys treat every type alike, and only hand a type's own values back to it. */
 export function exported<Api = unknown, Raw = unknown>(type: ExportedType<Api, Raw>): ExportedType {
-  return type as ExportedType;
+  return type;
 }
 
 export const BUILT_IN = "is built in.";

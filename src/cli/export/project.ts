@@ -7,6 +7,7 @@ import attempt from "lodash/attempt";
 import get from "lodash/get";
 import { manifest } from "../manifest";
 
+const SDK = "@pulumi/pulumi";
 const MAX_NAME_LENGTH = 100;
 
 const COMPILER_OPTIONS = { target: "es2022", module: "nodenext", moduleResolution: "nodenext", strict: true };
@@ -28,12 +29,12 @@ export function projectIn(folder: string): Project {
   const name = words.join("-").slice(0, MAX_NAME_LENGTH) || "databricks";
   const source = sourceOfLibrary(folder);
   // The newest SDK may need a newer Node than this machine has, and the one that is running is known to fit.
-  const sdk = createRequire(__filename)("@pulumi/pulumi/package.json") as { version: string };
+  const sdk = createRequire(__filename)(`${SDK}/package.json`) as { version: string };
   const packageJson = {
     name,
     private: true,
     main: "index.ts",
-    dependencies: { "@pulumi/pulumi": sdk.version, [manifest.name]: source },
+    dependencies: { [SDK]: sdk.version, [manifest.name]: source },
     devDependencies: { "@types/node": "^20", typescript: "^5" },
   };
   const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;

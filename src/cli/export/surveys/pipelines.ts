@@ -1,7 +1,7 @@
 import omit from "lodash/omit";
 import { hasChosenIdentity } from "../../../providers/pipelines/pipeline-read";
 import type { PipelineDetails } from "../../../api/pipelines/pipelines";
-import { type JsonObject, member, type Value } from "../../../diff";
+import { type JsonObject, member } from "../../../diff";
 import { governed } from "../../../providers/compute/policy-paths";
 import { specLessDerived } from "../../../providers/compute/spec-request";
 import type { PipelinesApi } from "../../../providers/pipelines/scope";
@@ -12,7 +12,7 @@ export const pipelines = exported<PipelinesApi, PipelineDetails>({
 
   objectionToLive({ raw }) {
     const { deployment, pipeline_type: type } = raw.spec as JsonObject;
-    if (member(deployment as Value, "kind")) return "is deployed by a bundle.";
+    if (member(deployment, "kind")) return "is deployed by a bundle.";
     return type === "DBSQL" ? "is what Databricks made for a materialized view or a streaming table." : undefined;
   },
 

@@ -10,7 +10,7 @@ export const warehouses = exported({
   reasonToLeave: ({ name }) => (STARTER.test(name) ? "came with the workspace." : undefined),
   lookup: ({ name }) => ({ lookup: "getSqlWarehouseOutput", args: { name } }),
   // Serverless compute shows its own values for these.
-  trim: (chosen) => (chosen.enableServerlessCompute ? omit(chosen, "enablePhoton", "spotInstancePolicy") : chosen),
+  chosen: ({ value }) => (value.enableServerlessCompute ? omit(value, "enablePhoton", "spotInstancePolicy") : value),
   defaults: { autoStopMins: 120, enableServerlessCompute: false, maxNumClusters: 1 },
 });
 
