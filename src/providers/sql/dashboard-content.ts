@@ -31,6 +31,12 @@ export async function contentOf(
   return parsed("serializedDashboard", typeof given === "string" ? given : JSON.stringify(given));
 }
 
+/** The hash that this text would have as declared content, if it could be declared. */
+export function hashOfJson(text: string): string | undefined {
+  const content = attempt(() => parsed("", text));
+  return content instanceof Error ? undefined : content.hash;
+}
+
 async function textOf(filePath: string): Promise<string> {
   if ((await sizeOfLocalFile("filePath", filePath)) > MAX_FILE_MIB * 1024 * 1024)
     throw new Error(

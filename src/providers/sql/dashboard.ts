@@ -26,7 +26,7 @@ import { declarable } from "../factories/declarable";
 import { restHandler } from "../factories/rest-handler";
 import { Stale, type Step, type UpdateStep } from "../handler";
 import { inWorkspace } from "../scopes";
-import { contentOf, sha256 } from "./dashboard-content";
+import { contentOf, hashOfJson, sha256 } from "./dashboard-content";
 
 type DashboardStep = Step<DashboardDeclaration, RestCollection<Draft>>;
 
@@ -163,7 +163,8 @@ function valueOf({ declared, applied }: DashboardStep, draft: Draft, contentHash
 function contentHashOf({ outputs }: DashboardStep, draft: Draft): string {
   const last = outputs.lastWrite as LastWrite | undefined;
   const seen = sha256(draft.serialized_dashboard ?? "");
-  if (!last) return seen;
+  // Content that was never written from here may still be what is declared, as that of an exported dashboard is.
+  if (!last) return hashOfJson(draft.serialized_dashboard ?? "{}") ?? seen;
   // A rename changes the etag too, and leaves the content as it was.
   return (draft.etag !== undefined && draft.etag === last.etag) || seen === last.seen ? last.hash : seen;
 }
