@@ -6,10 +6,12 @@ import { type Content, measureContent } from "./content.js";
 import { FOLDER_STEPS, measureFolder } from "./folder.js";
 import { measureImport, MODULE_SYSTEMS } from "./imports.js";
 import { type Lifetime, measureLifetime, STEPS } from "./lifetime.js";
+import { type Comparison, measureRatios } from "./ratio.js";
 import { callsAmong, callsAmongJobClusters, callsForSchemas, noticing } from "./situations.js";
 import { volumeFileTable } from "./volume-file.js";
 
 const SIZES = [1, 100, 1000];
+const RATIO_SIZES = [100, 1000];
 const CONTENTS: readonly Content[] = [
   { mebibytes: 1, isSecret: true },
   { mebibytes: 10, isSecret: true },
@@ -60,6 +62,24 @@ async function printLifetimes(sizes: readonly number[]): Promise<void> {
   for (const count of sizes) printLifetime(count, await measureLifetime(count));
 }
 
+async function printRatios(): Promise<void> {
+  const spread = (ratios: Comparison["ratios"]): string =>
+    `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+  const reads: (string | number)[][] = [];
+  head("Clusters", "Program", "Calls", "Unchanged, s", "Floor, s", "Ratio", "Of each pair", "Memory, MB");
+  for (const count of RATIO_SIZES) {
+    const { deploys, commands } = await measureRatios(count, { withDrift: count === RATIO_SIZES.at(-1) });
+    for (const [program, { ours, floor, ratios }] of Object.entries(deploys)) {
+      const times = [ours.seconds.toFixed(1), floor.seconds.toFixed(1), (ours.seconds / floor.seconds).toFixed(2)];
+      row(count, program, ours.requests.length, ...times, spread(ratios), ours.providerMegabytes.toFixed(0));
+    }
+    for (const [command, { requests, seconds }] of Object.entries(commands))
+      reads.push([count, `\`${command}\``, requests.length, seconds.toFixed(1)]);
+  }
+  head("Clusters", "Command", "Calls", "Time, s");
+  for (const cells of reads) row(...cells);
+}
+
 async function printCalls(): Promise<void> {
   head("Measure", "Result");
   row("Calls for an unchanged deploy of 1 cluster among 1,000 others", await callsAmong(1000));
@@ -108,6 +128,7 @@ function printImports(): void {
 }
 
 const TABLES: Readonly<Record<string, () => unknown>> = {
+  ratio: printRatios,
   calls: printCalls,
   content: printContent,
   folder: printFolder,

@@ -1,4 +1,5 @@
 import _ from "lodash";
+import { summaryOf } from "./summary.js";
 import { clusters, type Measures, type Trial, unchangedDeploy, withTrial } from "./trial.js";
 
 export const STEPS = ["create", "unchanged", "resize", "destroy"] as const;
@@ -35,10 +36,4 @@ async function measureSteps(count: number, trials: Pair<Trial>): Promise<Lifetim
     resize: await inTurn((trial) => trial.up({ workers: 3 })),
     destroy: await inTurn((trial) => trial.destroy()),
   };
-}
-
-/** The run with the median time, and the peak memory of them all. */
-function summaryOf(runs: readonly Measures[]): Measures {
-  const providerMegabytes = Math.max(..._.map(runs, "providerMegabytes"));
-  return { ...(_.sortBy(runs, "seconds")[runs.length >> 1] as Measures), providerMegabytes };
 }

@@ -25,7 +25,7 @@ export function callsAmongJobClusters(count: number, others: number): Promise<Re
 /** The calls of an unchanged deploy with refresh of one catalog and its schemas. */
 export function callsForSchemas(count: number): Promise<number> {
   return withTrial({ program: "schemas", config: { count }, metastore: true }, async (trial) => {
-    await trial.up();
+    await trial.setUp();
     return (await unchangedDeploy(trial)).requests.length;
   });
 }

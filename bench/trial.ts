@@ -7,6 +7,11 @@ import { ThrowawayStack } from "../tools/pulumi/throwaway-stack.js";
 export const LATENCY_MS = 50;
 export const PARALLEL = 100;
 
+const PLUMBLINE = join(__dirname, "..", "dist", "cli", "bin.js");
+
+/** State is written once, at the end, and the client's rate limit is out of the way. */
+const HURRIED = { PULUMI_SKIP_CHECKPOINTS: "true", DATABRICKS_RATE_LIMIT: "1000" };
+
 export interface Setting extends Pick<EmulatorOptions, "durations" | "metastore"> {
   /** A file of `project/`. */
   readonly program: "clusters" | "schemas" | "file" | "folder" | "volume-file";
@@ -30,6 +35,13 @@ export interface Measures {
 export interface Trial {
   readonly emulator: Emulator;
   up(options?: { workers?: number; refresh?: boolean }): Promise<Measures>;
+  /** `up --refresh`, with the same program run inline through the Automation API. */
+  upInline(): Promise<Measures>;
+  /** A first deploy that is not measured, and so takes the short cuts that it can. */
+  setUp(): Promise<void>;
+  refresh(): Promise<Measures>;
+  /** `plumbline drift`, which fails if it finds any. */
+  drift(): Promise<Measures>;
   destroy(): Promise<Measures>;
 }
 
@@ -47,12 +59,12 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
   let lines: Measures["lines"][number][] = [];
   const stack = new ThrowawayStack(join(__dirname, "project"), env, (text) => lines.push({ text, time: Date.now() }));
 
-  const measure = async (...args: string[]): Promise<Measures> => {
+  const timed = async (command: () => Promise<void>): Promise<Measures> => {
     lines = [];
     emulator.clearLog();
     writeFileSync(memoryFile, "");
     const start = performance.now();
-    await stack.run([...args, "--yes", "--skip-preview", `--parallel=${PARALLEL}`]).catch((error: Error) => {
+    await command().catch((error: Error) => {
       throw new Error([...lines.slice(-40).map(({ text }) => text), error.message].join("\n"));
     });
     return {
@@ -63,6 +75,8 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
       lines,
     };
   };
+  const flags = ["--yes", "--skip-preview", `--parallel=${PARALLEL}`];
+  const measure = (...args: string[]): Promise<Measures> => timed(() => stack.run([...args, ...flags]));
 
   try {
     await stack.create();
@@ -74,6 +88,15 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
         if (workers !== undefined) await stack.run(["config", "set", "workers", String(workers)]);
         return measure("up", ...(refresh ? ["--refresh"] : []));
       },
+      async upInline() {
+        const measures = await timed(() => stack.runScript("inline.js", [`--parallel=${PARALLEL}`]));
+        return { ...measures, seconds: Number(measures.lines.at(-1)?.text) };
+      },
+      async setUp() {
+        await timed(() => stack.run(["up", ...flags], HURRIED));
+      },
+      refresh: () => measure("refresh"),
+      drift: () => timed(() => stack.runScript(PLUMBLINE, ["drift"])),
       destroy: () => measure("destroy"),
     });
   } finally {
@@ -84,8 +107,8 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
 }
 
 /** Deploys with refresh, and throws if that sends a write. */
-export async function unchangedDeploy(trial: Trial): Promise<Measures> {
-  const measures = await trial.up({ refresh: true });
+export async function unchangedDeploy(trial: Trial, { isInline = false } = {}): Promise<Measures> {
+  const measures = await (isInline ? trial.upInline() : trial.up({ refresh: true }));
   if (measures.requests.some(({ write }) => write)) throw new Error("An unchanged deploy sent a write.");
   return measures;
 }

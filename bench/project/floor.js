@@ -7,7 +7,11 @@ const LOADER = `exports.handler=()=>require("module").createRequire(process.cwd(
 
 exports.Cluster = class extends pulumi.CustomResource {
   constructor(name, args) {
+    // The library spares a program the stack traces that the SDK formats for each output, so the floor does too.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super("pulumi-nodejs:dynamic/plumbline:Cluster", name, { ...args, __provider: LOADER });
+    Error.stackTraceLimit = stackTraceLimit;
   }
 };
 
