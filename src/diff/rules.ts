@@ -85,6 +85,7 @@ export type RuleTable = Readonly<Record<string, Rule>>;
 export class Rules {
   private readonly children = new Map<string, Rules>();
   private heir: Rules | undefined;
+  private worstRule: Rule | undefined;
 
   private constructor(
     readonly rule: Rule,
@@ -98,6 +99,13 @@ export class Rules {
     const root = new Rules({ effect: "inPlace", as: ownedByKey }, true);
     const parentsFirst = Object.entries(table).sort(([a], [b]) => a.length - b.length);
     for (const [path, rule] of parentsFirst) root.add(path.split("."), rule);
+    return root;
+  }
+
+  /** The same tree, with the top-level fields that a table names built from that table alone. The others are shared. */
+  with(table: RuleTable): Rules {
+    const root = new Rules(this.rule, this.isOwn);
+    for (const [key, child] of [...this.children, ...Rules.of(table).children]) root.children.set(key, child);
     return root;
   }
 
@@ -126,9 +134,10 @@ export class Rules {
 
   /** The rule with the most disruptive effect at or below this field. */
   get worst(): Rule {
+    if (this.worstRule) return this.worstRule;
     const rules = [this.rule, ...[...this.children.values()].map((child) => child.worst)];
     const effect = strongest(rules.map((rule) => rule.effect));
-    return rules.find((rule) => rule.effect === effect) ?? this.rule;
+    return (this.worstRule = rules.find((rule) => rule.effect === effect) ?? this.rule);
   }
 
   private add([key = "", ...rest]: string[], rule: Rule): void {

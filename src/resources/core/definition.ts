@@ -1,3 +1,4 @@
+import groupBy from "lodash/groupBy";
 import isEmpty from "lodash/isEmpty";
 import mapKeys from "lodash/mapKeys";
 import memoize from "lodash/memoize";
@@ -148,15 +149,26 @@ export function documentOf<Args>(definition: Definition<Args>, args: JsonObject)
 }
 
 export function rulesOf<Args>(definition: Definition<Args>, args: JsonObject): Rules {
-  const particular = definition.rulesFor?.(args);
-  return isEmpty(particular) ? usualRules(definition.rules) : treeOf({ ...definition.rules, ...particular });
+  const { tree, byField } = usualRules(definition.rules);
+  const particular = withExtraFolded(definition.rulesFor?.(args) ?? {});
+  if (isEmpty(particular)) return tree;
+  // Each call from the engine comes here, so only the fields that have particular rules are built again.
+  const usual = [...new Set(Object.keys(particular).map(fieldOf))].flatMap((field) => byField[field] ?? []);
+  return tree.with({ ...Object.fromEntries(usual), ...particular });
 }
 
-const usualRules = memoize(treeOf);
+const usualRules = memoize((table: RuleTable) => {
+  const folded = withExtraFolded(table);
+  return { tree: Rules.of(folded), byField: groupBy(Object.entries(folded), ([path]) => fieldOf(path)) };
+});
 
-function treeOf(table: RuleTable): Rules {
-  // Once `extra` is folded in, its rule is that of every field beside it that has none.
-  return Rules.of(mapKeys(table, (_rule, path) => path.replace(/(^|\.)extra$/, "$1*")));
+function fieldOf(path: string): string {
+  return path.split(".", 1).join();
+}
+
+/** Once `extra` is folded in, its rule is that of every field beside it that has none. */
+function withExtraFolded(table: RuleTable): RuleTable {
+  return mapKeys(table, (_rule, path) => path.replace(/(^|\.)extra$/, "$1*"));
 }
 
 /** The same rules for a block further down, as for a cluster specification inside a job. */
