@@ -4,8 +4,8 @@ import type { JsonObject } from "../../src/diff/index.js";
 import { resourceTypeOf } from "../../src/providers/registry.js";
 import type { Program } from "../../src/resources/core/program.js";
 import { registrationOf } from "../../src/resources/core/registration.js";
-import { pauseStackTraces } from "../../src/resources/core/stack-traces.js";
 import { settled } from "../../src/sdk-internals/outputs.js";
+import { pauseStackTraces } from "../../src/sdk-internals/stack-traces.js";
 import { isSecret, secret } from "./secrets.js";
 import { urnOf } from "./state.js";
 

@@ -23,6 +23,12 @@ export function plainlyAt(input: unknown, [step, ...rest]: Path): unknown[] {
   return Object.entries(input).flatMap(([key, item]) => (step === "*" || step === key ? plainlyAt(item, rest) : []));
 }
 
+/** Whether an input holds an output or a promise, at any depth. */
+export function holdsPending(input: unknown): boolean {
+  if (pulumi.Output.isInstance(input) || input instanceof Promise) return true;
+  return isContainer(input) && Object.values(input).some(holdsPending);
+}
+
 export function isContainer(value: unknown): value is unknown[] | Record<string, unknown> {
   return Array.isArray(value) || isPlainObject(value);
 }

@@ -8,6 +8,7 @@ import { readStackState } from "../../sdk-internals/stack-state";
 import { type Claim, claimOf, type ClaimsByType } from "./claims";
 import type { Shape } from "./definition";
 import { nameIn } from "./identity";
+import { holdsPending } from "./nested";
 import { TYPE_PREFIX } from "./notes";
 import { literalValue, resolvedValue } from "./plain-values";
 import { type StackState, StoredStack } from "./stored-stack";
@@ -33,7 +34,8 @@ export class Declared {
       this.cache = undefined;
     }, noop);
     this.known = mapValues(inputs, literalValue);
-    const fields = Object.entries(inputs).map(async ([field, input]) => {
+    const pending = Object.entries(inputs).filter(([, input]) => holdsPending(input));
+    const fields = pending.map(async ([field, input]) => {
       this.known[field] = await resolvedValue(input);
       this.cache = undefined;
     });

@@ -4,6 +4,7 @@ import isPlainObject from "lodash/isPlainObject";
 import isUndefined from "lodash/isUndefined";
 import omitBy from "lodash/omitBy";
 import { type JsonObject, parsePath, type Path } from "../../diff";
+import { lazyOutput } from "../../sdk-internals/lazy-outputs";
 import { parseWorkspaceId } from "../workspace-id";
 import { listed } from "./checks";
 import { changedAt, plainlyAt } from "./nested";
@@ -71,7 +72,7 @@ export function recordHome(resource: pulumi.CustomResource & Home, type: string,
   const { workspace, account } = resource;
   homes.set(
     resource,
-    opaque(args.account).apply((given) => (given ? { account } : { workspace })),
+    lazyOutput((): pulumi.Output<Home> => opaque(args.account).apply((given) => (given ? { account } : { workspace }))),
   );
 }
 

@@ -6,6 +6,7 @@ import noop from "lodash/noop";
 import omitBy from "lodash/omitBy";
 import type { Path } from "../../diff";
 import { isMocked } from "../../sdk-internals/monitor";
+import { secretInput } from "../../sdk-internals/wire-values";
 import { CONTEXT, type Context } from "./context";
 import type { Shape } from "./definition";
 import { engineOptions, optionsContext } from "./engine-options";
@@ -52,11 +53,11 @@ export function registrationOf(request: Request, program: Program | undefined): 
   const known = declared ? optionsContext(definition, opts, declared.args, declared.claim) : {};
   const lateOptions: pulumi.CustomResourceOptions = {};
 
-  const context = async (of: Program, self: Declared): Promise<pulumi.Output<string>> => {
+  const context = async (of: Program, self: Declared): Promise<object> => {
     const found = await stackContext(request, of, self);
     // `--replace` skips `diff`, which would otherwise ask for this.
     if (found.deletesFirst) lateOptions.deleteBeforeReplace = true;
-    return pulumi.secret(JSON.stringify({ ...known, ...found }));
+    return secretInput(JSON.stringify({ ...known, ...found }));
   };
   return {
     inputs: {

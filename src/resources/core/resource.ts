@@ -1,7 +1,11 @@
 import * as pulumi from "@pulumi/pulumi";
+import memoize from "lodash/memoize";
 import type { Drift } from "../../diff";
+import { deferOutputs } from "../../sdk-internals/lazy-outputs";
 import { settled } from "../../sdk-internals/outputs";
 import { aliasUrnsOf, transformLast, withLateOptions } from "../../sdk-internals/resource-options";
+import { pauseStackTraces } from "../../sdk-internals/stack-traces";
+import { urnOf } from "../../sdk-internals/wire-values";
 import type { Shape } from "./definition";
 import { mockedResources } from "./mocked";
 import { TYPE_PREFIX } from "./notes";
@@ -9,13 +13,12 @@ import { currentProgram } from "./program";
 import { recordHome, refusal, resolveReferences } from "./references";
 import { registrationOf } from "./registration";
 import { fieldsOf } from "./shapes";
-import { pauseStackTraces } from "./stack-traces";
 import { refuseTooDeep } from "./validation";
 
 const CONNECTIONS = ["workspace", "account"] as const;
 
 const definitions = new Map<string, Shape>();
-const completed = new WeakSet<pulumi.Resource>();
+const completed = new WeakSet<object>();
 
 /** What every resource of this library is: a dynamic resource whose provider is the installed package. */
 export abstract class Resource extends pulumi.CustomResource {
@@ -35,6 +38,7 @@ export abstract class Resource extends pulumi.CustomResource {
     definitions.set(TYPE_PREFIX + definition.type, definition);
 
     const resumeStackTraces = pauseStackTraces();
+    const stopDeferring = deferOutputs((resource) => completed.has(resource));
     try {
       super(TYPE_PREFIX + definition.type, name, { ...outputsOf(definition), ...inputs }, opts);
     } catch (error) {
@@ -42,6 +46,8 @@ export abstract class Resource extends pulumi.CustomResource {
       resumeStackTraces();
       if (error instanceof Error) Error.captureStackTrace(error);
       throw error;
+    } finally {
+      stopDeferring();
     }
     resumeStackTraces();
     if (!completed.has(this))
@@ -60,18 +66,19 @@ transformLast(Resource.prototype, ({ resource, type, name, props, opts }) => {
   completed.add(resource);
   mockedResources()?.set(resource, { definition, args: props });
   // As an output, the URN would depend on the parent, and siblings inside a component would wait for each other.
-  const urn = settled(pulumi.createUrn(name, type, opts.parent));
+  const urn = urnOf(name, type, opts.parent);
   const urns = Promise.all([urn, aliasUrnsOf(resource)]).then((found) => found.flat());
   const id = Promise.resolve(resource)
     .then((made) => settled(made.id))
     .catch(() => undefined);
-  const request = { definition, name, urns, id, args: props, opts };
+  const args = Object.fromEntries(Object.entries(props).filter(([, input]) => input !== undefined));
+  const request = { definition, name, urns, id, args, opts };
   const { inputs, options, lateOptions } = registrationOf(request, currentProgram());
-  return { props: { ...outputsOf(definition), ...inputs }, opts: withLateOptions(options, lateOptions) };
+  return { props: { ...outputsOf(definition), ...props, ...inputs }, opts: withLateOptions(options, lateOptions) };
 });
 
 /** Pulumi gives a resource an output for each key of its inputs. */
-function outputsOf({ schema, outputs = [] }: Shape): Record<string, undefined> {
+const outputsOf = memoize(({ schema, outputs = [] }: Shape): Readonly<Record<string, undefined>> => {
   const names = [...Object.keys(fieldsOf(schema) ?? {}), ...outputs, "drift"];
   return Object.fromEntries(names.map((name) => [name, undefined]));
-}
+});

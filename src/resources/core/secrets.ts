@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { parsePath, type Path } from "../../diff";
 import { settled } from "../../sdk-internals/outputs";
 import type { Definition } from "./definition";
-import { changedAt, isContainer } from "./nested";
+import { changedAt, holdsPending, isContainer } from "./nested";
 import { fieldsOf, partOf } from "./shapes";
 import { camelCase } from "./wire";
 
@@ -15,7 +15,7 @@ export async function secretPathsIn(input: unknown, path: Path = []): Promise<Pa
   }
   if (input instanceof Promise) return secretPathsIn(await input, path);
   if (!isContainer(input)) return [];
-  const parts = Object.entries(input).filter(([, item]) => typeof item === "object");
+  const parts = Object.entries(input).filter(([, item]) => holdsPending(item));
   return (await Promise.all(parts.map(([key, item]) => secretPathsIn(item, [...path, key])))).flat();
 }
 
