@@ -1,3 +1,4 @@
+import isEqual from "lodash/isEqual";
 import { fingerprint, isSame } from "./equality";
 import { holdsUnknown, isObject, type Json, type JsonObject, UNKNOWN, type Value } from "./json";
 import {
@@ -31,6 +32,8 @@ export function changesBetween(
   wanted: JsonObject,
   ignored: readonly Path[] = [],
 ): Change[] {
+  // Most resources of a deploy are declared exactly as they were.
+  if (isEqual(applied, wanted) && !holdsUnknown(wanted)) return [];
   return changesAt(rootOf(rules, ignored), applied, wanted);
 }
 

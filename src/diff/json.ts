@@ -29,11 +29,14 @@ export function compact(value: Json): Json;
 export function compact(value: Json): Json {
   if (Array.isArray(value)) return value.filter((item) => item != null).map((item) => compact(item));
   if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value)
-      .filter(([, item]) => item != null)
-      .map(([key, item]) => [key, compact(item as Json)]),
-  );
+  // Every call from the engine comes here several times. Unlike assignment, a spread keeps a key named `__proto__`.
+  const copy = { ...value };
+  for (const key of Object.keys(copy)) {
+    const item = copy[key];
+    if (item == null) Reflect.deleteProperty(copy, key);
+    else if (typeof item === "object") copy[key] = compact(item);
+  }
+  return copy;
 }
 
 /** JSON text in which the order of keys does not show. */

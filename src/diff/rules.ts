@@ -83,7 +83,6 @@ export type RuleTable = Readonly<Record<string, Rule>>;
 
 /** A table as a tree, which is walked beside the values. */
 export class Rules {
-  private readonly children = new Map<string, Rules>();
   private heir: Rules | undefined;
   private worstRule: Rule | undefined;
 
@@ -93,6 +92,7 @@ export class Rules {
     readonly isOwn: boolean,
     /** For an entry of a keyed list: its key, which is all there is to an entry of plain text. */
     readonly entryKey?: (entry: Json) => string,
+    private readonly children = new Map<string, Rules>(),
   ) {}
 
   static of(table: RuleTable): Rules {
@@ -104,9 +104,9 @@ export class Rules {
 
   /** The same tree, with the top-level fields that a table names built from that table alone. The others are shared. */
   with(table: RuleTable): Rules {
-    const root = new Rules(this.rule, this.isOwn);
-    for (const [key, child] of [...this.children, ...Rules.of(table).children]) root.children.set(key, child);
-    return root;
+    const children = new Map(this.children);
+    Rules.of(table).children.forEach((child, key) => children.set(key, child));
+    return new Rules(this.rule, this.isOwn, this.entryKey, children);
   }
 
   /** The rules of a field of this object, or of a field of this list's entries. */

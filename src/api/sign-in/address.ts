@@ -1,3 +1,5 @@
+import memoize from "lodash/memoize";
+
 /** Picks an identity. Only `token` is a credential; the rest says which of those found at call time to use. */
 export interface Auth {
   readonly type?: string;
@@ -30,17 +32,19 @@ export interface Target extends WorkspaceAddress {
 const EXAMPLE = "Give an address such as https://dbc-a1b2c3d4-e5f6.cloud.databricks.com.";
 
 /** The origin of a host as people type or paste it, and the ids in its query. Errors never quote the text. */
-export function parseHost(text: string): { host: string; workspaceId?: string; accountId?: string } {
-  const url = parseUrl(text);
-  const named = (...names: string[]): string | undefined =>
-    names.map((name) => url.searchParams.get(name)).find(Boolean) ?? undefined;
-  const workspaceId = named("w", "o", "workspace_id");
-  const accountId = named("a", "account_id");
-  if (workspaceId !== undefined && !/^[\w-]+$/.test(workspaceId)) {
-    throw new Error(`The workspace id in the host's query is not an id. ${EXAMPLE}`);
-  }
-  return { host: url.origin, ...(workspaceId && { workspaceId }), ...(accountId && { accountId }) };
-}
+export const parseHost = memoize(
+  (text: string): Readonly<{ host: string; workspaceId?: string; accountId?: string }> => {
+    const url = parseUrl(text);
+    const named = (...names: string[]): string | undefined =>
+      names.map((name) => url.searchParams.get(name)).find(Boolean) ?? undefined;
+    const workspaceId = named("w", "o", "workspace_id");
+    const accountId = named("a", "account_id");
+    if (workspaceId !== undefined && !/^[\w-]+$/.test(workspaceId)) {
+      throw new Error(`The workspace id in the host's query is not an id. ${EXAMPLE}`);
+    }
+    return { host: url.origin, ...(workspaceId && { workspaceId }), ...(accountId && { accountId }) };
+  },
+);
 
 /** An account's id is a UUID, so its case means nothing. */
 export function plainAccountId(text: string): string {

@@ -163,7 +163,7 @@ const usualRules = memoize((table: RuleTable) => {
 });
 
 function fieldOf(path: string): string {
-  return path.split(".", 1).join();
+  return path.replace(/\..*/, "");
 }
 
 /** Once `extra` is folded in, its rule is that of every field beside it that has none. */

@@ -27,6 +27,7 @@ export function foldExtra(
   };
 
   const fold = (at: z.core.$ZodType | undefined, value: Value, path: (string | number)[]): Value => {
+    if (typeof value !== "object") return value;
     if (Array.isArray(value))
       return value.map((entry, index) => fold(partOf(at, index), entry, [...path, index]) as Json);
     const fields = fieldsOf(at);
