@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { conditional, isObject, member, option, type Rule, type Value } from "../diff";
+import { lazyOutput } from "../sdk-internals/lazy-outputs";
 import { text } from "./core";
 
 export const authSchema = z.strictObject({
@@ -89,9 +90,11 @@ export function pageIn(
   section: string,
   id: pulumi.Output<string>,
 ): pulumi.Output<string> {
-  return pulumi.all([pulumi.unsecret(connection), id]).apply(([workspace, objectId]) => {
-    // Under `setMocks` no provider runs to record the default workspace.
-    const { host = "", workspaceId } = (workspace as WorkspaceConnection | undefined) ?? {};
-    return `${host}/${section}/${encodeURIComponent(objectId)}${workspaceId ? `?o=${workspaceId}` : ""}`;
-  });
+  return lazyOutput(() =>
+    pulumi.all([pulumi.unsecret(connection), id]).apply(([workspace, objectId]) => {
+      // Under `setMocks` no provider runs to record the default workspace.
+      const { host = "", workspaceId } = (workspace as WorkspaceConnection | undefined) ?? {};
+      return `${host}/${section}/${encodeURIComponent(objectId)}${workspaceId ? `?o=${workspaceId}` : ""}`;
+    }),
+  );
 }
