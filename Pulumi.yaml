@@ -1,4 +1,4 @@
 name: quickstart
-description: A cluster under a policy, with a library
+description: A cluster under a policy, with a library, and a catalog
 runtime: nodejs
 main: examples/quickstart/index.ts

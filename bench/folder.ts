@@ -15,11 +15,13 @@ export interface FolderMeasures extends Pick<Measures, "seconds" | "providerMega
   readonly downloads: number;
 }
 
-/** Deploys a tree of Python files of about 4 kB, of which every tenth is a notebook. */
-export async function measureFolder(size: {
+interface Size {
   readonly files: number;
   readonly directories: number;
-}): Promise<Record<(typeof FOLDER_STEPS)[number], FolderMeasures>> {
+}
+
+/** Writes a tree of Python files of about 4 kB, of which every tenth is a notebook, into a temporary folder. */
+export function writeTree(size: Size): { source: string; pathOf(index: number): string } {
   const source = mkdtempSync(join(tmpdir(), "plumbline-folder-"));
   const pathOf = (index: number): string => join(source, `package_${index % size.directories}`, `module_${index}.py`);
   for (const index of _.range(size.files)) {
@@ -27,6 +29,11 @@ export async function measureFolder(size: {
     mkdirSync(dirname(pathOf(index)), { recursive: true });
     writeFileSync(pathOf(index), header + _.times(LINES_IN_FILE, (line) => `value_${line} = ${index}\n`).join(""));
   }
+  return { source, pathOf };
+}
+
+export async function measureFolder(size: Size): Promise<Record<(typeof FOLDER_STEPS)[number], FolderMeasures>> {
+  const { source, pathOf } = writeTree(size);
   try {
     return await withTrial({ program: "folder", config: { source } }, async (trial) => {
       const first = summary(await trial.up());

@@ -3,6 +3,7 @@
 import { cpus } from "node:os";
 import _ from "lodash";
 import { type Content, measureContent } from "./content.js";
+import { measureEstate } from "./estate.js";
 import { FOLDER_STEPS, measureFolder } from "./folder.js";
 import { measureImport, MODULE_SYSTEMS } from "./imports.js";
 import { type Lifetime, measureLifetime, STEPS } from "./lifetime.js";
@@ -104,6 +105,21 @@ async function printContent(): Promise<void> {
   }
 }
 
+async function printEstate(): Promise<void> {
+  const { unchanged, exported } = await measureEstate();
+  head("The estate", "Calls", "Time, s", "Memory, MB");
+  row(
+    "Unchanged, with refresh",
+    unchanged.requests.length,
+    unchanged.seconds.toFixed(0),
+    unchanged.providerMegabytes.toFixed(0),
+  );
+  row("`export --all`", exported.requests.length, exported.seconds.toFixed(0), "");
+  head("Calls of the unchanged deploy", "Count");
+  const routes = unchanged.requests.map(({ method, path }) => `${method} ${path.replace(/\/[^/]*\d[^/]*$/, "/…")}`);
+  for (const [route, count] of _.sortBy(Object.entries(_.countBy(routes)), 1).reverse()) row(`\`${route}\``, count);
+}
+
 async function printFolder(): Promise<void> {
   head("A folder of 3,000 files in 100 directories", "Calls", "Writes", "Downloads", "Time, s", "Memory, MB");
   const measured = await measureFolder({ files: 3000, directories: 100 });
@@ -131,6 +147,7 @@ const TABLES: Readonly<Record<string, () => unknown>> = {
   ratio: printRatios,
   calls: printCalls,
   content: printContent,
+  estate: printEstate,
   folder: printFolder,
   imports: printImports,
   "volume-file": printVolumeFile,

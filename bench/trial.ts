@@ -14,7 +14,7 @@ const HURRIED = { PULUMI_SKIP_CHECKPOINTS: "true", DATABRICKS_RATE_LIMIT: "1000"
 
 export interface Setting extends Pick<EmulatorOptions, "durations" | "metastore"> {
   /** A file of `project/`. */
-  readonly program: "clusters" | "schemas" | "file" | "folder" | "volume-file";
+  readonly program: "clusters" | "schemas" | "estate" | "file" | "folder" | "volume-file";
   readonly config: Readonly<Record<string, string | number | boolean>>;
 }
 
@@ -42,6 +42,8 @@ export interface Trial {
   refresh(): Promise<Measures>;
   /** `plumbline drift`, which fails if it finds any. */
   drift(): Promise<Measures>;
+  /** `plumbline export --all`, into a temporary folder. */
+  exportAll(): Promise<Measures>;
   destroy(): Promise<Measures>;
 }
 
@@ -97,6 +99,10 @@ export async function withTrial<T>(setting: Setting, work: (trial: Trial) => Pro
       },
       refresh: () => measure("refresh"),
       drift: () => timed(() => stack.runScript(PLUMBLINE, ["drift"])),
+      exportAll: () =>
+        timed(() =>
+          stack.runScript(PLUMBLINE, ["export", "--all", `--out=${join(folder, "export")}`], { inItsFolder: true }),
+        ),
       destroy: () => measure("destroy"),
     });
   } finally {

@@ -1,15 +1,13 @@
-// What a company of some size keeps in one workspace. `scale` is in percent.
+// What a company of some size keeps in one workspace.
 const pulumi = require("@pulumi/pulumi");
 const plumbline = require("pulumi-plumbline");
 
 const config = new pulumi.Config();
-const many = (count, make) =>
-  Array.from({ length: Math.ceil((count * config.requireNumber("scale")) / 100) }, (_, index) => make(index));
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const nth = (list, index) => list[index % list.length];
 
-const account = { accountId: process.env.BENCH_ACCOUNT_ID, host: process.env.DATABRICKS_HOST };
-const users = many(800, (index) => new plumbline.User(`user${index}@example.com`, { account }));
-const groups = many(100, (index) => new plumbline.Group(`team-${index}`, { account }));
+const users = many(800, (index) => new plumbline.User(`user${index}@example.com`));
+const groups = many(100, (index) => new plumbline.Group(`team-${index}`));
 groups.forEach((group, index) => {
   new plumbline.GroupMembers(`team-${index}`, { group, members: users.slice(index * 8, index * 8 + 8) });
 });
@@ -17,7 +15,7 @@ groups.forEach((group, index) => {
 const catalogs = many(20, (index) => new plumbline.Catalog(`domain_${index}`, { comment: `Domain ${index}` }));
 const schemas = many(400, (index) => new plumbline.Schema(`area_${index}`, { catalog: nth(catalogs, index) }));
 many(300, (index) => {
-  const grants = [{ principal: nth(groups, index).displayName, privileges: ["USE_SCHEMA", "SELECT"] }];
+  const grants = [{ principal: users[index].userName, privileges: ["USE_SCHEMA", "SELECT"] }];
   return new plumbline.Grants(`area_${index}`, { schema: schemas[index], grants });
 });
 

@@ -1,4 +1,4 @@
-import camelCase from "lodash/camelCase";
+import { camelCase } from "lodash";
 import type { Rate } from "./limiter";
 import type { Runtime } from "./runtime";
 

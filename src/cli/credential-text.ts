@@ -1,5 +1,5 @@
 // Tells text that looks like a credential, by its name or its form, so that a command does not print one that nobody marked.
-import snakeCase from "lodash/snakeCase";
+import { snakeCase } from "lodash";
 import { isObject, type Json, type JsonObject, member } from "../diff";
 import { parse } from "../resources/compute/policy-definition";
 

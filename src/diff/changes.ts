@@ -1,4 +1,4 @@
-import isEqual from "lodash/isEqual";
+import { isEqual } from "lodash";
 import { fingerprint, isSame } from "./equality";
 import { holdsUnknown, isObject, type Json, type JsonObject, UNKNOWN, type Value } from "./json";
 import {

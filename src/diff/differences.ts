@@ -1,6 +1,4 @@
-import attempt from "lodash/attempt";
-import isEqual from "lodash/isEqual";
-import union from "lodash/union";
+import { attempt, isEqual, union } from "lodash";
 import { isObject, member, type Value } from "./json";
 import { rulesOfPart } from "./parts";
 import type { Path } from "./path";

@@ -1,4 +1,4 @@
-import minBy from "lodash/minBy";
+import { minBy } from "lodash";
 
 export interface Fit<Entry> {
   readonly fits: (entry: Entry, other: Entry) => boolean;

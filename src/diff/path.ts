@@ -1,4 +1,4 @@
-import toPath from "lodash/toPath";
+import { toPath } from "lodash";
 
 /** Field names, map keys and the keys of list entries, from the root of a resource down. */
 export type Path = readonly string[];

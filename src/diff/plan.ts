@@ -1,5 +1,4 @@
-import groupBy from "lodash/groupBy";
-import mapValues from "lodash/mapValues";
+import { groupBy, mapValues } from "lodash";
 import { type Change, changesBetween } from "./changes";
 import { fingerprint, isSame } from "./equality";
 import type { JsonObject, Value } from "./json";

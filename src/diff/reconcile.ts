@@ -1,4 +1,4 @@
-import groupBy from "lodash/groupBy";
+import { groupBy } from "lodash";
 import { changesAt } from "./changes";
 import type { Assignment } from "./edits";
 import { fingerprint, isSame, satisfies } from "./equality";

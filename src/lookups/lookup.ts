@@ -1,7 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import mapValues from "lodash/mapValues";
-import omit from "lodash/omit";
-import once from "lodash/once";
+import { mapValues, omit, once } from "lodash";
 import type { z } from "zod";
 import type { Runtime } from "../api/runtime";
 import { compact, isObject, isWithin, type Json, type JsonObject, parsePath, type Path, type Value } from "../diff";

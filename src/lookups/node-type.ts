@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import sortBy from "lodash/sortBy";
+import { sortBy } from "lodash";
 import { z } from "zod";
 import type { NodeType } from "../api/compute/offerings";
 import { workspaceField } from "../resources/connections";

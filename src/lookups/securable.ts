@@ -1,6 +1,4 @@
-import isNil from "lodash/isNil";
-import mapKeys from "lodash/mapKeys";
-import omitBy from "lodash/omitBy";
+import { isNil, mapKeys, omitBy } from "lodash";
 import { z } from "zod";
 import { camelCase } from "../resources/core";
 

@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import orderBy from "lodash/orderBy";
+import { orderBy } from "lodash";
 import { z } from "zod";
 import type { SparkVersion } from "../api/compute/offerings";
 import { workspaceField } from "../resources/connections";

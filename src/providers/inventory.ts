@@ -1,6 +1,6 @@
 // Export, lookups and the cleaning after a live test work on objects that no stack manages. They reach them through the
 // same handlers as a deploy does, so a type that is in the registry needs no code of its own in any of them.
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import type { Runtime } from "../api/runtime";
 import type { JsonObject } from "../diff";
 import { NOTES } from "../resources/core";

@@ -1,7 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import get from "lodash/get";
-import isEmpty from "lodash/isEmpty";
-import pick from "lodash/pick";
+import { get, isEmpty, pick } from "lodash";
 import type { z } from "zod";
 import { compact, isObject, type JsonObject } from "../diff";
 import {

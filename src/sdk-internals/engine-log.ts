@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import once from "lodash/once";
+import { once } from "lodash";
 
 export interface Message {
   /** Empty for a message that concerns no one resource. */

@@ -5,7 +5,7 @@
 // value, its secrecy, its dependencies and whether it is known are what they would have been.
 import { createRequire } from "node:module";
 import * as pulumi from "@pulumi/pulumi";
-import attempt from "lodash/attempt";
+import { attempt } from "lodash";
 import { pauseStackTraces } from "./stack-traces";
 
 type Resolver = (...outcome: unknown[]) => void;

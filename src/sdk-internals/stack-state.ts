@@ -1,8 +1,7 @@
 import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
-import cloneDeepWith from "lodash/cloneDeepWith";
-import pickBy from "lodash/pickBy";
+import { cloneDeepWith, pickBy } from "lodash";
 
 /** What a backend without organisations calls its only one. */
 const NO_ORGANIZATION = "organization";

@@ -46,7 +46,7 @@ test("every name loads its code when it is used, and none loads undici or a sign
       try {
         await (isClass ? new each(name, {}) : each());
       } catch (error) {
-        if (!/dist.(resources|lookups)/.test(error.stack) && !pulumi.ResourceError.isInstance(error)) faults.push(error.stack);
+        if (!/dist.(resources|lookups|validate)/.test(error.stack) && !pulumi.ResourceError.isInstance(error)) faults.push(error.stack);
       }
       if (isClass) parents[name] = Object.getPrototypeOf(each).name;
     }

@@ -85,5 +85,8 @@ export async function removeOwned(workspace: Workspace, type: string, { id: list
   const id = (await handler.completeId?.(inventory.step("adopt", args), listedId)) ?? listedId;
   const live = id === listedId ? undefined : await handler.read(inventory.step("adopt", args), id);
   // No program is running, so no resource still names the object.
-  await handler.delete({ ...inventory.step("delete", args, live?.outputs ?? {}), refuseWhileNamed: _.noop }, id);
+  await handler.delete(
+    { ...inventory.step("delete", args, live?.outputs ?? {}), refuseWhileNamed: _.noop, outgoingValues: new Map() },
+    id,
+  );
 }

@@ -17,6 +17,8 @@ const BUILDS_ON: Record<string, string[]> = {
   jobs: ["compute"],
   sql: ["jobs"],
   "ip-access": ["access"],
+  roles: ["access"],
+  credentials: ["access"],
   "volume-files": ["catalog"],
   account: ["catalog"],
 };

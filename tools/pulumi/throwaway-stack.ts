@@ -39,14 +39,13 @@ export class ThrowawayStack {
     return this.spawn(this.cli, [...args, `--stack=${NAME}`, `--config-file=${settings}`], this.project, env);
   }
 
-  /** Runs a script that calls the CLI itself. Its last arguments are `--stack`, and `--cwd` for the stack's settings. */
-  runScript(script: string, args: readonly string[] = [], env?: Environment): Promise<void> {
-    return this.spawn(
-      process.execPath,
-      [script, ...args, `--stack=${NAME}`, `--cwd=${this.folder}`],
-      this.project,
-      env,
-    );
+  /**
+   * Runs a script that calls the CLI itself. Its last arguments are `--stack`, and `--cwd` for the stack's settings, unless
+   * it is run in the folder that holds them.
+   */
+  runScript(script: string, args: readonly string[] = [], { inItsFolder = false } = {}): Promise<void> {
+    const flags = [`--stack=${NAME}`, ...(inItsFolder ? [] : [`--cwd=${this.folder}`])];
+    return this.spawn(process.execPath, [script, ...args, ...flags], inItsFolder ? this.folder : this.project);
   }
 
   /** The state as it is stored. */
@@ -76,6 +75,6 @@ export class ThrowawayStack {
     });
     if (child.stdout && this.onLine) createInterface(child.stdout).on("line", this.onLine);
     const [exitCode] = (await once(child, "close")) as [number | null];
-    if (exitCode !== 0) throw new Error(`${basename(program)} ${args.join(" ")} failed.`);
+    if (exitCode !== 0) throw Object.assign(new Error(`${basename(program)} ${args.join(" ")} failed.`), { exitCode });
   }
 }

@@ -1,9 +1,6 @@
 // An account has no `/Me`. But it takes no personal token either, and the access tokens of Databricks, Entra and Google
 // are JWTs that name their holder. So the names are read from the token, and looked up in the account.
-import attempt from "lodash/attempt";
-import map from "lodash/map";
-import pick from "lodash/pick";
-import uniq from "lodash/uniq";
+import { attempt, map, pick, uniq } from "lodash";
 import { z } from "zod";
 import type { Runtime } from "../runtime";
 import type { AccountAddress } from "../sign-in/address";

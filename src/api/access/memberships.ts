@@ -1,4 +1,4 @@
-import chunk from "lodash/chunk";
+import { chunk } from "lodash";
 import { z } from "zod";
 import { ReadCache } from "../read-cache";
 import { ServiceError } from "../errors";
@@ -15,7 +15,12 @@ import {
 
 const GroupMembership = z
   .object({ id: z.string(), displayName: z.string().optional(), members: Entries })
-  .transform(({ members, ...group }) => ({ ...group, members: valuesOf(members), subgroups: groupsAmong(members), names: new Map(members.flatMap(({ value, display }) => (value && display ? [[value, display] as const] : []))) }));
+  .transform(({ members, ...group }) => ({
+    ...group,
+    members: valuesOf(members),
+    subgroups: groupsAmong(members),
+    names: new Map(members.flatMap(({ value, display }) => (value && display ? [[value, display] as const] : []))),
+  }));
 
 /** A group with the ids of its direct members, and of those among them that may be groups. `names` has their display names by id. */
 export type GroupMembership = z.infer<typeof GroupMembership>;

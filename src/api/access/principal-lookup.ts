@@ -1,8 +1,6 @@
 // Finds principals for a caller who need be no admin. A workspace lets only admins read by id, and gives all others
 // lists that show names and ids.
-import compact from "lodash/compact";
-import difference from "lodash/difference";
-import union from "lodash/union";
+import { compact, difference, union } from "lodash";
 import type { z } from "zod";
 import { backOff, type Query } from "../http";
 import { type Name, Summary } from "./principal-cache";

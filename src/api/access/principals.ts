@@ -1,5 +1,4 @@
-import difference from "lodash/difference";
-import union from "lodash/union";
+import { difference, union } from "lodash";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import { unlessMissing } from "../missing";

@@ -1,4 +1,4 @@
-import memoize from "lodash/memoize";
+import { memoize } from "lodash";
 import { z } from "zod";
 import { ReadCache } from "../read-cache";
 import { isMissing } from "../databricks";

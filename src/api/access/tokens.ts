@@ -1,4 +1,4 @@
-import unionBy from "lodash/unionBy";
+import { unionBy } from "lodash";
 import { z } from "zod";
 import { ReadCache } from "../read-cache";
 import { isMissing, isShutOut } from "../databricks";

@@ -1,4 +1,4 @@
-import memoize from "lodash/memoize";
+import { memoize } from "lodash";
 import { z } from "zod";
 import { type Http, path } from "../http";
 import { perClient } from "../per-client";

@@ -1,4 +1,4 @@
-import groupBy from "lodash/groupBy";
+import { groupBy } from "lodash";
 import { z } from "zod";
 import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";

@@ -1,6 +1,6 @@
 // The service addresses an object by its name, and that name changes when the object or an ancestor is renamed. A 404
 // therefore proves nothing, and a 200 may be of another object. So state keeps a lineage, and every read goes by it.
-import uniq from "lodash/uniq";
+import { uniq } from "lodash";
 import { parentNameOf, type SecurableKind } from "./kinds";
 import { metastoreChanges } from "./metastore-changes";
 import { isForbidden, type Securable, type UnityCatalog } from "./unity-catalog";

@@ -1,5 +1,4 @@
-import without from "lodash/without";
-import xor from "lodash/xor";
+import { without, xor } from "lodash";
 import { z } from "zod";
 import { confirmRemoval } from "../access/confirm";
 import { isMissing } from "../databricks";

@@ -1,4 +1,4 @@
-import memoize from "lodash/memoize";
+import { memoize } from "lodash";
 import { z } from "zod";
 import { type Provisioning, provisioningOf } from "../account/provisioning";
 import { isMissing } from "../databricks";

@@ -1,4 +1,4 @@
-import attempt from "lodash/attempt";
+import { attempt } from "lodash";
 import type { Runtime } from "../runtime";
 import type { WorkspaceAddress } from "../sign-in/address";
 import { choose } from "../sign-in/choice";

@@ -1,5 +1,4 @@
-import attempt from "lodash/attempt";
-import difference from "lodash/difference";
+import { attempt, difference } from "lodash";
 import { z } from "zod";
 import { ServiceError } from "../errors";
 import type { Http } from "../http";

@@ -1,4 +1,4 @@
-import memoize from "lodash/memoize";
+import { memoize } from "lodash";
 
 /** Picks an identity. Only `token` is a credential; the rest says which of those found at call time to use. */
 export interface Auth {

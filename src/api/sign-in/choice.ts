@@ -1,7 +1,4 @@
-import partition from "lodash/partition";
-import pick from "lodash/pick";
-import sortBy from "lodash/sortBy";
-import union from "lodash/union";
+import { partition, pick, sortBy, union } from "lodash";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";
 import {

@@ -1,5 +1,4 @@
-import omit from "lodash/omit";
-import pickBy from "lodash/pickBy";
+import { omit, pickBy } from "lodash";
 import type { Target } from "./address";
 import { accountHostOf, cloudOf, cloudOfType, isAccountHost } from "./clouds";
 import type { Setting, Settings, Source } from "./settings";

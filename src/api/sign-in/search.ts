@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { SignInError } from "../errors";
 import type { Runtime } from "../runtime";
 import type { Target } from "./address";

@@ -1,5 +1,5 @@
 import { FAILSAFE_SCHEMA, load, type YAMLException } from "js-yaml";
-import isPlainObject from "lodash/isPlainObject";
+import { isPlainObject } from "lodash";
 import { type Ini, parseIni } from "../ini";
 import { readTextFile } from "../text-file";
 

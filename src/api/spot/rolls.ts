@@ -1,4 +1,4 @@
-import sortBy from "lodash/sortBy";
+import { sortBy } from "lodash";
 import { z } from "zod";
 import { LostAnswer, ServiceError } from "../errors";
 import { type Call, path } from "../http";

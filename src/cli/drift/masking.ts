@@ -1,6 +1,4 @@
-import cloneDeep from "lodash/cloneDeep";
-import get from "lodash/get";
-import set from "lodash/set";
+import { cloneDeep, get, set } from "lodash";
 import { formatPath, isWithin, type Json, parsePath, type Path, type Value } from "../../diff";
 import type { Operation } from "../../providers/lifecycle/operation";
 import { Scrubber } from "../../providers/lifecycle/scrubber";

@@ -1,4 +1,4 @@
-import partition from "lodash/partition";
+import { partition } from "lodash";
 import type { Report, ResourceReport } from "./report";
 import { cellsOf, HEADINGS, sentenceOf, summaryOf, titleOf } from "./wording";
 

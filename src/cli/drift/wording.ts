@@ -1,5 +1,5 @@
 // The words of the report, which the table and the Markdown share. Every cell is one line of visible characters.
-import omitBy from "lodash/omitBy";
+import { omitBy } from "lodash";
 import { type Effect, isObject, parsePath, type Value } from "../../diff";
 import { type Finding, having, type Report, type ResourceReport } from "./report";
 

@@ -1,5 +1,4 @@
-import countBy from "lodash/countBy";
-import difference from "lodash/difference";
+import { countBy, difference } from "lodash";
 import { SignInError } from "../../api/errors";
 import type { Runtime } from "../../api/runtime";
 import { ambientAccount, ambientWorkspace } from "../../api/sign-in/ambient";

@@ -1,7 +1,4 @@
-import camelCase from "lodash/camelCase";
-import countBy from "lodash/countBy";
-import deburr from "lodash/deburr";
-import kebabCase from "lodash/kebabCase";
+import { camelCase, countBy, deburr, kebabCase } from "lodash";
 import type { Adoptee } from "./exported-type";
 
 const MAX_LENGTH = 60;

@@ -1,4 +1,4 @@
-import groupBy from "lodash/groupBy";
+import { groupBy } from "lodash";
 import { listed } from "../../resources/core";
 import type { Candidate } from "./exported-type";
 import { quoted, visible } from "./expression";

@@ -1,4 +1,4 @@
-import mapValues from "lodash/mapValues";
+import { mapValues } from "lodash";
 import * as babel from "prettier/plugins/babel";
 import * as estree from "prettier/plugins/estree";
 import { format } from "prettier/standalone";

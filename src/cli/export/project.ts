@@ -3,8 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, relative, resolve } from "node:path";
 import { dump } from "js-yaml";
-import attempt from "lodash/attempt";
-import get from "lodash/get";
+import { attempt, get } from "lodash";
 import { manifest } from "../manifest";
 
 const SDK = "@pulumi/pulumi";

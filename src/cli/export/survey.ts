@@ -3,11 +3,7 @@
 // 1. `--exclude`, the type's objections and `--match` decide whether it is read at all.
 // 2. What people chose of its live value becomes arguments.
 // 3. A dry run of a deploy proves that those arguments adopt it with no write.
-import cloneDeep from "lodash/cloneDeep";
-import get from "lodash/get";
-import isEqual from "lodash/isEqual";
-import sortBy from "lodash/sortBy";
-import unset from "lodash/unset";
+import { cloneDeep, get, isEqual, sortBy, unset } from "lodash";
 import { formatPath, type JsonObject, member } from "../../diff";
 import type { AnyHandler, Live } from "../../providers/handler";
 import { Inventory } from "../../providers/inventory";

@@ -25,14 +25,13 @@ const itemOf = (roster: Roster, identity: Identity): Wire => ({
 const KINDS = _.invert(NAME_FIELDS) as Record<string, IdentityKind>;
 
 export function addPermissionAssignmentRoutes(account: Account): void {
-  const identities = identitiesOf(account.kernel);
   const rosterIn = (workspaceId: string | undefined): Roster => {
     const deployment = account.workspaces.get(workspaceId);
     if (account.metastores.isFederated(deployment)) return rosterOf(deployment.workspace);
     throw account.refusal(400, "BAD_REQUEST", "Permission assignment APIs are not available for this workspace.");
   };
   const identityIn = ({ params }: AccountCall): Identity => {
-    const identity = identities.get(String(params.principalId));
+    const identity = identitiesOf(account.kernel).get(String(params.principalId));
     if (!identity || identity.localTo) throw account.missing("Principal", params.principalId);
     return identity;
   };
@@ -91,7 +90,7 @@ export function addPermissionAssignmentRoutes(account: Account): void {
     };
     const answers = items.map((item) => {
       const [field = "", kind] = Object.entries(KINDS).find(([name]) => name in item) ?? [];
-      const identity = kind && identities.find(kind, item[field] ?? "");
+      const identity = kind && identitiesOf(account.kernel).find(kind, item[field] ?? "");
       return identity
         ? assign(workspaceId, identity, ["USER"])
         : { error: `No principal is named ${item[field] ?? ""}` };

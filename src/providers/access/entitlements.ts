@@ -1,4 +1,4 @@
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import type { Principal } from "../../api/access/principals";
 import { type Scim, scimOf } from "../../api/access/scim";
 import { claimOnEntitlements, principalIn } from "../../resources/access/entitlement-claims";

@@ -1,8 +1,4 @@
-import compact from "lodash/compact";
-import difference from "lodash/difference";
-import intersection from "lodash/intersection";
-import map from "lodash/map";
-import partition from "lodash/partition";
+import { compact, difference, intersection, map, partition } from "lodash";
 import { adminChainOf, callerOf, groupsOfCaller } from "../../api/access/caller";
 import { type Move, type GroupMembership, stillToMake } from "../../api/access/memberships";
 import { type Scim, scimOf } from "../../api/access/scim";

@@ -1,4 +1,4 @@
-import memoize from "lodash/memoize";
+import { memoize } from "lodash";
 import { type Caller, callerIfKnown, isAdmin } from "../../api/access/caller";
 import { type Grant, type PermissionsApi, permissionsOf, type PermissionObject } from "../../api/access/permissions";
 import { objectsOf, type WorkspaceObjects } from "../../api/files/objects";

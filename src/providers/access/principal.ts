@@ -1,4 +1,4 @@
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import { callerIfKnown, callerOf } from "../../api/access/caller";
 import { activating, isTaken, type Name, type Principal } from "../../api/access/principals";
 import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";

@@ -1,4 +1,4 @@
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import { showsInTime } from "../../api/access/confirm";
 import { type KeyDetails, type SecretStore, secretStoreOf } from "../../api/access/secrets";
 import { compact } from "../../diff";

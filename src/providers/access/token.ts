@@ -1,4 +1,4 @@
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import { lacksTokenUse, type TokenInfo, type Tokens, tokensOf } from "../../api/access/tokens";
 import { compact } from "../../diff";
 import { type TokenDeclaration, tokenDefinition } from "../../resources/access/token";

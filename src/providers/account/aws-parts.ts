@@ -1,5 +1,4 @@
-import get from "lodash/get";
-import merge from "lodash/merge";
+import { get, merge } from "lodash";
 import { awsCredentialsDefinition } from "../../resources/account/aws-credentials";
 import { awsStorageDefinition } from "../../resources/account/aws-storage";
 import { configurationHandler } from "./configuration";

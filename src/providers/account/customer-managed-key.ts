@@ -1,4 +1,4 @@
-import xor from "lodash/xor";
+import { xor } from "lodash";
 import { type JsonObject, member, type Value } from "../../diff";
 import { customerManagedKeyDefinition } from "../../resources/account/customer-managed-key";
 import { configurationHandler } from "./configuration";

@@ -1,8 +1,6 @@
 // A root credential takes two writes: one makes a storage credential, and one gives its id to the metastore. A deploy can
 // break off between them, so a credential of the declared name may be there already and not be the root yet.
-import isEmpty from "lodash/isEmpty";
-import omit from "lodash/omit";
-import pick from "lodash/pick";
+import { isEmpty, omit, pick } from "lodash";
 import type {
   CredentialDetails,
   MetastoreCredentials,

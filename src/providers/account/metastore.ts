@@ -4,8 +4,7 @@
 // 2. The root credential, which is an object of its own inside the metastore.
 // 3. The fields that changed, with the id of a new root credential.
 // 4. The owner, alone, as the old owner keeps no rights.
-import isEmpty from "lodash/isEmpty";
-import omit from "lodash/omit";
+import { isEmpty, omit } from "lodash";
 import { type MetastoreDetails, type Metastores, metastoresOf } from "../../api/account/metastores";
 import { isMissing } from "../../api/databricks";
 import { ServiceError } from "../../api/errors";

@@ -1,4 +1,4 @@
-import intersection from "lodash/intersection";
+import { intersection } from "lodash";
 import type { NetworkDetails } from "../../api/account/provisioning";
 import { ServiceError } from "../../api/errors";
 import { type AwsNetworkDeclaration, awsNetworkDefinition } from "../../resources/account/aws-network";

@@ -1,6 +1,6 @@
 // An assignment with a `workspaceId` is made through the account, and its id is "{workspaceId}/{principalId}". One without
 // is made by the workspace itself, and its id is the principal's.
-import snakeCase from "lodash/snakeCase";
+import { snakeCase } from "lodash";
 import { callerOf, groupsOfCaller } from "../../api/access/caller";
 import {
   type Assignment,

@@ -1,5 +1,4 @@
-import isEmpty from "lodash/isEmpty";
-import uniq from "lodash/uniq";
+import { isEmpty, uniq } from "lodash";
 import { isRoleRefused } from "../../api/account/collection";
 import type { NetworkDetails, Provisioning, WorkspaceDetails } from "../../api/account/provisioning";
 import { LostAnswer } from "../../api/errors";

@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import type { ArmResource, ArmResources } from "../../api/azure/resources";
 import { compact, type JsonObject } from "../../diff";
 import {

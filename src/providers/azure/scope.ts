@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { ambientSubscription, armClient } from "../../api/azure/client";
 import type { Auth } from "../../api/sign-in/address";
 import { type ArmResource, ArmResources } from "../../api/azure/resources";

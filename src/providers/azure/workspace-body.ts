@@ -1,11 +1,4 @@
-import cloneDeep from "lodash/cloneDeep";
-import get from "lodash/get";
-import invert from "lodash/invert";
-import isEmpty from "lodash/isEmpty";
-import mapKeys from "lodash/mapKeys";
-import mapValues from "lodash/mapValues";
-import omit from "lodash/omit";
-import set from "lodash/set";
+import { cloneDeep, get, invert, isEmpty, mapKeys, mapValues, omit, set } from "lodash";
 import type { ArmResource } from "../../api/azure/resources";
 import { compact, type Edit, isObject, type JsonObject, type Value } from "../../diff";
 import { DISK_KEY_ROTATION, MANAGED_NETWORK } from "../../resources/azure/workspace-rules";

@@ -1,7 +1,5 @@
 import { randomBytes } from "node:crypto";
-import difference from "lodash/difference";
-import omit from "lodash/omit";
-import partition from "lodash/partition";
+import { difference, omit, partition } from "lodash";
 import { parseHost } from "../../api/sign-in/address";
 import type { ArmResource, ArmResources } from "../../api/azure/resources";
 import { whileDeleting } from "../../api/workspace-deletes";

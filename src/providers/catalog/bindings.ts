@@ -1,4 +1,4 @@
-import uniq from "lodash/uniq";
+import { uniq } from "lodash";
 import { type Binding, bindingsOf, changeBindings } from "../../api/catalog/bindings";
 import type { SecurableKind } from "../../api/catalog/kinds";
 import type { Securable, UnityCatalog } from "../../api/catalog/unity-catalog";

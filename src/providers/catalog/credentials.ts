@@ -1,5 +1,4 @@
-import get from "lodash/get";
-import isMatch from "lodash/isMatch";
+import { get, isMatch } from "lodash";
 import { locationsUsing } from "../../api/catalog/dependents";
 import { KINDS } from "../../api/catalog/kinds";
 import { WHILE_IAM_CATCHES_UP } from "../../api/catalog/validation";

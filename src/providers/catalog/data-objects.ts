@@ -1,4 +1,4 @@
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import { filesOf, versionsOf } from "../../api/catalog/contents";
 import { KINDS } from "../../api/catalog/kinds";
 import type { JsonObject } from "../../diff";

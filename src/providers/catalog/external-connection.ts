@@ -1,8 +1,6 @@
 // Every update of a connection but a change of owner must hold all of its options, which replace those that it had. Reads
 // hide the secret ones, so those come from the program, and the others from the connection as it is.
-import difference from "lodash/difference";
-import isEmpty from "lodash/isEmpty";
-import omit from "lodash/omit";
+import { difference, isEmpty, omit } from "lodash";
 import { catalogsUsing } from "../../api/catalog/dependents";
 import { KINDS } from "../../api/catalog/kinds";
 import type { Securable, UnityCatalog } from "../../api/catalog/unity-catalog";

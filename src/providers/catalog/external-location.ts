@@ -1,6 +1,4 @@
-import has from "lodash/has";
-import omit from "lodash/omit";
-import pick from "lodash/pick";
+import { has, omit, pick } from "lodash";
 import { catalogsStoredIn } from "../../api/catalog/dependents";
 import { KINDS } from "../../api/catalog/kinds";
 import { isForbidden, type Securable } from "../../api/catalog/unity-catalog";

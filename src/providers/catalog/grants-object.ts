@@ -6,7 +6,7 @@
 // | Has changed       | Another object                   | The grants move                                             |
 // | Is the same       | An object that the stack manages | The grants belong there, and move if it is another          |
 // | Is the same       | Anything else                    | The stored object is sought by id. A namesake is left alone |
-import isEqual from "lodash/isEqual";
+import { isEqual } from "lodash";
 import type { GrantsAddress } from "../../api/catalog/grants";
 import { KINDS, type SecurableKind } from "../../api/catalog/kinds";
 import { idOf, isSame, lineageOf, locate, requireMetastore, wentWithMetastore } from "../../api/catalog/lineage";

@@ -1,7 +1,5 @@
 // The reads and writes of the grants on one object. All of them run in that object's turn.
-import differenceBy from "lodash/differenceBy";
-import intersectionBy from "lodash/intersectionBy";
-import unionBy from "lodash/unionBy";
+import { differenceBy, intersectionBy, unionBy } from "lodash";
 import {
   changeGrants,
   type GrantsAddress,

@@ -1,5 +1,4 @@
-import differenceBy from "lodash/differenceBy";
-import isEqual from "lodash/isEqual";
+import { differenceBy, isEqual } from "lodash";
 import type { Pair } from "../../api/catalog/grants";
 import type { UnityCatalog } from "../../api/catalog/unity-catalog";
 import type { JsonObject } from "../../diff";

@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { callerOf } from "../../api/access/caller";
 import { ancestorsOf, identityOf } from "../../api/catalog/lineage";
 import { isNameTaken, type Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";

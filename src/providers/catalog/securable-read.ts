@@ -1,5 +1,4 @@
-import pick from "lodash/pick";
-import upperFirst from "lodash/upperFirst";
+import { pick, upperFirst } from "lodash";
 import { bindingsOf } from "../../api/catalog/bindings";
 import { parentNameOf } from "../../api/catalog/kinds";
 import { identityOf, idOf, type Lineage, lineageOf, locate } from "../../api/catalog/lineage";

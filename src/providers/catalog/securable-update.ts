@@ -4,7 +4,7 @@
 // 2. The fields that changed, with the new name.
 // 3. The owner, alone, as the old owner keeps no rights. A metastore admin may do nothing else to another's object, so
 //    if step 2 is refused to one who is not the owner, this one comes first.
-import isEmpty from "lodash/isEmpty";
+import { isEmpty } from "lodash";
 import { locate } from "../../api/catalog/lineage";
 import { isNameTaken, Securable, type UnityCatalog } from "../../api/catalog/unity-catalog";
 import { LostAnswer } from "../../api/errors";

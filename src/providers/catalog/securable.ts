@@ -1,5 +1,5 @@
 // The handler of every object that goes by name. `lineage.ts` in `api/catalog` says how one is found after a rename.
-import omitBy from "lodash/omitBy";
+import { omitBy } from "lodash";
 import { identityOf, idOf, lineageOf } from "../../api/catalog/lineage";
 import { isForbidden, type Securable, type UnityCatalog, unityCatalogOf } from "../../api/catalog/unity-catalog";
 import type { JsonObject } from "../../diff";

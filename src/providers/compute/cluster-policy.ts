@@ -1,5 +1,4 @@
-import omit from "lodash/omit";
-import pick from "lodash/pick";
+import { omit, pick } from "lodash";
 import { type Policies, policiesOf, type PolicyDetails } from "../../api/compute/policies";
 import { assign, type JsonObject, reconcile } from "../../diff";
 import { type ClusterPolicyDeclaration, clusterPolicyDefinition } from "../../resources/compute/cluster-policy";

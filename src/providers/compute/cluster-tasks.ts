@@ -1,7 +1,6 @@
 // The work on a cluster that outlives a deploy. A deploy that fails leaves it in state. One that is killed stores nothing,
 // so the next finds its changes already in the cluster, and works out from that what is left.
-import dropWhile from "lodash/dropWhile";
-import takeWhile from "lodash/takeWhile";
+import { dropWhile, takeWhile } from "lodash";
 import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
 import { AWAIT_START, START } from "../starting";
 import { failureOf, reasonOf } from "./cluster-states";

@@ -1,8 +1,4 @@
-import isEqual from "lodash/isEqual";
-import merge from "lodash/merge";
-import omit from "lodash/omit";
-import partition from "lodash/partition";
-import pick from "lodash/pick";
+import { isEqual, merge, omit, partition, pick } from "lodash";
 import { BUSY_STATES, isStopped } from "../../api/compute/clusters";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import type { Edit, JsonObject } from "../../diff";

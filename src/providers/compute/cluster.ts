@@ -1,4 +1,4 @@
-import difference from "lodash/difference";
+import { difference } from "lodash";
 import { type ClusterDetails, isClusterGone, isStopped, isUp, isWrongState } from "../../api/compute/clusters";
 import type { LibraryStatus } from "../../api/compute/libraries";
 import { unlessMissing } from "../../api/missing";

@@ -1,5 +1,4 @@
-import isEmpty from "lodash/isEmpty";
-import pickBy from "lodash/pickBy";
+import { isEmpty, pickBy } from "lodash";
 import { type PoolDetails, type Pools, poolsOf } from "../../api/compute/pools";
 import { type Edit, formatPath, type JsonObject, member, valueAt } from "../../diff";
 import { type InstancePoolDeclaration, instancePoolDefinition } from "../../resources/compute/instance-pool";

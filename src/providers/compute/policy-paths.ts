@@ -1,6 +1,4 @@
-import isEqual from "lodash/isEqual";
-import keys from "lodash/keys";
-import toPairs from "lodash/toPairs";
+import { isEqual, keys, toPairs } from "lodash";
 import type { UsablePolicies } from "../../api/compute/policies";
 import { isObject, type JsonObject, member, type Path, type Value } from "../../diff";
 import { MAP_ATTRIBUTE, specPath } from "../../resources/compute/policy-conflicts";

@@ -1,7 +1,6 @@
 // An edit replaces the whole object, so it sends back what others set, also in fields that this library does not know.
 // These are the fields that only reads have, as the API spells them.
-import has from "lodash/has";
-import omit from "lodash/omit";
+import { has, omit } from "lodash";
 import type { JsonObject } from "../../diff";
 
 export const READ_ONLY_IN_CLUSTER: readonly string[] = `cluster_id cluster_source creator_user_name default_tags spec

@@ -1,7 +1,4 @@
-import differenceWith from "lodash/differenceWith";
-import get from "lodash/get";
-import isEqual from "lodash/isEqual";
-import unset from "lodash/unset";
+import { differenceWith, get, isEqual, unset } from "lodash";
 import type { JsonObject, Value } from "../../diff";
 import { type Limit, partAround } from "./policy-paths";
 import { specLessDerived } from "./spec-request";

@@ -1,7 +1,6 @@
 // A read mixes the values that someone chose with those that a default supplied. Sent back in an edit, the latter would
 // count as chosen: they would hide a policy's newer default, and a policy's limits would judge them.
-import get from "lodash/get";
-import isEqual from "lodash/isEqual";
+import { get, isEqual } from "lodash";
 import { type JsonObject, member, type Path, type Value } from "../../diff";
 import { SERVICE_DEFAULTS } from "../../resources/compute/cluster-spec-rules";
 import { type Limit, partAround } from "./policy-paths";

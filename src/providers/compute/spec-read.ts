@@ -1,4 +1,4 @@
-import mapKeys from "lodash/mapKeys";
+import { mapKeys } from "lodash";
 import { isObject, type JsonObject, member, type Value } from "../../diff";
 
 /** A cluster specification that was read, spelt as it was sent. `reserved` has the keys of tags that may have clashed. */

@@ -1,7 +1,4 @@
-import cloneDeep from "lodash/cloneDeep";
-import get from "lodash/get";
-import isEqual from "lodash/isEqual";
-import set from "lodash/set";
+import { cloneDeep, get, isEqual, set } from "lodash";
 import {
   compact,
   formatPath,

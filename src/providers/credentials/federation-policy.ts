@@ -1,6 +1,4 @@
-import omit from "lodash/omit";
-import pick from "lodash/pick";
-import uniq from "lodash/uniq";
+import { omit, pick, uniq } from "lodash";
 import { isTaken } from "../../api/access/principals";
 import { scimOf } from "../../api/access/scim";
 import { FederationPolicies, type Policy, policyIdOf } from "../../api/credentials/federation-policies";

@@ -1,4 +1,4 @@
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import type { JsonObject, Value } from "../../diff";
 import type { Definition } from "../../resources/core";
 

@@ -6,8 +6,7 @@
 // - The resources of a deploy read and write one parent in turns, so that none plans from what another is changing.
 // - An entry is removed only if no resource of the stack claims it when the turn comes.
 import { randomBytes } from "node:crypto";
-import partition from "lodash/partition";
-import union from "lodash/union";
+import { partition, union } from "lodash";
 import type { PollResult } from "../../api/wait";
 import type { Edit, JsonObject } from "../../diff";
 import { claimOf, type Definition } from "../../resources/core";

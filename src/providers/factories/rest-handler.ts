@@ -2,10 +2,7 @@
 //
 // A type gives its routes and its quirks as data. What only one type needs is not an option here: that type spreads the
 // handler and overrides the one step, as `account/vpc-endpoint.ts` does in order to wait.
-import difference from "lodash/difference";
-import identity from "lodash/identity";
-import omit from "lodash/omit";
-import uniq from "lodash/uniq";
+import { difference, identity, omit, uniq } from "lodash";
 import type { RestCollection, RestObject } from "../../api/rest-collection";
 import { compact, type JsonObject, member, type Value } from "../../diff";
 import { type Definition, fromWire, listed, toWire } from "../../resources/core";

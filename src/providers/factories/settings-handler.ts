@@ -7,10 +7,7 @@
 // - A setting that another resource declares is left to it. One that cannot go back stays, with a warning.
 // - The resources of a deploy read and write in turns, so that none plans from what another is putting back.
 import { randomBytes } from "node:crypto";
-import groupBy from "lodash/groupBy";
-import isEqual from "lodash/isEqual";
-import partition from "lodash/partition";
-import unionBy from "lodash/unionBy";
+import { groupBy, isEqual, partition, unionBy } from "lodash";
 import {
   assign,
   type Edit,
@@ -37,7 +34,7 @@ import {
 } from "../../resources/settings/earlier-values";
 import type { Handler, Live, Scope, Step } from "../handler";
 import { Refusal } from "../lifecycle/failure";
-import { warnIfDeclaredTwice } from "../settings/declared-twice";
+import { warnIfDeclaredTwice } from "../declared-twice";
 
 /** What is particular to one type. Its definition must have a claim with `at`, and list `EARLIER` among its outputs. */
 export interface SettingsType<Args, Api> {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import attempt from "lodash/attempt";
+import { attempt } from "lodash";
 import { z } from "zod";
 import { MIB } from "./content";
 

@@ -1,8 +1,6 @@
 // The resource makes no object. It owns the lists whose labels it declares, and the switch while it declares `enabled`.
 import { randomBytes } from "node:crypto";
-import omit from "lodash/omit";
-import union from "lodash/union";
-import uniqBy from "lodash/uniqBy";
+import { omit, union, uniqBy } from "lodash";
 import { IpAccessApi, type IpState } from "../../api/ip-access/client";
 import type { ListFields } from "../../api/ip-access/lists";
 import type { JsonObject } from "../../diff";
@@ -19,7 +17,7 @@ import { TEMPORARY_LABEL } from "../../resources/ip-access/lists";
 import type { Handler, Step } from "../handler";
 import { Unchanged } from "../lifecycle/failure";
 import { inWorkspaceOrAccount } from "../scopes";
-import { warnIfDeclaredTwice } from "../settings/declared-twice";
+import { warnIfDeclaredTwice } from "../declared-twice";
 import { converge, type Wanted } from "./converge";
 import { differs, isTemporary } from "./plan";
 import { isEnforced } from "./switch-on";

@@ -4,11 +4,7 @@
 // is tried again after the others. If the wanted lists let the caller in, that always comes to an end. In the first stage,
 // the list that holds the caller's address is accepted, and then all the others are. If no allow list is to stay, the one
 // that holds it is accepted last.
-import difference from "lodash/difference";
-import groupBy from "lodash/groupBy";
-import sortBy from "lodash/sortBy";
-import sumBy from "lodash/sumBy";
-import xor from "lodash/xor";
+import { difference, groupBy, sortBy, sumBy, xor } from "lodash";
 import type { IpList, ListFields } from "../../api/ip-access/lists";
 import { MAX_VALUES, TEMPORARY_LABEL } from "../../resources/ip-access/lists";
 

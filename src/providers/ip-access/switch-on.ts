@@ -7,9 +7,7 @@
 // 3. The block lists are written, and the temporary list is disabled and deleted.
 //
 // So an enabled temporary allow list always means that lists were off, and that switching them on was not finished.
-import isEqual from "lodash/isEqual";
-import partition from "lodash/partition";
-import sortBy from "lodash/sortBy";
+import { isEqual, partition, sortBy } from "lodash";
 import type { IpState } from "../../api/ip-access/client";
 import { type IpList, wouldShutOut } from "../../api/ip-access/lists";
 import { listed } from "../../resources/core";

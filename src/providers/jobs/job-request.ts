@@ -1,4 +1,4 @@
-import keyBy from "lodash/keyBy";
+import { keyBy } from "lodash";
 import type { UsablePolicies } from "../../api/compute/policies";
 import type { JsonObject } from "../../diff";
 import { toWire } from "../../resources/core";

@@ -1,5 +1,4 @@
-import difference from "lodash/difference";
-import omit from "lodash/omit";
+import { difference, omit } from "lodash";
 import type { JobDetails, Jobs } from "../../api/jobs/jobs";
 import { type JsonObject, member, type Value } from "../../diff";
 import type { UpdateStep } from "../handler";

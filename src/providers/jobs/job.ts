@@ -1,4 +1,4 @@
-import isEqual from "lodash/isEqual";
+import { isEqual } from "lodash";
 import { type PermissionsApi, permissionsOf } from "../../api/access/permissions";
 import { type Policies, policiesOf } from "../../api/compute/policies";
 import { type JobDetails, Jobs } from "../../api/jobs/jobs";

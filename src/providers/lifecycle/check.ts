@@ -1,7 +1,4 @@
-import isEqual from "lodash/isEqual";
-import omit from "lodash/omit";
-import pick from "lodash/pick";
-import pickBy from "lodash/pickBy";
+import { isEqual, omit, pick, pickBy } from "lodash";
 import { compact, type JsonObject, member } from "../../diff";
 import { type Context, documentOf, faultsIn, nameIn, NOTES, type Notes } from "../../resources/core";
 import type { AnyHandler } from "../handler";

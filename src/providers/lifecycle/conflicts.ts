@@ -1,6 +1,6 @@
 // A reference with `conflicts` names a resource that rules on this one, as a policy does on a cluster. The engine has
 // checked that resource first, so the two can be held against each other with no call.
-import isEqual from "lodash/isEqual";
+import { isEqual } from "lodash";
 import { formatPath } from "../../diff";
 import { blocksWith, documentOf, subjectOf } from "../../resources/core";
 import type { Registration } from "./deployment";

@@ -6,7 +6,7 @@
 // 4. `make.ts` has the handler make a new object. If the name turns out to be taken after all, it goes back to step 3.
 //
 // Whatever goes wrong in step 4, an object that may exist ends up in state. A failed adoption stores nothing.
-import union from "lodash/union";
+import { union } from "lodash";
 import { backOff } from "../../api/http";
 import type { JsonObject } from "../../diff";
 import { Stale } from "../handler";

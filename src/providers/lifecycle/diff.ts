@@ -1,6 +1,5 @@
 import type { dynamic } from "@pulumi/pulumi";
-import isEqual from "lodash/isEqual";
-import omit from "lodash/omit";
+import { isEqual, omit } from "lodash";
 import { holdsUnknown, type Plan, type PlannedChange, replacements } from "../../diff";
 import { identityOf, listed } from "../../resources/core";
 import { needsReplacingToRemake, replacedAncestor } from "./ancestors";

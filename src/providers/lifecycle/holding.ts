@@ -2,8 +2,7 @@
 // or the notebook is made again under the same name. So such a holder stores a random stamp when it is made, and each
 // resource that it holds stores the stamps of its holders. One that finds another stamp looks whether its object is there.
 import { randomBytes } from "node:crypto";
-import difference from "lodash/difference";
-import uniq from "lodash/uniq";
+import { difference, uniq } from "lodash";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import type { JsonObject } from "../../diff";
 import { addressesOf, holdersIn, identityOf } from "../../resources/core";

@@ -5,7 +5,7 @@
 // | Nothing                | Nothing                                                               |
 // | `making(id)`           | The id, unless the service refused. The next deploy reads, or creates |
 // | `made(id)`             | The id and the outputs so far. The next deploy updates                |
-import union from "lodash/union";
+import { union } from "lodash";
 import { ServiceError } from "../../api/errors";
 import { immutableHashesOf, type JsonObject } from "../../diff";
 import type { Step } from "../handler";

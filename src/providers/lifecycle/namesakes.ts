@@ -1,6 +1,4 @@
-import difference from "lodash/difference";
-import intersection from "lodash/intersection";
-import partition from "lodash/partition";
+import { difference, intersection, partition } from "lodash";
 import { member, stableText } from "../../diff";
 import { allowsNamesakes, identityOf, listed, nameOf } from "../../resources/core";
 import type { Replacement } from "./deployment";

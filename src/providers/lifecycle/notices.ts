@@ -1,4 +1,4 @@
-import partition from "lodash/partition";
+import { partition } from "lodash";
 import type { Drift, Effect, JsonObject, Plan, PlannedChange } from "../../diff";
 import { isSamePlace } from "../../resources/connections";
 import { guarded, listed, type Outlook, whenKnown } from "../../resources/core";

@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { limit } from "../../api/limits";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import {

@@ -1,4 +1,4 @@
-import difference from "lodash/difference";
+import { difference } from "lodash";
 import type { Edit, Value } from "../../diff";
 import type { Operation } from "./operation";
 

@@ -1,6 +1,4 @@
-import intersection from "lodash/intersection";
-import pickBy from "lodash/pickBy";
-import union from "lodash/union";
+import { intersection, pickBy, union } from "lodash";
 import { compact } from "../../diff";
 import type { Operation } from "./operation";
 

@@ -1,5 +1,5 @@
 // Some services answer 200 to a write and keep the old value. So every update is read back before it counts as done.
-import partition from "lodash/partition";
+import { partition } from "lodash";
 import { backOff } from "../../api/http";
 import { type Edit, formatPath, type JsonObject } from "../../diff";
 import { Refusal } from "./failure";

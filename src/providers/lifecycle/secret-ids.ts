@@ -1,4 +1,4 @@
-import get from "lodash/get";
+import { get } from "lodash";
 import { isWithin, parsePath, type Path } from "../../diff";
 import { listed } from "../../resources/core";
 import type { Operation } from "./operation";

@@ -1,9 +1,4 @@
-import differenceBy from "lodash/differenceBy";
-import get from "lodash/get";
-import isEqual from "lodash/isEqual";
-import mapValues from "lodash/mapValues";
-import takeWhile from "lodash/takeWhile";
-import uniqBy from "lodash/uniqBy";
+import { differenceBy, get, isEqual, mapValues, takeWhile, uniqBy } from "lodash";
 import { z } from "zod";
 import {
   compact,

@@ -1,5 +1,4 @@
-import get from "lodash/get";
-import isEqual from "lodash/isEqual";
+import { get, isEqual } from "lodash";
 import type { Runtime } from "../../api/runtime";
 import type { JsonObject } from "../../diff";
 import { ALLOWED_WORDS, softFindings } from "../../resources/core";

@@ -1,7 +1,4 @@
-import isEmpty from "lodash/isEmpty";
-import omitBy from "lodash/omitBy";
-import partition from "lodash/partition";
-import pick from "lodash/pick";
+import { isEmpty, omitBy, partition, pick } from "lodash";
 import { compact, type Drift, type JsonObject, type Path } from "../../diff";
 import { CONTEXT, type Definition, NOTES, type Notes } from "../../resources/core";
 

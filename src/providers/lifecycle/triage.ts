@@ -1,4 +1,4 @@
-import partition from "lodash/partition";
+import { partition } from "lodash";
 import { announcedBy, cannotBeRemoved, type Edit, type Plan } from "../../diff";
 import { Refusal } from "./failure";
 import type { Operation } from "./operation";

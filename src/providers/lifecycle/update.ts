@@ -1,8 +1,4 @@
-import difference from "lodash/difference";
-import map from "lodash/map";
-import noop from "lodash/noop";
-import partition from "lodash/partition";
-import pick from "lodash/pick";
+import { difference, map, noop, partition, pick } from "lodash";
 import { backOff } from "../../api/http";
 import {
   alreadyLive,

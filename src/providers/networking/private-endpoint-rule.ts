@@ -1,6 +1,4 @@
-import intersection from "lodash/intersection";
-import omit from "lodash/omit";
-import partition from "lodash/partition";
+import { intersection, omit, partition } from "lodash";
 import { isMissing } from "../../api/databricks";
 import { LostAnswer } from "../../api/errors";
 import { unlessMissing } from "../../api/missing";

@@ -14,7 +14,7 @@ import { isRunning, settled } from "../account/workspace-states";
 import { patch } from "../account/workspace-update";
 import type { Handler, Live, Step, UpdateStep } from "../handler";
 import { Refusal } from "../lifecycle/failure";
-import { warnIfDeclaredTwice } from "../settings/declared-twice";
+import { warnIfDeclaredTwice } from "../declared-twice";
 import { networkingScope } from "./scope";
 
 type BindingStep = Step<WorkspaceNetworkDeclaration, Networking>;

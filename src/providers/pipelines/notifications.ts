@@ -1,7 +1,5 @@
 // A notification has no name, so it goes by its alerts. These keep the recipients that others added all the same.
-import difference from "lodash/difference";
-import groupBy from "lodash/groupBy";
-import uniq from "lodash/uniq";
+import { difference, groupBy, uniq } from "lodash";
 import type { Edit, JsonObject } from "../../diff";
 import { notificationKey, type PipelineSettings } from "../../resources/pipelines/settings";
 

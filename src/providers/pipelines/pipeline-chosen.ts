@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import type { PipelineDetails } from "../../api/pipelines/pipelines";
 import type { JsonObject } from "../../diff";
 import { governed } from "../compute/policy-paths";

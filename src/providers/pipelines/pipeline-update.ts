@@ -1,4 +1,4 @@
-import noop from "lodash/noop";
+import { noop } from "lodash";
 import { LostAnswer, ServiceError } from "../../api/errors";
 import { hasFailed, isActive, type PipelineDetails } from "../../api/pipelines/pipelines";
 import { confirmOutcome } from "../../api/retry";

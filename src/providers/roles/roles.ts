@@ -1,7 +1,4 @@
-import difference from "lodash/difference";
-import intersection from "lodash/intersection";
-import partition from "lodash/partition";
-import without from "lodash/without";
+import { difference, intersection, partition, without } from "lodash";
 import { type PrincipalKind, type Scim, scimOf } from "../../api/access/scim";
 import { ScimEndpoint } from "../../api/access/scim-endpoint";
 import type { Http } from "../../api/http";

@@ -1,6 +1,4 @@
-import difference from "lodash/difference";
-import differenceBy from "lodash/differenceBy";
-import partition from "lodash/partition";
+import { difference, differenceBy, partition } from "lodash";
 import { accountIdOfHost, type Rule, RuleSets, type Version } from "../../api/roles/rule-sets";
 import type { JsonObject } from "../../diff";
 import { entriesOf, entryKey, type GrantRule } from "../../resources/roles/grant-rules";

@@ -1,8 +1,4 @@
-import get from "lodash/get";
-import isEqual from "lodash/isEqual";
-import omit from "lodash/omit";
-import partition from "lodash/partition";
-import set from "lodash/set";
+import { get, isEqual, omit, partition, set } from "lodash";
 import { type SettingValue, type TypedSettings, typedSettingsOf } from "../../api/settings/typed-settings";
 import { isObject, type Path, type Value } from "../../diff";
 import { camelCase } from "../../resources/core";

@@ -1,4 +1,4 @@
-import partition from "lodash/partition";
+import { partition } from "lodash";
 import { signsInWithToken } from "../../api/settings/token-sign-in";
 import { workspaceConfOf } from "../../api/settings/workspace-conf";
 import { member, type Path, type Value } from "../../diff";

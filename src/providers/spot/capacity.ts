@@ -1,6 +1,4 @@
-import clamp from "lodash/clamp";
-import isEqual from "lodash/isEqual";
-import pickBy from "lodash/pickBy";
+import { clamp, isEqual, pickBy } from "lodash";
 import type { Edit, JsonObject } from "../../diff";
 import { listed } from "../../resources/core";
 import { type Capacity, type CapacityNumber, formatCapacity, NUMBERS } from "../../resources/spot/capacity";

@@ -1,8 +1,4 @@
-import get from "lodash/get";
-import has from "lodash/has";
-import isEmpty from "lodash/isEmpty";
-import isEqual from "lodash/isEqual";
-import omit from "lodash/omit";
+import { get, has, isEmpty, isEqual, omit } from "lodash";
 import { ServiceError } from "../../api/errors";
 import type { Group } from "../../api/spot/groups";
 import { isRunning } from "../../api/spot/rolls";

@@ -1,7 +1,4 @@
-import groupBy from "lodash/groupBy";
-import isEqual from "lodash/isEqual";
-import pick from "lodash/pick";
-import sortBy from "lodash/sortBy";
+import { groupBy, isEqual, pick, sortBy } from "lodash";
 import type { Edit, JsonObject } from "../../diff";
 import type { GroupArgs } from "../../resources/spot/schema";
 import { isSpent, OPERAND_FIELDS, slotOf, type Task, taskKey } from "../../resources/spot/tasks";

@@ -1,10 +1,4 @@
-import cloneDeep from "lodash/cloneDeep";
-import get from "lodash/get";
-import isEmpty from "lodash/isEmpty";
-import mapValues from "lodash/mapValues";
-import omit from "lodash/omit";
-import setWith from "lodash/setWith";
-import unset from "lodash/unset";
+import { cloneDeep, get, isEmpty, mapValues, omit, setWith, unset } from "lodash";
 import type { Group } from "../../api/spot/groups";
 import { compact, type Edit, isObject, type Json, type JsonObject, type Path, type Value } from "../../diff";
 import { withPlainZones } from "../../resources/spot/availability-zones";

@@ -1,7 +1,6 @@
 // The output `lastSeen` describes the group at the last successful deploy or refresh. What was so then cannot be the work
 // of a deploy that was killed since.
-import get from "lodash/get";
-import pickBy from "lodash/pickBy";
+import { get, pickBy } from "lodash";
 import type { Group } from "../../api/spot/groups";
 import type { Roll } from "../../api/spot/rolls";
 import { compact, type JsonObject } from "../../diff";

@@ -1,5 +1,4 @@
-import omit from "lodash/omit";
-import pick from "lodash/pick";
+import { omit, pick } from "lodash";
 import { restCollection, type RestObject } from "../../api/rest-collection";
 import { compact, type JsonObject } from "../../diff";
 import { fromWire, toWire } from "../../resources/core";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import attempt from "lodash/attempt";
+import { attempt } from "lodash";
 import { parseKeepingDigits } from "../../api/json";
 import { isObject, stableText, type Value } from "../../diff";
 import type { DashboardDeclaration } from "../../resources/sql/dashboard";

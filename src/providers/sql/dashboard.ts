@@ -2,7 +2,7 @@
 //
 // The service rewrites the draft's JSON, so that cannot be compared with the declared content. State keeps the etag that
 // the last write gave, beside the hash of what was written. While the etag stands, the draft holds that content.
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { callerIfKnown } from "../../api/access/caller";
 import type { Query } from "../../api/http";
 import type { RestCollection } from "../../api/rest-collection";

@@ -1,7 +1,5 @@
 // Turns what the service shows of a warehouse into arguments, and arguments into the body of a create or an edit.
-import isEqual from "lodash/isEqual";
-import omit from "lodash/omit";
-import toLower from "lodash/toLower";
+import { isEqual, omit, toLower } from "lodash";
 import type { WarehouseDetails } from "../../api/warehouses/warehouses";
 import { compact, type JsonObject } from "../../diff";
 import { fromWire, toWire } from "../../resources/core";

@@ -1,7 +1,6 @@
 // An edit leaves a warehouse starting, whatever its state was. So each edit brings a task with it: to stop a warehouse that
 // was stopped, or to wait for one that was running. The task is noted before the call, as its answer may be lost.
-import isEqual from "lodash/isEqual";
-import noop from "lodash/noop";
+import { isEqual, noop } from "lodash";
 import { isWrongState } from "../../api/compute/clusters";
 import { LostAnswer } from "../../api/errors";
 import { backOff } from "../../api/http";

@@ -1,4 +1,4 @@
-import mapValues from "lodash/mapValues";
+import { mapValues } from "lodash";
 import { z } from "zod";
 import { inPlace, type Rule } from "../../diff";
 import type { Check } from "../core";

@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import mapValues from "lodash/mapValues";
+import { mapValues } from "lodash";
 import { z } from "zod";
 import { ignoringCase, inPlace, keyedBy, numberOrText, option, replace, normalisedText } from "../../diff";
 import type { Cluster, ClusterPolicy, InstancePool } from "../compute";

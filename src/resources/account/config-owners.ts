@@ -1,6 +1,6 @@
 // A workspace's connectivity config can be declared on the workspace or on a WorkspaceNetwork. If both declared it, each
 // would take the other's write for drift. A new workspace has no id in a preview, so it is known here by its resource.
-import get from "lodash/get";
+import { get } from "lodash";
 
 const owners = new WeakMap<object, string>();
 

@@ -1,4 +1,4 @@
-import range from "lodash/range";
+import { range } from "lodash";
 import { digest, type Rule, type Value, writeOnly } from "../../diff";
 import type { Advice } from "../core";
 

@@ -1,9 +1,6 @@
 // The root credential is a field of its metastore, and no resource of its own. Each of the two names the other, and
 // the service deletes neither while the other stands, so as two resources they could not be destroyed in any order.
-import mapKeys from "lodash/mapKeys";
-import mapValues from "lodash/mapValues";
-import pick from "lodash/pick";
-import pickBy from "lodash/pickBy";
+import { mapKeys, mapValues, pick, pickBy } from "lodash";
 import { z } from "zod";
 import { ignoringCase, inPlace, type JsonObject, option, type RuleTable } from "../../diff";
 import { CLOUD_IDENTITIES, insteadOfOutputs } from "../catalog/credential";

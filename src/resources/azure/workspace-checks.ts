@@ -1,5 +1,4 @@
-import get from "lodash/get";
-import has from "lodash/has";
+import { get, has } from "lodash";
 import { type Check, listed, type Report } from "../core";
 import { azureChecks } from "./fields";
 import type { AzureWorkspaceDeclaration } from "./workspace-fields";

@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import get from "lodash/get";
+import { get } from "lodash";
 import { type Definition, type Inputs, listed, type Outputs } from "../core";
 import { ARM_ID_PARTS, AZURE_PROVIDERS, hasSameArmId, isSameName, pastTagLimits } from "./fields";
 import { azureWorkspaceChecks } from "./workspace-checks";

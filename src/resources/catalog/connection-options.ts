@@ -1,8 +1,7 @@
 // Which of a connection's options are secrets. Each type of source has its own, and new types keep coming, so an option
 // also counts if its name ends as a secret's does. The others stay readable, so that preview can show a changed host.
 import * as pulumi from "@pulumi/pulumi";
-import isPlainObject from "lodash/isPlainObject";
-import mapValues from "lodash/mapValues";
+import { isPlainObject, mapValues } from "lodash";
 import { inPlace, isObject, type RuleTable, type Value, writeOnly } from "../../diff";
 import { changedAt } from "../core/nested";
 

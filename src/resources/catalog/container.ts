@@ -1,4 +1,4 @@
-import isEmpty from "lodash/isEmpty";
+import { isEmpty } from "lodash";
 import { z } from "zod";
 import { inPlace, option, ownedByKey, replace } from "../../diff";
 import { type Advice, count, forceDestroyField, oneOf, textMap } from "../core";

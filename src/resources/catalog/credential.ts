@@ -1,6 +1,6 @@
 // What storage credentials and service credentials share.
 import * as pulumi from "@pulumi/pulumi";
-import isEqual from "lodash/isEqual";
+import { isEqual } from "lodash";
 import { z } from "zod";
 import { armId, conditional, inPlace, UNKNOWN } from "../../diff";
 import { eventualValue } from "../../sdk-internals/outputs";

@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import difference from "lodash/difference";
+import { difference } from "lodash";
 import { z } from "zod";
 import { inPlace, option, ownedByKey, replace } from "../../diff";
 import { type Inputs, oneOf, type Outputs, Resource, text, textMap } from "../core";

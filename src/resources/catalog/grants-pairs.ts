@@ -1,5 +1,5 @@
 // A `Grants` owns pairs of a principal and a privilege, so the diff and the claims see one entry for each pair.
-import uniqBy from "lodash/uniqBy";
+import { uniqBy } from "lodash";
 import { isObject, type Json, type JsonObject, member } from "../../diff";
 import { type Claim, eachKnown, whenKnown } from "../core";
 import { departuresIn, grantsOnId, grantsOnName, type Naming, placementIn, targetOf } from "./grants-objects";

@@ -1,4 +1,4 @@
-import without from "lodash/without";
+import { without } from "lodash";
 import { atMostOneOf, type Check, eachKnown, exactlyOneOf, reportUnder } from "../core";
 import type { ClusterSpec } from "./cluster-spec";
 import { clusterLogConf, initScript } from "./locations";

@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import isEmpty from "lodash/isEmpty";
+import { isEmpty } from "lodash";
 import { z } from "zod";
 import { armId, inPlace, option, ownedByKey, replace, writeOnly } from "../../diff";
 import { INSTEAD_OF_PROVIDER_CONFIG, workspaceField, workspaceRule } from "../connections";

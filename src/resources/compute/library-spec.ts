@@ -1,4 +1,4 @@
-import toPairs from "lodash/toPairs";
+import { toPairs } from "lodash";
 import { z } from "zod";
 import { asSet, digest, inPlace, isObject, type Json, type JsonObject, keyedBy, member, type Rule } from "../../diff";
 import { eachKnown, exactlyOneOf, type Report, reportUnder, text } from "../core";

@@ -1,4 +1,4 @@
-import toPairs from "lodash/toPairs";
+import { toPairs } from "lodash";
 import { z } from "zod";
 import { type Json, type JsonObject, member } from "../../diff";
 import { text } from "../core";

@@ -1,7 +1,6 @@
 // Holds a cluster specification against a policy's rules, as far as both can be judged with no call. The service has the
 // last word: it also knows the rules of a policy's family, the price of machines, and what `auto:` runtimes stand for.
-import attempt from "lodash/attempt";
-import isError from "lodash/isError";
+import { attempt, isError } from "lodash";
 import { holdsUnknown, isObject, type JsonObject, member, UNKNOWN, type Value } from "../../diff";
 import { camelCase, type Conflict, listed } from "../core";
 import { accessMode } from "./cluster-spec-rules";

@@ -1,4 +1,4 @@
-import get from "lodash/get";
+import { get } from "lodash";
 import { z } from "zod";
 import { holdsUnknown, type Json, UNKNOWN, type Value } from "../../diff";
 import { evidentlyMeant, listed, type Report, text } from "../core";

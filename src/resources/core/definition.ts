@@ -1,7 +1,4 @@
-import groupBy from "lodash/groupBy";
-import isEmpty from "lodash/isEmpty";
-import mapKeys from "lodash/mapKeys";
-import memoize from "lodash/memoize";
+import { groupBy, isEmpty, mapKeys, memoize } from "lodash";
 import type { z } from "zod";
 import { type JsonObject, type Path, type PlannedChange, type Rule, Rules, type RuleTable } from "../../diff";
 import type { Check } from "./checks";

@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import difference from "lodash/difference";
+import { difference } from "lodash";
 import { formatPath, type JsonObject, parsePath } from "../../diff";
 import { isProtected, packageOf } from "../../sdk-internals/resource-options";
 import type { Claim } from "./claims";

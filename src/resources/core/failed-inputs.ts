@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import mapValues from "lodash/mapValues";
+import { mapValues } from "lodash";
 import { isContainer } from "./nested";
 
 /**

@@ -1,10 +1,4 @@
-import difference from "lodash/difference";
-import isEmpty from "lodash/isEmpty";
-import mapValues from "lodash/mapValues";
-import pick from "lodash/pick";
-import union from "lodash/union";
-import uniq from "lodash/uniq";
-import uniqBy from "lodash/uniqBy";
+import { difference, isEmpty, mapValues, pick, union, uniq, uniqBy } from "lodash";
 import { holdsUnknown, isObject, type JsonObject, member, stableText, UNKNOWN } from "../../diff";
 import { holdersIn } from "./addresses";
 import { type Claim, claimOf, placeIn } from "./claims";

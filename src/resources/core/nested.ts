@@ -1,6 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import isPlainObject from "lodash/isPlainObject";
-import mapValues from "lodash/mapValues";
+import { isPlainObject, mapValues } from "lodash";
 import type { Path } from "../../diff";
 
 /** The same input, with whatever it holds at the path changed, also inside outputs and promises. `*` is any entry. */

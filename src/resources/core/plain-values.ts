@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import mapValues from "lodash/mapValues";
+import { mapValues } from "lodash";
 import { type Json, UNKNOWN, type Value } from "../../diff";
 import { eventualValue } from "../../sdk-internals/outputs";
 import { isContainer } from "./nested";

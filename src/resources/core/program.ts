@@ -1,7 +1,4 @@
-import attempt from "lodash/attempt";
-import isError from "lodash/isError";
-import mapValues from "lodash/mapValues";
-import noop from "lodash/noop";
+import { attempt, isError, mapValues, noop } from "lodash";
 import { compact, type JsonObject } from "../../diff";
 import { currentRun, isMocked } from "../../sdk-internals/monitor";
 import { readStackState } from "../../sdk-internals/stack-state";

@@ -1,8 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import isEqual from "lodash/isEqual";
-import isPlainObject from "lodash/isPlainObject";
-import isUndefined from "lodash/isUndefined";
-import omitBy from "lodash/omitBy";
+import { isEqual, isPlainObject, isUndefined, omitBy } from "lodash";
 import { type JsonObject, parsePath, type Path } from "../../diff";
 import { lazyOutput } from "../../sdk-internals/lazy-outputs";
 import { parseWorkspaceId } from "../workspace-id";
@@ -84,7 +81,9 @@ export function resolveReferences(
   schemaConnections: readonly (keyof Home)[],
 ): Arguments {
   const taking = resourceArguments(references);
-  const connections = schemaConnections.filter((key) => !taking.some(({ as: name }) => name === key));
+  const connections = schemaConnections.filter(
+    (key) => !taking.some(({ as: name, orConnection }) => orConnection && name === key),
+  );
   // One resource may stand for several arguments, as a schema does for its own name and its catalog's.
   const isLastOfItsName = ({ path }: (typeof taking)[number], index: number): boolean =>
     taking.findLastIndex((other) => isEqual(other.path, path)) === index;

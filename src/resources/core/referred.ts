@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import isEmpty from "lodash/isEmpty";
+import { isEmpty } from "lodash";
 import { formatPath, type JsonObject, parsePath, type Path } from "../../diff";
 import { settled, sourcesOf } from "../../sdk-internals/outputs";
 import { isContainer } from "./nested";

@@ -1,9 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import attempt from "lodash/attempt";
-import isEmpty from "lodash/isEmpty";
-import isError from "lodash/isError";
-import noop from "lodash/noop";
-import omitBy from "lodash/omitBy";
+import { attempt, isEmpty, isError, noop, omitBy } from "lodash";
 import type { Path } from "../../diff";
 import { isMocked } from "../../sdk-internals/monitor";
 import { secretInput } from "../../sdk-internals/wire-values";

@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import memoize from "lodash/memoize";
+import { memoize } from "lodash";
 import type { Drift } from "../../diff";
 import { deferOutputs } from "../../sdk-internals/lazy-outputs";
 import { settled } from "../../sdk-internals/outputs";

@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import mapValues from "lodash/mapValues";
+import { mapValues } from "lodash";
 import type { z } from "zod";
 import { parsePath, type Path } from "../../diff";
 import { settled } from "../../sdk-internals/outputs";

@@ -1,5 +1,4 @@
-import groupBy from "lodash/groupBy";
-import memoize from "lodash/memoize";
+import { groupBy, memoize } from "lodash";
 import { type JsonObject, member, UNKNOWN } from "../../diff";
 import { addressesOf } from "./addresses";
 import { type Claim, claimOf, type ClaimsByType, keptBy, placeIn } from "./claims";

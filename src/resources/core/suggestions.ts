@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import minBy from "lodash/minBy";
+import { minBy } from "lodash";
 
 /** The known name that a user probably meant, or `undefined` if none is near enough to be worth a "did you mean". */
 export function probablyMeant(given: string, known: readonly string[]): string | undefined {

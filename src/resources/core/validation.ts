@@ -1,4 +1,4 @@
-import get from "lodash/get";
+import { get } from "lodash";
 import type { z } from "zod";
 import { formatPath, holdsUnknown, isWithin, type JsonObject, member, parsePath, type Path, UNKNOWN } from "../../diff";
 import { listed } from "./checks";

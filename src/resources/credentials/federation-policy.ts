@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import attempt from "lodash/attempt";
+import { attempt } from "lodash";
 import { z } from "zod";
 import { asSet, inPlace, jsonText, option, replace } from "../../diff";
 import { principalId } from "../access/principal-fields";

@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import dropWhile from "lodash/dropWhile";
+import { dropWhile } from "lodash";
 import { z } from "zod";
 import { replace, normalisedText, type Rule } from "../../diff";
 

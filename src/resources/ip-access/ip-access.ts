@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import uniq from "lodash/uniq";
+import { uniq } from "lodash";
 import { z } from "zod";
 import { asSet, inPlace, isObject, type Json, type JsonObject, keyedBy } from "../../diff";
 import { checkLevel, levelFields, levelRules } from "../access/principal-fields";

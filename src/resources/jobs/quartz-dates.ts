@@ -1,5 +1,5 @@
 // Finds out whether a Quartz expression names any date that exists. Syntax that it cannot read counts as firing.
-import range from "lodash/range";
+import { range } from "lodash";
 
 export const DAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
 const MONTHS = ["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"];

@@ -1,4 +1,4 @@
-import range from "lodash/range";
+import { range } from "lodash";
 import { DAYS, firesFrom } from "./quartz-dates";
 
 /** It is not the current year, so that a program which deploys today is not refused next year. */

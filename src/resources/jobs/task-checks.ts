@@ -1,4 +1,4 @@
-import isEmpty from "lodash/isEmpty";
+import { isEmpty } from "lodash";
 import { clusterSpecChecks } from "../compute/cluster-spec-checks";
 import type { ClusterSpec } from "../compute/cluster-spec";
 import { checkLibraries } from "../compute/library-spec";

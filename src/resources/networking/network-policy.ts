@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import cloneDeepWith from "lodash/cloneDeepWith";
+import { cloneDeepWith } from "lodash";
 import { z } from "zod";
 import {
   asSet,

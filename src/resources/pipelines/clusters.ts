@@ -1,4 +1,4 @@
-import pickBy from "lodash/pickBy";
+import { pickBy } from "lodash";
 import { z } from "zod";
 import { ignoringCase, type Json, member, type RuleTable, writeOnly } from "../../diff";
 import { clusterSpec } from "../compute/cluster-spec";

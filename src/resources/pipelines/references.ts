@@ -1,4 +1,4 @@
-import mapKeys from "lodash/mapKeys";
+import { mapKeys } from "lodash";
 import type { Catalog } from "../catalog/catalog";
 import type { ExternalConnection } from "../catalog/external-connection";
 import type { Schema } from "../catalog/schema";

@@ -1,6 +1,6 @@
 // A rule gives one role to several principals, and others may give that role to more. So what a resource owns is an
 // entry: one role with one principal.
-import uniqBy from "lodash/uniqBy";
+import { uniqBy } from "lodash";
 import { z } from "zod";
 import { oneOf } from "../core";
 

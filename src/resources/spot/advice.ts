@@ -1,4 +1,4 @@
-import difference from "lodash/difference";
+import { difference } from "lodash";
 import { type Advice, listed, type Outlook } from "../core";
 import { formatCapacity, NUMBERS } from "./capacity";
 import { coincide } from "./cron";

@@ -1,5 +1,4 @@
-import groupBy from "lodash/groupBy";
-import omit from "lodash/omit";
+import { groupBy, omit } from "lodash";
 import { holdsUnknown, isObject, type JsonObject, member, stableText } from "../../diff";
 
 /**

@@ -1,4 +1,4 @@
-import range from "lodash/range";
+import { range } from "lodash";
 
 const FIELDS = [
   ["minute", 0, 59],

@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { holdsUnknown, isObject, type Json, type JsonObject, member, UNKNOWN, type Value } from "../../diff";
 import { NUMBERS } from "./capacity";
 import { capacityDue, compileSchedule } from "./schedule/compile";

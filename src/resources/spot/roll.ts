@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { z } from "zod";
 import { count, extraField, oneOf, softLimit } from "../core";
 import { healthCheckTypes } from "./launch-specification";

@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import isMatch from "lodash/isMatch";
+import { isMatch } from "lodash";
 import { z } from "zod";
 import {
   ignoringCase,

@@ -175,7 +175,10 @@ describe("exclusive", () => {
     const stack = new DirectStack(service);
     const removal = (key) => expect.stringContaining(`removed accessControls["${key}"]`);
 
-    expect((await stack.up(program)).warnings).toEqual([removal("group others")]);
+    expect((await stack.up(program)).warnings).toEqual([
+      expect.stringContaining("may remove"),
+      removal("group others"),
+    ]);
     await stack.expectQuiet(program);
     grants.grant(ADA, "CAN_MANAGE");
     expect((await stack.up(program, { refresh: true })).warnings).toContainEqual(removal(`user ${ADA}`));
@@ -291,7 +294,7 @@ describe("token use", () => {
     const warnings = [expect.stringContaining("revoked for good")];
 
     expect(await stack.preview(granting(tokens, [user(ADA, "CAN_USE")], { exclusive: true }))).toMatchObject({
-      warnings,
+      warnings: [expect.stringContaining("may remove accessControls"), ...warnings],
     });
     expect(await stack.preview(granting(tokens, []))).toMatchObject({ warnings });
     await stack.up(granting(tokens, []));

@@ -32,7 +32,7 @@ test("a refresh of five clusters with libraries does without the list of all sta
   const result = await stack.expectQuiet(program);
 
   expect(callsTo(result, "all-cluster-statuses")).toEqual([]);
-  expect(result.requests).toHaveLength(10);
+  expect(result.requests).toHaveLength(6);
 });
 
 test("when the list of all library statuses fails, single reads are used for the rest of the run", async () => {

@@ -216,7 +216,10 @@ describe("what others added", () => {
     expect(writes).toEqual([]);
 
     const { warnings } = await stack.up(etl({ exclusive: true }));
-    expect(warnings).toEqual([expect.stringContaining("removed tasks.audit, which someone else had added")]);
+    expect(warnings).toEqual([
+      expect.stringContaining("may remove tasks"),
+      expect.stringContaining("removed tasks.audit, which someone else had added"),
+    ]);
     expect(Object.keys(tasksIn(job().settings))).toEqual(["load"]);
   });
 });

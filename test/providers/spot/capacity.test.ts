@@ -48,7 +48,7 @@ describe("capacity that something moves", () => {
 
     group.scale({ maximum: 9 });
     const result = await stack.up(workers(automation), { refresh: true });
-    expect(result.warnings).toEqual([expect.stringContaining("has drifted: capacity.maximum.")]);
+    expect(result.warnings).toEqual([expect.stringContaining("has drifted: capacity.maximum (now 9).")]);
     expect(sent(result)).toEqual([{ capacity: { maximum: 4 } }]);
   });
 

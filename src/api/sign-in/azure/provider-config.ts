@@ -3,9 +3,7 @@
  * their config or else from its `ARM_*` variable, so a stack may keep ids in one and the secret in the other. Here too the
  * config is laid over the environment, but only as far as both can be meant for the same client.
  */
-import omit from "lodash/omit";
-import pick from "lodash/pick";
-import pickBy from "lodash/pickBy";
+import { omit, pick, pickBy } from "lodash";
 import type { Runtime } from "../../runtime";
 import type { Target } from "../address";
 import { ENVIRONMENT, environmentSource, firstOf, isTrue, type Settings, type Source } from "../settings";

@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import type { Assignment } from "../../../api/account/permission-assignments";
 import { isLeaving } from "../../../api/account/provisioning";
 import type { Cloud } from "../../../api/sign-in/clouds";

@@ -1,4 +1,4 @@
-import pick from "lodash/pick";
+import { pick } from "lodash";
 import { isObject, type JsonObject, member, type Value } from "../../../diff";
 import { lastAskedFor, ownLibraries, type RawCluster } from "../../../providers/compute/cluster-read";
 import { hasFailed, keyOfStatus } from "../../../providers/compute/library-states";

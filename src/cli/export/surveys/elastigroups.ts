@@ -1,8 +1,4 @@
-import cloneDeep from "lodash/cloneDeep";
-import get from "lodash/get";
-import omit from "lodash/omit";
-import set from "lodash/set";
-import unset from "lodash/unset";
+import { cloneDeep, get, omit, set, unset } from "lodash";
 import { formatPath, type JsonObject } from "../../../diff";
 import { PAIRS, SCRIPT_PATHS } from "../../../providers/spot/group-wire";
 import { listed } from "../../../resources/core";

@@ -1,5 +1,4 @@
-import groupBy from "lodash/groupBy";
-import sortBy from "lodash/sortBy";
+import { groupBy, sortBy } from "lodash";
 import { readGrants } from "../../../api/catalog/grants";
 import type { UnityCatalog } from "../../../api/catalog/unity-catalog";
 import type { JsonObject } from "../../../diff";

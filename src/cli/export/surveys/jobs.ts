@@ -1,4 +1,4 @@
-import sortBy from "lodash/sortBy";
+import { sortBy } from "lodash";
 import type { JobDetails } from "../../../api/jobs/jobs";
 import { type JsonObject, member, type Value } from "../../../diff";
 import type { JobsApi } from "../../../providers/jobs/job";

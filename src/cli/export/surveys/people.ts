@@ -1,6 +1,4 @@
-import omit from "lodash/omit";
-import pick from "lodash/pick";
-import pickBy from "lodash/pickBy";
+import { omit, pick, pickBy } from "lodash";
 import { z } from "zod";
 import { accountCallerIds } from "../../../api/access/account-caller";
 import { callerIfKnown } from "../../../api/access/caller";

@@ -1,4 +1,4 @@
-import get from "lodash/get";
+import { get } from "lodash";
 import { handlerOf } from "../../../providers/registry";
 import type { AccessControl } from "../../../resources/access/permissions-entries";
 import { resourceArguments } from "../../../resources/core";

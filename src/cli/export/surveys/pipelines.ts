@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { hasChosenIdentity } from "../../../providers/pipelines/pipeline-read";
 import type { PipelineDetails } from "../../../api/pipelines/pipelines";
 import { type JsonObject, member } from "../../../diff";

@@ -1,4 +1,4 @@
-import groupBy from "lodash/groupBy";
+import { groupBy } from "lodash";
 import { z } from "zod";
 import type { CollectionName } from "../../../api/access/scim-endpoint";
 import { unlessMissing } from "../../../api/missing";

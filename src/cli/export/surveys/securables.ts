@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import { bindingsOf } from "../../../api/catalog/bindings";
 import { KINDS, type SecurableKind } from "../../../api/catalog/kinds";
 import type { Securable, UnityCatalog } from "../../../api/catalog/unity-catalog";

@@ -1,6 +1,4 @@
-import isMatch from "lodash/isMatch";
-import mapValues from "lodash/mapValues";
-import omitBy from "lodash/omitBy";
+import { isMatch, mapValues, omitBy } from "lodash";
 import type { WorkspaceConfClient } from "../../../api/settings/workspace-conf";
 import { compact, type JsonObject, member } from "../../../diff";
 import { Inventory } from "../../../providers/inventory";

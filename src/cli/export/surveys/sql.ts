@@ -1,4 +1,4 @@
-import omit from "lodash/omit";
+import { omit } from "lodash";
 import type { Draft } from "../../../api/sql/dashboards";
 import { exported } from "../exported-type";
 import { withoutPauses } from "./pauses";

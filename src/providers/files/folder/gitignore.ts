@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import range from "lodash/range";
+import { range } from "lodash";
 
 /** The patterns of one `.gitignore`, and the path from its directory to the one that is being read. */
 interface Level {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import uniqBy from "lodash/uniqBy";
+import { uniqBy } from "lodash";
 import type { ObjectStatus } from "../../../api/files/objects";
 import { counted, directoriesOf, firstFew, type FolderFile } from "../../../resources/files/folder/manifest";
 import { plainPath } from "../../../resources/files/path";

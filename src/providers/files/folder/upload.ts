@@ -1,7 +1,5 @@
 import { posix } from "node:path";
-import memoize from "lodash/memoize";
-import noop from "lodash/noop";
-import uniq from "lodash/uniq";
+import { memoize, noop, uniq } from "lodash";
 import { LostAnswer, ServiceError } from "../../../api/errors";
 import { counted, type FolderFile } from "../../../resources/files/folder/manifest";
 import { messageOf } from "../../lifecycle/failure";

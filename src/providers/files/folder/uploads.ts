@@ -1,6 +1,6 @@
 // The outputs `uploads` and `leftovers` record what a folder has put into the workspace, an object to a line:
 // `<id> <time> <hash> <fingerprint> <target>`, with `-` for what is not known. It is a stored format.
-import sortBy from "lodash/sortBy";
+import { sortBy } from "lodash";
 import type { ObjectStatus } from "../../../api/files/objects";
 import type { Value } from "../../../diff";
 import { linesOf } from "../../../resources/files/folder/manifest";

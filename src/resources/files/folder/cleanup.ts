@@ -2,7 +2,7 @@
 // later than that is the delete of a replaced resource. So each folder has this companion, which is replaced when the
 // folder loses a file. The delete of the old companion removes the leftovers that the new one was given.
 import type * as pulumi from "@pulumi/pulumi";
-import difference from "lodash/difference";
+import { difference } from "lodash";
 import { z } from "zod";
 import { conditional, inPlace, type Rule, type Value } from "../../../diff";
 import { workspaceField, workspaceRule } from "../../connections";

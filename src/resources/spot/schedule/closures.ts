@@ -2,7 +2,7 @@
 // out a holiday would leave out that date in every later year too. The crons therefore stay as they are, and one-off
 // tasks overrule them: one where the closed days begin, one after each cron that fires on them, and one where they end.
 // Spot deletes each once it has run, and only the crons are left.
-import isEqual from "lodash/isEqual";
+import { isEqual } from "lodash";
 import type { Capacity } from "../capacity";
 import { type CapacitySchedule, closedDatesOf, localWeekOf } from "./schedule";
 import { MINUTE_MS, minuteOfWeek } from "./week";

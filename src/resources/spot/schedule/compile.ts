@@ -1,8 +1,4 @@
-import groupBy from "lodash/groupBy";
-import isEqual from "lodash/isEqual";
-import range from "lodash/range";
-import sortBy from "lodash/sortBy";
-import uniq from "lodash/uniq";
+import { groupBy, isEqual, range, sortBy, uniq } from "lodash";
 import { type Capacity, type CapacityNumber, formatCapacity } from "../capacity";
 import { closuresOf, type Crons, oneOffsOf } from "./closures";
 import { DAY_MS } from "./dates";

@@ -1,4 +1,4 @@
-import sortBy from "lodash/sortBy";
+import { sortBy } from "lodash";
 import { DAY, formatDay, MINUTE_MS, minuteOfWeek } from "./week";
 
 export const DAY_MS = DAY * MINUTE_MS;

@@ -1,6 +1,4 @@
-import range from "lodash/range";
-import sum from "lodash/sum";
-import uniq from "lodash/uniq";
+import { range, sum, uniq } from "lodash";
 import { listed } from "../../core";
 import { formatCapacity } from "../capacity";
 import { DAY_MS, formatDates } from "./dates";

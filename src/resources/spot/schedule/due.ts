@@ -1,4 +1,4 @@
-import isEqual from "lodash/isEqual";
+import { isEqual } from "lodash";
 import type { Path } from "../../../diff";
 import type { GroupArgs } from "../schema";
 import { isOneOff, slotOf } from "../tasks";

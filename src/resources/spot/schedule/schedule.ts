@@ -1,4 +1,4 @@
-import sumBy from "lodash/sumBy";
+import { sumBy } from "lodash";
 import { z } from "zod";
 import { type Check, count, eachKnown, faultsIn, reportUnder, text } from "../../core";
 import type { JsonObject } from "../../../diff";

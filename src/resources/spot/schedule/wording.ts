@@ -1,4 +1,4 @@
-import range from "lodash/range";
+import { range } from "lodash";
 import { DAY, WEEKDAYS, wrapped } from "./week";
 
 const GROUPS = new Map([

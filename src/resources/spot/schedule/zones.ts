@@ -1,5 +1,4 @@
-import memoize from "lodash/memoize";
-import range from "lodash/range";
+import { memoize, range } from "lodash";
 import { probablyMeant } from "../../core";
 import { DAY_MS } from "./dates";
 import { MINUTE_MS, minuteOfWeek, type Span, WEEK } from "./week";

@@ -1,6 +1,6 @@
-import type { Path } from "../../diff";
-import type { Claim } from "../../resources/core";
-import type { Step } from "../handler";
+import type { Path } from "../diff";
+import type { Claim } from "../resources/core";
+import type { Step } from "./handler";
 
 /**
  * Warns if a step changes what another resource of the program declares. That one's state shows nothing of it, so without a
