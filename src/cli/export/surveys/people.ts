@@ -1,6 +1,5 @@
 import { omit, pick, pickBy } from "lodash";
 import { z } from "zod";
-import { accountCallerIds } from "../../../api/access/account-caller";
 import { callerIfKnown } from "../../../api/access/caller";
 import type { Principal } from "../../../api/access/principals";
 import { type Scim, scimOf } from "../../../api/access/scim";
@@ -146,8 +145,8 @@ function accountGroupIds(search: Search): Promise<Set<string>> {
 }
 
 export function deployerIds(search: Search): Promise<string[]> {
-  const { scim, account } = identitiesOf(search);
+  const { scim } = identitiesOf(search);
   const ask = async (): Promise<string[]> =>
-    account ? accountCallerIds(scim, account) : [(await callerIfKnown(scim.http))?.id ?? []].flat();
+    scim.accountCaller ? scim.accountCaller.ids() : [(await callerIfKnown(scim.http))?.id ?? []].flat();
   return search.runtime.shared(["ids of the deployer"], async () => (await unlessMissing(isDenied, ask())) ?? []);
 }
