@@ -24,6 +24,8 @@ export interface RestRoutes<T extends RestObject = RestObject> {
   readonly listQuery?: Query;
   /** How many objects a page of the list holds. Default: all of them. */
   readonly pageSize?: number;
+  /** How many objects a refresh reads one by one before it makes a list. Default: a few. */
+  readonly singleReadsFirst?: number;
   /** The field that wraps the object in the body of a create or an update. */
   readonly requestWrapper?: string;
   /** Refusals of a create or an update that pass, such as those of a role that its cloud has not spread yet. */
@@ -52,6 +54,7 @@ export class RestCollection<T extends RestObject = RestObject> {
       all: (readOptions) => this.list(readOptions),
       idOf: (object) => this.idOf(object),
       pageSize: routes.pageSize,
+      singleReadsFirst: routes.singleReadsFirst,
     });
   }
 

@@ -17,7 +17,12 @@ const CONFIG = {
   containerSubnet: "containers",
   ordersUrl: "jdbc:postgresql://db.example.com/shop",
   ordersPassword: "hunter2-hunter2",
-  schema: "main.shop",
+  catalog: "main",
+  schema: "shop",
+  metastoreId: "00000000-0000-0000-0000-000000000000",
+  officeAddresses: '["203.0.113.0/24"]',
+  ciAddresses: '["198.51.100.7"]',
+  repository: "acme/data",
   imageId: "ami-1",
 };
 

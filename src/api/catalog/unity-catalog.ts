@@ -36,6 +36,7 @@ export type Assignment = z.infer<typeof Assignment>;
 
 /** The service picks the size of a page and does not say which. This guess only weighs a list against single reads. */
 const PAGE_SIZE = 100;
+const FEW_PARENTS = 2;
 
 /** A workspace that was attached a moment ago may still say that it has no metastore. */
 const WHILE_ATTACHING = { when: isMissing, forSeconds: 120 };
@@ -82,9 +83,15 @@ export class UnityCatalog {
         listField: kind.listField,
         listQuery: { catalog_name, schema_name, max_results: 0, include_browse: true, ...kind.listQuery },
         pageSize: PAGE_SIZE,
+        // A few single reads in each of many parents add up, so in further parents a second object brings on the list.
+        singleReadsFirst: this.parentsOpened(kind) < FEW_PARENTS ? undefined : 1,
       });
     this.collections.set(key, collection);
     return collection;
+  }
+
+  private parentsOpened({ path: kindPath }: SecurableKind): number {
+    return [...this.collections.keys()].filter((key) => key.startsWith(`${kindPath} `)).length;
   }
 
   /** The collection in which an object of this full name is. */

@@ -1,4 +1,4 @@
-import { omit, pick, uniq } from "lodash";
+import { isEqual, omit, pick, uniq } from "lodash";
 import { isTaken } from "../../api/access/principals";
 import { scimOf } from "../../api/access/scim";
 import { FederationPolicies, type Policy, policyIdOf } from "../../api/credentials/federation-policies";
@@ -7,7 +7,7 @@ import { isMissing } from "../../api/databricks";
 import type { Http } from "../../api/http";
 import type { AccountAddress } from "../../api/sign-in/address";
 import { accountTarget } from "../../api/sign-in/targets";
-import { compact, type JsonObject } from "../../diff";
+import { compact, type JsonObject, member } from "../../diff";
 import { fromWire, snakeCase, toWire } from "../../resources/core";
 import {
   type FederationPolicyDeclaration,
@@ -55,6 +55,11 @@ export const federationPolicy: Handler<FederationPolicyDeclaration, Api, Policy>
     const fields = raw && fromWire(schema, pick(raw, "description", "oidc_policy"));
     return raw && { value: compact({ ...fields, servicePrincipalId, policyId }), raw };
   },
+
+  chosen: ({ api }, { value }) =>
+    isEqual(member(value.oidcPolicy, "audiences"), [api.account.accountId])
+      ? omit(value, "oidcPolicy.audiences")
+      : value,
 
   find: async ({ api, args: { policyId = "" } }) => ((await api.policies.get(policyId)) ? [api.prefix + policyId] : []),
 

@@ -122,6 +122,18 @@ test.each([false, true])("a refresh of many schemas shares their list (it omits 
   expect(requests.length).toBeLessThanOrEqual(omits ? 40 : 6);
 });
 
+test("a refresh of schemas in many catalogs makes a list for each, and few single reads", async () => {
+  const catalogs = _.times(8, (n) => service.catalogs.add({ name: `c${n}`, owner: "deployer@example.com" }).name);
+  const stack = new DirectStack(service);
+  await stack.up((declare) =>
+    Promise.all(_.times(24, (n) => declare("Schema", `s${n}`, { catalogName: catalogs[n % 8] }))),
+  );
+
+  const { requests } = await stack.refresh();
+
+  expect(requests.filter(({ path }) => path.includes("/schemas")).length).toBeLessThanOrEqual(2 * 3 + 6 * 2);
+});
+
 test.each([
   ["Schema", { catalogName: "main", name: "a.b" }, /name cannot hold a dot/],
   ["Catalog", { name: "my sales" }, /name cannot hold a space/],
