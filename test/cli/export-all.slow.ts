@@ -128,6 +128,24 @@ describe("an export of everything", () => {
     );
   });
 
+  test("leaves out a metastore that is Databricks' own, and says how to get it", async () => {
+    service.metastores.add({ name: "automatic", region: "us-east-1", owner: "" });
+    service.metastores.add({ name: "europe", region: "eu-west-1" });
+    const { text, notes } = await exported(service, { account: true, only: ["metastores"] });
+
+    expect(declared(text)).toContain("Metastore europe");
+    expect(text).not.toContain("automatic");
+    expect(notes).toContainEqual(expect.stringMatching(/^Skipped Metastore "automatic" .* give it an admin/));
+  });
+
+  test("takes a token lifetime of 0 for a number, and not for a secret", async () => {
+    service.conf.set({ maxTokenLifetimeDays: "0" });
+    const { text, keys } = await exported(service, { only: ["settings"] });
+
+    expect(text).toContain("maxTokenLifetimeDays: 0");
+    expect(keys).toEqual([]);
+  });
+
   test("says once that there is no metastore", async () => {
     service.setMetastore(null);
     const { notes } = await exported(service, ALL);

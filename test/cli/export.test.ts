@@ -4,6 +4,7 @@ import _ from "lodash";
 import { ACCOUNT_AREAS, NOT_EXPORTED, SPOT_AREAS, WORKSPACE_AREAS } from "../../src/cli/export/areas.js";
 import { writeNewFiles } from "../../src/cli/export/new-files.js";
 import { Notes } from "../../src/cli/export/notes.js";
+import { projectIn } from "../../src/cli/export/project.js";
 import { ACCOUNT_KINDS, WORKSPACE_KINDS } from "../../src/cli/export/selection.js";
 import { TYPE_NAMES } from "../../src/providers/registry.js";
 import { temporaryFolder } from "../engine/folders.js";
@@ -33,6 +34,27 @@ test("a note about thousands of objects is one line, in which no name acts on a 
   expect(notes.full().join("")).not.toMatch(/\p{Cc}/u);
 });
 
+test.each([
+  ["git+ssh://git@example.com/acme/plumbline.git#v1", "git+ssh://git@example.com/acme/plumbline.git#v1"],
+  ["https://example.com/ours.tgz", "https://example.com/ours.tgz"],
+  ["./vendor/ours.tgz", "file:../vendor/ours.tgz"],
+  ["link:../ours", "link:../../ours"],
+  ["git+https://hunter2@example.com/ours.git", undefined],
+  ["git+ssh://git:hunter2@example.com/ours.git", undefined],
+  ["https://example.com/ours.tgz?X-Amz-Signature=hunter2", undefined],
+])("a project that has the library from %s gives a new one %s", (source, expected) => {
+  const home = temporaryFolder();
+  writeFileSync(join(home, "package.json"), JSON.stringify({ dependencies: { "pulumi-plumbline": source } }));
+  const before = process.cwd();
+  process.chdir(home);
+  try {
+    const { dependencies } = JSON.parse(projectIn("infra").files.get("package.json"));
+    expect(dependencies["pulumi-plumbline"]).toBe(expected);
+  } finally {
+    process.chdir(before);
+  }
+});
+
 describe("the files of a project", () => {
   const files = (...paths: string[]) => new Map(paths.map((path) => [path, "new"]));
 
@@ -55,7 +77,7 @@ describe("the files of a project", () => {
     const clashing = files("index.ts", "dashboards/a.json", "index.ts/b.json");
 
     for (const folder of ["old", "new/deep"])
-      expect(() => writeNewFiles(join(parent, folder), clashing)).toThrow("which is as it was");
+      expect(() => writeNewFiles(join(parent, folder), clashing)).toThrow(/which is as it was.*give --out another/);
     expect([readdirSync(join(parent, "old")), existsSync(join(parent, "new"))]).toEqual([[], false]);
   });
 

@@ -24,7 +24,10 @@ export function writeNewFiles(folder: string, files: ReadonlyMap<string, string>
     for (const [path, text] of files) writeNewFile(join(folder, path), text, made);
   } catch (error) {
     for (const path of made.reverse()) rmSync(path, { recursive: true, force: true });
-    throw new Error(`Could not write to ${folder}, which is as it was. ${(error as Error).message}`, { cause: error });
+    throw new Error(
+      `Could not write to ${folder}, which is as it was. ${(error as Error).message}. Correct that, or give --out another folder.`,
+      { cause: error },
+    );
   } finally {
     for (const signal of SIGNALS) process.off(signal, ignore);
   }

@@ -4,10 +4,15 @@ import { createRequire } from "node:module";
 import { basename, relative, resolve } from "node:path";
 import { dump } from "js-yaml";
 import { attempt, get } from "lodash";
+import { looksSecret } from "../credential-text";
 import { manifest } from "../manifest";
 
 const SDK = "@pulumi/pulumi";
 const MAX_NAME_LENGTH = 100;
+
+/** The query of a download address is usually its signature or token. */
+const URL_WITH_QUERY = /:\/\/[^#]*\?/;
+const LOCAL_PATH = /^(?:(file:|link:)(?!~)|(?=\.\.?\/))(.*)/s;
 
 const COMPILER_OPTIONS = { target: "es2022", module: "nodenext", moduleResolution: "nodenext", strict: true };
 
@@ -55,9 +60,7 @@ function sourceOfLibrary(folder: string): string | undefined {
   const current = attempt((): unknown => JSON.parse(readFileSync("package.json", "utf8")));
   const source: unknown =
     get(current, ["dependencies", manifest.name]) ?? get(current, ["devDependencies", manifest.name]);
-  if (typeof source !== "string" || /https?:\/\/[^/]*@/.test(source)) return undefined;
-  return source.replace(
-    /^file:(?!~)(.*)/s,
-    (_all, path: string) => `file:${relative(folder, path).replaceAll("\\", "/")}`,
-  );
+  if (typeof source !== "string" || looksSecret("", source) || URL_WITH_QUERY.test(source)) return undefined;
+  const [, protocol = "file:", path] = LOCAL_PATH.exec(source) ?? [];
+  return path === undefined ? source : protocol + relative(folder, path).replaceAll("\\", "/");
 }

@@ -55,11 +55,15 @@ export const workspaces = [
 
 export const metastores = exported({
   type: "Metastore",
+  objectionToLive: ({ raw }) =>
+    member(raw as JsonObject, "owner") === SYSTEM_USER
+      ? "is owned by Databricks, as one that it made is. To export it, give it an admin."
+      : undefined,
   trim(chosen, { raw }) {
     const { owner, created_by } = raw as JsonObject;
     return omit(chosen, [
       "privilegeModelVersion",
-      ...(owner === created_by || owner === SYSTEM_USER ? ["owner"] : []),
+      ...(owner === created_by ? ["owner"] : []),
       ...(chosen.deltaSharingScope === "INTERNAL_AND_EXTERNAL" ? [] : ["deltaSharingRecipientTokenLifetimeInSeconds"]),
     ]);
   },

@@ -52,7 +52,7 @@ export const workspaceConf = exported<WorkspaceConfClient>({
   async read({ api }) {
     const set = compact(await api.readKnown(CONF_KEYS)) as Record<string, string>;
     const customConfig = mapValues(set, (text) =>
-      /^(true|false|[1-9]\d{0,8})$/.test(text) ? (JSON.parse(text) as number | boolean) : text,
+      /^(true|false|0|[1-9]\d{0,8})$/.test(text) ? (JSON.parse(text) as number | boolean) : text,
     );
     return Object.keys(customConfig).length > 0 ? { value: { customConfig }, raw: undefined } : undefined;
   },
