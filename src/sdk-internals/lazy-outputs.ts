@@ -30,7 +30,9 @@ export function lazyOutput<T>(make: () => pulumi.Output<T>): pulumi.Output<T> {
     if (key === "__pulumiUnknown" || Object.hasOwn(target, key)) return Reflect.get(target, key);
     return Reflect.get((output ??= withoutStackTraces(make)), key);
   };
-  return new Proxy(marked, { get }) as unknown as pulumi.Output<T>;
+  // A copy, such as lodash's `cloneDeep` makes, gets only the own keys and the prototype. So the prototype forwards too.
+  const getPrototypeOf = (): object => new Proxy(marked, { get });
+  return new Proxy(marked, { get, getPrototypeOf }) as unknown as pulumi.Output<T>;
 }
 
 /**

@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import _ from "lodash";
 import { Cluster, Library } from "../../src/index.js";
 import { lazyOutput } from "../../src/sdk-internals/lazy-outputs.js";
 import { eventualValue, settled, sourcesOf } from "../../src/sdk-internals/outputs.js";
@@ -88,6 +89,17 @@ test("a lazy output is made once, and serves wherever an output does", async () 
   const uses = [lazy.name, lazy.apply(({ name }) => name), pulumi.interpolate`${(await lazy).name}`];
   expect(await settled(pulumi.all(uses))).toEqual(["etl", "etl", "etl"]);
   expect(make).toHaveBeenCalledTimes(1);
+});
+
+test("arguments that hold an output can be copied deeply, whether or not its argument was declared", async () => {
+  await mock(false);
+  const cluster = new Cluster("etl", { numWorkers: 2 });
+  const copies = _.cloneDeep([cluster.numWorkers, cluster.singleUserName]);
+
+  expect(await Promise.all(copies.map((output) => factsOf(output, cluster)))).toEqual([
+    { value: 2, isSecret: false, sources: [true] },
+    { value: "ada", isSecret: true, sources: [true] },
+  ]);
 });
 
 test("a URN is the one that the SDK works out, under any parent", async () => {
