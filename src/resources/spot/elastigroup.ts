@@ -21,6 +21,11 @@ export const elastigroupDefinition: Definition<GroupArgs> = {
   computed: { scheduleTasks: ["capacitySchedule"] },
   expand: (args) => withRegion(withPlainZones(withDecodedScripts(expandSchedule(args)))),
   aliases: Object.fromEntries(SCRIPTS.map((field) => [`${LAUNCH}.${field}Base64`, `${LAUNCH}.${field}`])),
+  reveals: {
+    // A task's key holds its time in another spelling than the declared one, which no search for the secret would find.
+    "scheduling.tasks": ["capacitySchedule", "scheduling.tasks.*.cronExpression", "scheduling.tasks.*.startTime"],
+    capacity: ["capacitySchedule"],
+  },
   serverManaged: serverManagedPaths,
   nameField: "name",
   foreignProviders: { packages: ["spotinst"], fields: ["accountId"] },

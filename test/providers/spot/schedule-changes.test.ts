@@ -83,6 +83,32 @@ describe("the preview of a changed schedule", () => {
   });
 });
 
+describe("a task with a secret time that someone removes", () => {
+  const once = (startTime) => ({ scheduling: { tasks: [{ ...scaleTo(OFF), startTime }] } });
+
+  test.each([
+    ["a secret schedule", { capacity: undefined, capacitySchedule: secret(closed([TOMORROW]).capacitySchedule) }],
+    ["a secret closed date", closed([secret(TOMORROW)])],
+    ["a secret cron", { scheduling: { tasks: [scaleTo(OFF, secret("00 20 * * 1-5"))] } }],
+    ["a secret start", once(secret(`${TOMORROW}T07:00:00Z`))],
+  ])("is named by that time in no warning, and not in plain state: %s", async (_name, args) => {
+    const { stack, group } = await deployed(args);
+    group.edit({ scheduling: { tasks: null } });
+
+    const { warnings } = await stack.refresh();
+    expect(warnings).toEqual([expect.stringContaining("has drifted: scheduling.tasks. A deploy")]);
+    expect(stack.stateText()).not.toMatch(/2030-01-08|\* \*/);
+    expect((await stack.up(workers(args))).warnings.join()).not.toMatch(/2030-01-08|\* \*/);
+    await stack.expectQuiet(workers(args));
+  });
+});
+
+test("the drift of a secret schedule that is a plain capacity shows no number", async () => {
+  const { stack, group } = await deployed({ capacity: undefined, capacitySchedule: secret(officeHours(ALWAYS)) });
+  group.scale({ maximum: 9 });
+  expect((await stack.refresh()).warnings).toEqual([expect.stringContaining("has drifted: capacity. A deploy")]);
+});
+
 describe("a closed day", () => {
   test.each([{}, { strategy: { persistence: { shouldPersistRootDevice: true } } }])(
     "is open for one minute, and is a working day a year later with no deploy (%j)",
