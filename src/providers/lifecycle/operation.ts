@@ -57,7 +57,7 @@ export class Operation {
   ) {
     const { definition } = handler;
     this.subject = subjectOf(definition.type, declaration.notes.urn);
-    this.secrets = new Secrets(definition.schema, state ? [declaration, state] : [declaration]);
+    this.secrets = new Secrets(definition.schema, state ? [declaration, state] : [declaration], definition.reveals);
     this.wanted = documentOf(definition, declaration.args);
     this.applied = state && (state === declaration ? this.wanted : documentOf(definition, state.args));
     this.rules = rulesOf(definition, this.wanted);

@@ -20,6 +20,7 @@ import { Scrubber } from "./scrubber";
 import type { Declaration, State } from "./state";
 
 type Schema = Definition<unknown>["schema"];
+type Reveals = NonNullable<Definition<unknown>["reveals"]>;
 
 /** How the engine's protocol marks a secret value. */
 const SECRET_MARK = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270" };
@@ -36,8 +37,11 @@ export class Secrets {
   constructor(
     private readonly schema: Schema,
     declarations: readonly (Declaration & Partial<State>)[],
+    reveals: Reveals = {},
   ) {
-    const [present = [], ...earlier] = declarations.map((declaration) => secretPathsOf(schema, declaration));
+    const [present = [], ...earlier] = declarations.map((declaration) =>
+      withRevealing(secretPathsOf(schema, declaration), reveals),
+    );
     const carried = declarations.flatMap(({ formerSecrets = [] }) => formerSecrets);
     this.former = differenceBy(uniqBy([...earlier.flat(), ...carried], formatPath), present, formatPath);
     this.paths = [...present, ...this.former];
@@ -112,6 +116,14 @@ export function secretPathsOf(schema: Schema, { args, notes }: Declaration): Pat
     const keys = isObject(value) ? Object.keys(value) : [];
     return keys.length > 0 ? keys.map((key) => foldPath(schema, [...path, key])) : [foldPath(schema, path)];
   });
+}
+
+/** The paths of secrets, and those that would give one of them away. */
+function withRevealing(secrets: readonly Path[], reveals: Reveals): Path[] {
+  const holdsSecret = (source: string): boolean =>
+    secrets.some((secret) => isWithin(secret, parsePath(source).slice(0, secret.length)));
+  const revealing = Object.entries(reveals).filter(([, sources]) => sources.some(holdsSecret));
+  return [...secrets, ...revealing.map(([path]) => parsePath(path))];
 }
 
 /**

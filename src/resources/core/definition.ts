@@ -55,6 +55,8 @@ export interface Definition<Args> {
   readonly spelling?: Spelling;
   /** Paths of arguments that `expand` rewrites, each with the path that it becomes. `ignoreChanges` follows them. */
   readonly aliases?: Readonly<Record<string, string>>;
+  /** Paths whose values or keys give away other arguments, each with those. It counts as secret if one of them holds a secret. */
+  readonly reveals?: Readonly<Record<string, readonly string[]>>;
   /** The argument that defaults to the Pulumi name. */
   readonly nameField?: keyof Args & string;
   /** An argument that, if declared, identifies the object in place of the name field, which then gets no default. */
