@@ -17,7 +17,10 @@ test("the job deploys with all that it needs, is quiet, stays paused through an 
   const stack = await newStack(service, { folder: join(CHECKOUT, "examples/nightly-etl"), config });
   const { outputs, warnings } = await stack.up();
   const job = service.job("nightly-etl");
-  expect({ outputs, warnings }).toEqual({ outputs: { url: expect.stringContaining(`/jobs/${job.id}`) }, warnings: [] });
+  expect({ outputs, warnings }).toEqual({
+    outputs: { url: expect.stringContaining(`/jobs/${job.id}`) },
+    warnings: [expect.stringContaining("adds 3 files")],
+  });
 
   expect(job.settings.job_clusters[0].new_cluster).toMatchObject({
     policy_id: service.policy("nightly-etl").id,

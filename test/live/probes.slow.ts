@@ -30,7 +30,9 @@ describe.each(["aws", "azure", "gcp"] as const)("on %s", (cloud) => {
 
   async function newBench() {
     const env = { ...service.env, DATABRICKS_RATE_LIMIT: "1000" };
-    const workspace = new Workspace(new Runtime({ env, clock: skippingClock(service) }), newPrefix());
+    const workspace = new Workspace(new Runtime({ env, clock: skippingClock(service) }), newPrefix(), {
+      warehouse: "1234567890abcdef",
+    });
     return new Bench(workspace, await offerings());
   }
 

@@ -1,6 +1,6 @@
 import _ from "lodash";
 import { restCollection } from "../../../src/api/rest-collection.js";
-import { ALERTS, DASHBOARDS } from "../subjects/dashboards.js";
+import { ALERTS, DASHBOARDS, requireWarehouse } from "../subjects/dashboards.js";
 import { type Bench, either, isRefused, type Probes, refused } from "./probe.js";
 
 const alertsOf = restCollection({ path: `/api/${ALERTS}`, idField: "id", listField: "alerts" });
@@ -10,7 +10,7 @@ function addAlert({ workspace }: Bench, display_name: string) {
   return workspace.post<{ id: string }>(ALERTS, {
     display_name,
     query_text: "SELECT 1 AS one",
-    warehouse_id: workspace.settings.warehouse,
+    warehouse_id: requireWarehouse(workspace),
     evaluation: { source: { name: "one" }, comparison_operator: "IS_NULL" },
     schedule: { quartz_cron_schedule: "0 0 0 1 1 ?", timezone_id: "UTC", pause_status: "PAUSED" },
   });

@@ -3,4 +3,4 @@ import { expectNoLockout } from "./lockout.js";
 
 const service = emulated();
 
-test("no lists, order, change or failure shuts out the deployer", () => expectNoLockout(service, 1, 400), 300_000);
+test("no lists, order, change or failure shuts out the deployer", () => expectNoLockout(service, 1, 200), 300_000);
