@@ -68,7 +68,7 @@ export class Models {
     // Spot's and Azure's clients build these by hand, and have no model of them.
     if (/^\/(aws|subscriptions)\//.test(path) && body === undefined) return [];
     const route = this.routeOf(request);
-    if (!route) return [`${method} ${path}`];
+    if (!route) return [`${method} ${path.replace(/\/\d+$/, "/{id}")}`];
 
     const nested = Object.entries(query).reduce((all, [key, value]) => _.set(all, key, value), {});
     return [

@@ -13,6 +13,15 @@ export const ONLY_OURS: Listing = {
       "GET /api/2.0/preview/scim/v2/Groups/{id} ?attributes",
       "GET /api/2.0/preview/scim/v2/ServicePrincipals/{id} ?attributes",
     ],
+    "The client has only the account's calls. Databricks' Terraform provider makes these from inside a workspace": [
+      "DELETE /api/2.0/preview/permissionassignments/principals/{id}",
+      "GET /api/2.0/preview/permissionassignments",
+      "POST /api/2.0/preview/permissionassignments",
+      "PUT /api/2.0/preview/permissionassignments/principals/{id}",
+      "WorkspaceAssignment.groupName",
+      "WorkspaceAssignment.servicePrincipalName",
+      "WorkspaceAssignment.userName",
+    ],
     "It goes into the path of a SCIM patch, or into the value of one of its operations, which has no model": [
       "Entitlements.allowClusterCreate",
       "Entitlements.allowInstancePoolCreate",
