@@ -1,9 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { Dispatcher } from "undici";
 import type { LoggedRequest } from "../../src/emulator/index.js";
 
 const READS_BY_POST = ["/api/2.1/clusters/events"];
 
-/** Stands between this process and `fetch`, to keep the log that the emulator would, and to bring all work to a stop. */
+/** Stands between this process and the network, to keep the log that the emulator would, and to bring all work to a stop. */
 export class Traffic {
   readonly requests: LoggedRequest[] = [];
   private readonly inFlight = new Set<Promise<unknown>>();
@@ -12,15 +13,29 @@ export class Traffic {
 
   constructor() {
     const send = globalThis.fetch;
-    globalThis.fetch = async (input, init) => {
-      if (this.exempted.getStore()) return send(input, init);
-      if (this.isHalted) return new Promise(() => undefined);
-      const sending = send(input, init);
-      this.inFlight.add(sending);
-      const response = await sending.finally(() => this.inFlight.delete(sending));
-      this.record(new URL(input instanceof Request ? input.url : input), init ?? {}, response.status);
-      return response;
-    };
+    globalThis.fetch = (input, init) =>
+      this.pass(new URL(input instanceof Request ? input.url : input), init ?? {}, () => send(input, init));
+
+    // A streamed upload goes past `fetch`.
+    const upload = Dispatcher.prototype.request;
+    const pass = this.pass.bind(this);
+    Dispatcher.prototype.request = function (this: Dispatcher, options: Dispatcher.RequestOptions) {
+      return pass(new URL(options.path, options.origin), { method: options.method }, () => upload.call(this, options));
+    } as typeof upload;
+  }
+
+  private async pass<Answer extends { status: number } | { statusCode: number }>(
+    url: URL,
+    init: RequestInit,
+    send: () => Promise<Answer>,
+  ): Promise<Answer> {
+    if (this.exempted.getStore()) return send();
+    if (this.isHalted) return new Promise(() => undefined);
+    const sending = send();
+    this.inFlight.add(sending);
+    const answer = await sending.finally(() => this.inFlight.delete(sending));
+    this.record(url, init, "status" in answer ? answer.status : answer.statusCode);
+    return answer;
   }
 
   /** Lets the calls under way end. Later ones are never sent and never return, but for those inside `exempt`. */
@@ -43,7 +58,7 @@ export class Traffic {
       headers: {},
       workspace: undefined,
       body: typeof body === "string" ? JSON.parse(body) : undefined,
-      write: method !== "GET" && !READS_BY_POST.includes(path),
+      write: !["GET", "HEAD"].includes(method) && !READS_BY_POST.includes(path),
       status,
       time: Date.now(),
     });
