@@ -86,7 +86,7 @@ test("a hardened workspace comes up in one deploy, loses a user and a cluster, a
   expect(made).toEqual(preview.changes);
   expect(outputs).toEqual({ url: service.url, ciClientId });
   expect(contents(service)).toEqual(expectedContents([GRACE, EDSGER], ["etl", "adhoc"]));
-  await expectHardened(ciClientId!);
+  await expectHardened(String(ciClientId));
 
   const config = { ...LESS_ONE_USER, ...LESS_ONE_CLUSTER };
   const { changes, writes } = await stack.up(undefined, { config });

@@ -92,8 +92,13 @@ async function complete(
   const { all = "" } = await running;
   assert.ok(!all.includes(service.token));
   assert.doesNotMatch(all, /Skipped/);
-  checkCatalogWrites(service, String(/--clean (\S+)/.exec(all)?.[1]));
-  assert.deepEqual(service.lostData(), []);
+  const prefix = String(/--clean (\S+)/.exec(all)?.[1]);
+  checkCatalogWrites(service, prefix);
+  // The files that the run itself has uploaded go with its catalogs.
+  assert.deepEqual(
+    service.lostData().filter(({ kind, name }) => kind !== "file" || !name.startsWith(prefix)),
+    [],
+  );
   console.log(`Starts of clusters: ${starts()}`);
   return { said: all, starts: starts() };
 }

@@ -5,7 +5,7 @@ import { lazyOutput } from "../../src/sdk-internals/lazy-outputs.js";
 import { eventualValue, settled, sourcesOf } from "../../src/sdk-internals/outputs.js";
 import { urnOf } from "../../src/sdk-internals/wire-values.js";
 
-const sdk = jest.requireActual<{ transferProperties: Function }>("@pulumi/pulumi/runtime/rpc");
+const sdk = jest.requireActual<{ transferProperties: (...args: unknown[]) => unknown }>("@pulumi/pulumi/runtime/rpc");
 
 const ANSWERED = { policyId: "chosen", singleUserName: pulumi.secret("ada") };
 
@@ -83,7 +83,10 @@ test("the SDK is left as it was, also when a transformation throws", async () =>
 test("a lazy output is made once, and serves wherever an output does", async () => {
   const make = jest.fn(() => pulumi.output({ name: "etl" }));
   const lazy = lazyOutput(make);
-  expect([pulumi.Output.isInstance(lazy), lazy instanceof (pulumi.Output as any)]).toEqual([true, true]);
+  expect([pulumi.Output.isInstance(lazy), lazy instanceof (pulumi.Output as unknown as typeof Object)]).toEqual([
+    true,
+    true,
+  ]);
   expect(make).not.toHaveBeenCalled();
 
   const uses = [lazy.name, lazy.apply(({ name }) => name), pulumi.interpolate`${(await lazy).name}`];

@@ -1,6 +1,6 @@
 import { omit, pick } from "lodash";
 import { restCollection, type RestObject } from "../../api/rest-collection";
-import { compact, type JsonObject } from "../../diff";
+import { compact } from "../../diff";
 import { fromWire, toWire } from "../../resources/core";
 import { alertDefinition } from "../../resources/sql/alert";
 import { changedFields } from "../factories/changed-fields";
