@@ -49,7 +49,14 @@ export function blocksOf(items: readonly Item[]): Block[] {
   const numbers = new Map<string, number>();
   const keyOf: (field: Argument) => number = memoize((field: Argument) => {
     const { type, resources = [], isRequired, comment, fields } = field;
-    const text = JSON.stringify([nameOf(field), type, resources, isRequired, comment, fields.map((each) => keyOf(each))]);
+    const text = JSON.stringify([
+      nameOf(field),
+      type,
+      resources,
+      isRequired,
+      comment,
+      fields.map((each) => keyOf(each)),
+    ]);
     if (!numbers.has(text)) numbers.set(text, numbers.size);
     return numbers.get(text) as number;
   });

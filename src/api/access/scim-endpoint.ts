@@ -40,7 +40,14 @@ export interface PatchOperation {
 
 /** A multi-valued attribute, which is left out when it is empty. */
 export const Entries = z
-  .array(z.object({ value: z.string().optional(), $ref: z.string().optional(), type: z.string().optional(), display: z.string().optional() }))
+  .array(
+    z.object({
+      value: z.string().optional(),
+      $ref: z.string().optional(),
+      type: z.string().optional(),
+      display: z.string().optional(),
+    }),
+  )
   .default([]);
 
 export function valuesOf(entries: z.infer<typeof Entries>): string[] {
