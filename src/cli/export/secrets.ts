@@ -1,6 +1,6 @@
 import { isWithin, parsePath } from "../../diff";
 import { SCRIPT_PATHS } from "../../providers/spot/group-wire";
-import { partOf, wordsOf } from "../../resources/core";
+import { partAt, wordsOf } from "../../resources/core";
 import { looksSecret, type Text, textsIn } from "../credential-text";
 import { secretIn } from "./declaration";
 import type { Adoptee } from "./exported-type";
@@ -22,5 +22,5 @@ function isScript({ path, text }: Text): boolean {
 /** Whatever its argument is called, one of a list of words is no secret, and nor is the name of another object. */
 function isName({ schema, references = {} }: Adoptee["definition"], { path }: Text): boolean {
   const isReference = Object.keys(references).some((pattern) => isWithin(path.map(String), parsePath(pattern)));
-  return isReference || wordsOf(path.reduce<Parameters<typeof partOf>[0]>(partOf, schema)) !== undefined;
+  return isReference || wordsOf(partAt(schema, path)) !== undefined;
 }

@@ -1,6 +1,6 @@
 // A reference with `conflicts` names a resource that rules on this one, as a policy does on a cluster. The engine has
 // checked that resource first, so the two can be held against each other with no call.
-import { isEqual } from "lodash";
+import { isEqual, once } from "lodash";
 import { formatPath } from "../../diff";
 import { blocksWith, documentOf, subjectOf } from "../../resources/core";
 import type { Registration } from "./deployment";
@@ -8,11 +8,12 @@ import type { Operation } from "./operation";
 
 /** Warns of each rule that the resource breaks, if it or the ruling resource is new or has changed. */
 export function warnOfConflicts(op: Operation, own: Registration): void {
+  const isOwnUnchanged = once(() => isUnchanged(own));
   for (const [text, { conflicts, to }] of Object.entries(op.handler.definition.references ?? {})) {
     if (!conflicts) continue;
     for (const { path, block, value } of blocksWith(op.wanted, text)) {
       const [urn, ruler] = rulerOf(op, Object.keys(to), own.context.referred?.[formatPath(path)], value) ?? [];
-      if (urn === undefined || !ruler || (isUnchanged(own) && isUnchanged(ruler))) continue;
+      if (urn === undefined || !ruler || (isOwnUnchanged() && isUnchanged(ruler))) continue;
       const subject = subjectOf(ruler.handler.definition.type, urn);
       for (const conflict of conflicts(block, ruler.wanted)) {
         const field = [...path.slice(0, -1), ...conflict.path];
@@ -22,7 +23,7 @@ export function warnOfConflicts(op: Operation, own: Registration): void {
         const demand = ruler.hasSecrets || isSecret ? "does not comply" : conflict.demand;
         const name = op.secrets.name(steps) === formatPath(steps) ? formatPath(field) : op.secrets.name(steps);
         const fault = `${name} ${demand} (rule ${JSON.stringify(conflict.rule)})`;
-        if (isUnchanged(own)) op.warnOn(urn, `${subject} outlaws ${op.subject}, whose next edit may fail: ${fault}.`);
+        if (isOwnUnchanged()) op.warnOn(urn, `${subject} outlaws ${op.subject}, whose next edit may fail: ${fault}.`);
         else op.warn(`breaks ${subject}: ${fault}. Change one of the two.`);
       }
     }

@@ -8,7 +8,7 @@ import {
   type JsonObject,
   type Path,
 } from "../../diff";
-import { partOf } from "../../resources/core";
+import { partAt } from "../../resources/core";
 import type { AnyHandler, Live, Step } from "../handler";
 import type { Deployment } from "./deployment";
 import { withLiveEffects } from "./live-effects";
@@ -62,8 +62,7 @@ async function additionsTo(
   edits: readonly Edit[],
 ): Promise<Inspection["additions"]> {
   const { handler, ownership, wanted } = op;
-  const isDeclarable = (path: Path): boolean =>
-    path.reduce<Parameters<typeof partOf>[0]>(partOf, handler.definition.schema) !== undefined;
+  const isDeclarable = (path: Path): boolean => partAt(handler.definition.schema, path) !== undefined;
   const chosen = (await handler.chosen?.(step, live)) ?? live.value;
   const serverManaged = handler.definition.serverManaged?.(live.value, wanted) ?? [];
   const ignored = [...op.ignored(), ...serverManaged, ...edits.map(({ path }) => path)];

@@ -62,9 +62,7 @@ export class Secrets {
 
   /** Whether the value at a path may be a secret, or hold one. A list goes by keys here, so one secret stands for all of it. */
   covers(path: Path): boolean {
-    return this.paths
-      .map((secret) => takeWhile(secret, (step) => !/^\d+$/.test(step)))
-      .some((secret) => isWithin(path, secret) || isWithin(secret, path));
+    return this.paths.map(upToFirstIndex).some((secret) => isWithin(path, secret) || isWithin(secret, path));
   }
 
   /** Whether a path lies in an argument that holds a secret. */
@@ -77,9 +75,7 @@ export class Secrets {
    * the whole list, whose entries are named by their content, and later calls will not know which to scrub.
    */
   formerAt(paths: readonly Path[]): Path[] {
-    return this.former
-      .filter(([first]) => paths.some(([field]) => field === first))
-      .map((path) => takeWhile(path, (step) => !/^\d+$/.test(step)));
+    return this.former.filter(([first]) => paths.some(([field]) => field === first)).map(upToFirstIndex);
   }
 
   /** Marks as secret the named outputs, and those that echo a secret. */
@@ -168,4 +164,9 @@ export function withoutEchoes(found: JsonObject, stored: JsonObject, edits: read
 function leaves(value: unknown): string[] {
   if (typeof value === "object" && value !== null) return Object.values(value).flatMap(leaves);
   return (typeof value === "string" && value !== UNKNOWN) || typeof value === "number" ? [String(value)] : [];
+}
+
+/** A path into a list is cut back to the list itself. */
+function upToFirstIndex(path: Path): Path {
+  return takeWhile(path, (step) => !/^\d+$/.test(step));
 }

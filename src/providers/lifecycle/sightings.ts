@@ -1,7 +1,7 @@
 // State holds no live value, so a preview can name one only if a refresh in the same run has seen it. What a read sees is
 // kept in memory for that, and goes with the process.
 import { type Difference, differencesIn, type Edit, formatPath, parsePath, type Path } from "../../diff";
-import { partOf, wordsOf } from "../../resources/core";
+import { partAt, wordsOf } from "../../resources/core";
 import type { Live } from "../handler";
 import type { Sighting } from "./deployment";
 import type { Operation } from "./operation";
@@ -37,7 +37,7 @@ export function driftNames(op: Operation, drift: readonly { readonly path: Path 
 
 /** Free text may be a credential that nobody marked. A number, a boolean or a word of a known list cannot be. */
 function phraseOf({ handler }: Operation, { path, live }: Difference): string {
-  const field = path.reduce<Parameters<typeof partOf>[0]>(partOf, handler.definition.schema);
+  const field = partAt(handler.definition.schema, path);
   const isSafe =
     typeof live === "string" ? wordsOf(field)?.includes(live) : ["number", "boolean"].includes(typeof live);
   return isSafe ? `${formatPath(path)} (now ${JSON.stringify(live)})` : formatPath(path);

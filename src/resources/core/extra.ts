@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { isObject, type Json, type JsonObject, member, type Path, UNKNOWN, type Value } from "../../diff";
-import { fieldsOf, partOf } from "./shapes";
+import { fieldsOf, partAt, partOf } from "./shapes";
 import { fromWire, type Spelling } from "./wire";
 
 /**
@@ -88,7 +88,5 @@ function valuePaths(schema: z.core.$ZodType | undefined, value: Value): Path[] {
 
 /** The position of the step at which a path into the arguments enters an `extra`, or -1. A map's key is no such step. */
 export function extraStepIn(schema: z.core.$ZodType | undefined, path: Path): number {
-  return path.findIndex(
-    (step, depth) => step === "extra" && fieldsOf(path.slice(0, depth).reduce(partOf, schema))?.extra,
-  );
+  return path.findIndex((step, depth) => step === "extra" && fieldsOf(partAt(schema, path.slice(0, depth)))?.extra);
 }

@@ -51,6 +51,11 @@ export function partOf(schema: Schema | undefined, step: PropertyKey): Schema | 
   return typeof step === "number" ? (entry ?? value) : (value ?? entry);
 }
 
+/** The schema at the end of a path, if the schema has such a path. */
+export function partAt(schema: Schema | undefined, path: readonly PropertyKey[]): Schema | undefined {
+  return path.reduce(partOf, schema);
+}
+
 const itemsOf = cached((schema): Record<"entry" | "value", Schema | undefined> => {
   const branches = branchesOf(schema);
   const entry = anyOf(branches.flatMap((branch) => (branch instanceof z.ZodArray ? [branch.element] : [])));

@@ -8,7 +8,7 @@ import { foldExtra, foldPath } from "./extra";
 import { guarded, whenKnown } from "./known";
 import { isContainer } from "./nested";
 import { refusal, resourceArguments } from "./references";
-import { fieldsOf, partOf } from "./shapes";
+import { fieldsOf, partAt } from "./shapes";
 import { softFindings } from "./soft-rules";
 import { probablyMeant } from "./suggestions";
 
@@ -180,7 +180,7 @@ function hint<Args>(subject: Subject<Args>, path: (string | number)[], key: stri
   const instead =
     advice.get([...path.filter((step) => typeof step === "string"), key].join(".")) ?? advice.get(`*.${key}`);
   if (instead) return instead;
-  const fields = fieldsOf(path.reduce<z.core.$ZodType | undefined>(partOf, subject.schema)) ?? {};
+  const fields = fieldsOf(partAt(subject.schema, path)) ?? {};
   const references = resourceArguments(subject.references)
     .map((reference) => reference.path)
     .filter((reference) => reference.length === path.length + 1 && isWithin(path.map(String), reference.slice(0, -1)));
