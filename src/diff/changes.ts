@@ -1,4 +1,3 @@
-import { isEqual } from "lodash";
 import { fingerprint, isSame } from "./equality";
 import { holdsUnknown, isObject, type Json, type JsonObject, UNKNOWN, type Value } from "./json";
 import {
@@ -32,8 +31,6 @@ export function changesBetween(
   wanted: JsonObject,
   ignored: readonly Path[] = [],
 ): Change[] {
-  // Most resources of a deploy are declared exactly as they were.
-  if (isEqual(applied, wanted) && !holdsUnknown(wanted)) return [];
   return changesAt(rootOf(rules, ignored), applied, wanted);
 }
 

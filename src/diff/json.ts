@@ -45,3 +45,9 @@ export function stableText(value: Value): string {
     isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
 }
+
+/** A copy of the object without these keys. Lodash's `omit` takes each for a path, which makes it several times slower. */
+export function withoutKeys<T extends object>(object: T, keys: readonly string[]): T {
+  if (keys.length === 0) return { ...object };
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key))) as T;
+}

@@ -1,5 +1,5 @@
-import { isEqual, omit, pick, pickBy } from "lodash";
-import { compact, type JsonObject, member } from "../../diff";
+import { isEqual, pick, pickBy } from "lodash";
+import { compact, type JsonObject, member, withoutKeys } from "../../diff";
 import { type Context, documentOf, faultsIn, nameIn, NOTES, type Notes } from "../../resources/core";
 import type { AnyHandler } from "../handler";
 import type { Deployment } from "./deployment";
@@ -30,7 +30,7 @@ export async function check(
     ...pickBy(recorded, (value, field) => ignores(notes, field) && isEqual(value, given[field])),
   };
 
-  const declared = omit({ ...given, ...defaults }, Object.keys(definition.computed ?? {}));
+  const declared = withoutKeys({ ...given, ...defaults }, Object.keys(definition.computed ?? {}));
   const faults = faultsIn(definition, declared, {
     ignored: old && notes.ignoreChanges,
     allowedWords: allowedWordsOf(deployment.runtime),
@@ -62,7 +62,7 @@ export async function check(
   warnOfSoftRules(op, old?.args);
   if (!isEqual(computed, pick(old?.args, Object.keys(computed)))) for (const message of warnings) op.warn(message);
   register(op, old && olds, { context, defaults, withheld: pick(args, withheld) });
-  return { inputs: { ...omit(args, withheld), [NOTES]: checked as unknown as JsonObject } };
+  return { inputs: { ...withoutKeys(args, withheld), [NOTES]: checked as unknown as JsonObject } };
 }
 
 function ignores({ ignoreChanges = [] }: Notes, field: string): boolean {
@@ -80,7 +80,8 @@ function defaultsOf(
   const name: JsonObject = nameField && !(overName && declared[overName]) ? { [nameField]: nameIn(notes.urn) } : {};
   const ambient = scope.defaults?.(args, runtime) ?? {};
   // What can be in a workspace or in an account leaves the recorded workspace once it is in an account.
-  const kept = declared.account === undefined && !("account" in ambient) ? recorded : omit(recorded, "workspace");
+  const kept =
+    declared.account === undefined && !("account" in ambient) ? recorded : withoutKeys(recorded, ["workspace"]);
   const defaults = { ...name, ...ambient, ...kept };
   return compact(Object.fromEntries(Object.entries(defaults).filter(([key]) => member(declared, key) === undefined)));
 }

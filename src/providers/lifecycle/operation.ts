@@ -1,4 +1,4 @@
-import { omit } from "lodash";
+import { isEqual } from "lodash";
 import { limit } from "../../api/limits";
 import { waitFor, WaitTimeout } from "../../api/wait";
 import {
@@ -16,6 +16,7 @@ import {
   type Reconciliation,
   type Rules,
   type Value,
+  withoutKeys,
 } from "../../diff";
 import { documentOf, listed, rulesOf, subjectOf } from "../../resources/core";
 import type { AnyHandler, Step } from "../handler";
@@ -35,8 +36,6 @@ export type Learnt = Partial<Pick<State, "args" | "outputs" | "drift" | "immutab
 /** One call from the engine, on one resource: what is wanted, what is stored, and the ways to speak of them. */
 export class Operation {
   readonly subject: string;
-  readonly rules: Rules;
-  readonly secrets: Secrets;
   /** What is declared now, and what was last declared, as the diff sees them. */
   readonly wanted: JsonObject;
   readonly applied: JsonObject | undefined;
@@ -46,6 +45,9 @@ export class Operation {
   incarnations: State["incarnations"];
   /** The object as a holder, once this operation makes or adopts it. */
   holder: Holder | undefined;
+  // Most calls find a resource unchanged, and need neither of these. So each is made when it is first used.
+  private madeRules: Rules | undefined;
+  private madeSecrets: Secrets | undefined;
 
   constructor(
     readonly deployment: Deployment,
@@ -57,13 +59,21 @@ export class Operation {
   ) {
     const { definition } = handler;
     this.subject = subjectOf(definition.type, declaration.notes.urn);
-    this.secrets = new Secrets(definition.schema, state ? [declaration, state] : [declaration], definition.reveals);
     this.wanted = documentOf(definition, declaration.args);
     this.applied = state && (state === declaration ? this.wanted : documentOf(definition, state.args));
-    this.rules = rulesOf(definition, this.wanted);
     this.tasks = new Set(state?.tasks);
     this.predecessors = state?.predecessors ?? [];
     this.incarnations = state?.incarnations ?? {};
+  }
+
+  get rules(): Rules {
+    return (this.madeRules ??= rulesOf(this.handler.definition, this.wanted));
+  }
+
+  get secrets(): Secrets {
+    const { declaration, state } = this;
+    const { schema, reveals } = this.handler.definition;
+    return (this.madeSecrets ??= new Secrets(schema, state ? [declaration, state] : [declaration], reveals));
   }
 
   get urn(): string {
@@ -87,6 +97,9 @@ export class Operation {
   /** What `diff` announces, and so all that `update` may do by way of restarts and rolls. */
   plan(): Plan {
     const { applied = this.wanted, wanted, state } = this;
+    // Most resources of a deploy are declared exactly as they were, and have not drifted.
+    if (!state?.drift.length && isEqual(applied, wanted) && !holdsUnknown([wanted, this.declaration.args]))
+      return { changes: [], left: [] };
     const replaceOn = optionPaths(
       this.handler.definition,
       this.declaration.notes.replaceOnChanges,
@@ -207,7 +220,7 @@ export class Operation {
       immutableHashes = this.state?.immutableHashes ?? {},
       holders = this.state?.holders ?? [],
     } = learnt;
-    const args = omit(learnt.args ?? this.declaration.args, definition.withheld ?? []);
+    const args = withoutKeys(learnt.args ?? this.declaration.args, definition.withheld ?? []);
     const paths = drift.map(({ path }) => parsePath(path));
     const stored = writeState({
       args,

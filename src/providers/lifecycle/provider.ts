@@ -1,6 +1,6 @@
 import type { dynamic } from "@pulumi/pulumi";
 import type { JsonObject } from "../../diff";
-import { CONTEXT, type Context, type Definition, excessIn, NOTES, type Notes, subjectOf } from "../../resources/core";
+import { CONTEXT, type Context, type Definition, excessIn, NOTES, subjectOf } from "../../resources/core";
 import { type AnyHandler, type Handler, untyped } from "../handler";
 import { check } from "./check";
 import { create, updateOrMake } from "./create";
@@ -11,7 +11,7 @@ import { forEngine } from "./failure";
 import { Operation } from "./operation";
 import { read } from "./read";
 import { Secrets } from "./secrets";
-import { type Declaration, readInputs, readState } from "./state";
+import { type Declaration, notesIn, readInputs, readState } from "./state";
 
 export type Provider = Required<Omit<dynamic.ResourceProvider<JsonObject, JsonObject>, "configure">>;
 
@@ -39,7 +39,7 @@ function providerOf(deployment: Deployment, handler: AnyHandler): Provider {
     } catch (error) {
       const declarations = sides.filter((side) => side[NOTES] !== undefined && !excessIn(side)).map(readInputs);
       const secrets = new Secrets(definition.schema, declarations);
-      const { urn } = newest[NOTES] as unknown as Notes;
+      const { urn } = notesIn(newest);
       throw forEngine(error, subjectOf(definition.type, urn), (text) => secrets.scrub(text), newest.__provider);
     } finally {
       await deployment.flush();
@@ -53,13 +53,13 @@ function providerOf(deployment: Deployment, handler: AnyHandler): Provider {
 
   const whole = (checked: JsonObject): JsonObject => ({
     ...checked,
-    ...deployment.registrations.get((checked[NOTES] as unknown as Notes).urn)?.withheld,
+    ...deployment.registrations.get(notesIn(checked).urn)?.withheld,
   });
 
   return {
     check: (olds, { [CONTEXT]: context, ...news }) =>
       answer([news, olds], async () => {
-        if ((news[NOTES] as unknown as Notes).hasFailedInput)
+        if (notesIn(news).hasFailedInput)
           throw new Error("An argument could not be worked out. Fix the error that the program reported.");
         const excess = excessIn(news);
         if (excess) throw new Error(excess);

@@ -13,7 +13,7 @@ import type { Registration } from "./deployment";
 import { advise } from "./notices";
 import { Operation } from "./operation";
 import { beginReplacement } from "./replacement";
-import { readInputs, readState } from "./state";
+import { notesIn, readState } from "./state";
 import { announceAdoption, announceExclusive } from "./takeovers";
 import { toCreate } from "./to-create";
 
@@ -41,7 +41,7 @@ export function register(
     if (address !== undefined) deployment.holders.addChild(op.place, address, op.subject);
   }
   if (olds) {
-    registration.wasDeletable = readInputs(olds).notes.isDeletable;
+    registration.wasDeletable = notesIn(olds).isDeletable;
     registration.before = storedBefore(op, registration.context) ?? { state: readState(handler.definition, olds) };
     const { id } = registration.before;
     if (id !== undefined) deployment.urnsById.set(`${handler.definition.type} ${id}`, urn);

@@ -1,5 +1,5 @@
 import { isEmpty, omitBy, partition, pick } from "lodash";
-import { compact, type Drift, type JsonObject, type Path } from "../../diff";
+import { compact, type Drift, type JsonObject, type Path, withoutKeys } from "../../diff";
 import { CONTEXT, type Definition, NOTES, type Notes } from "../../resources/core";
 
 /** The version of the stored outputs. A change to their shape raises it, and migrates older ones in `readState`. */
@@ -36,9 +36,12 @@ type StoredNotes = Notes & { version: number; fixed?: State["immutableHashes"] }
     Pick<State, "id" | "predecessors" | "incarnations" | "stamp" | "holders" | "formerSecrets">
   >;
 
+export function notesIn(inputs: JsonObject): Notes {
+  return inputs[NOTES] as unknown as Notes;
+}
+
 export function readInputs(inputs: JsonObject): Declaration {
-  const { [NOTES]: notes, [CONTEXT]: _context, __provider, ...args } = inputs;
-  return { args: compact(args), notes: notes as unknown as Notes };
+  return { args: compact(withoutKeys(inputs, [NOTES, CONTEXT, "__provider"])), notes: notesIn(inputs) };
 }
 
 export function readState<Args>(definition: Definition<Args>, stored: JsonObject): State {
@@ -59,7 +62,7 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
   const [tasks, drift] = partition(entries as unknown as (Drift | { task: string })[], (entry) => "task" in entry);
   const names = definition.outputs ?? [];
   return {
-    args: Object.fromEntries(Object.entries(rest).filter(([key]) => !names.includes(key))),
+    args: withoutKeys(rest, names),
     notes,
     outputs: pick(rest, names),
     drift,

@@ -14,6 +14,7 @@ export function foldExtra(
   args: JsonObject,
   onClash: (path: (string | number)[], holder: Path) => void = () => undefined,
 ): JsonObject {
+  if (!holdsExtra(args)) return args;
   const merge = (typed: Value, extra: Value, path: (string | number)[], holder: Path): Value => {
     if (typed === undefined || extra === undefined) return typed ?? extra;
     if (!isObject(typed) || !isObject(extra)) {
@@ -41,6 +42,11 @@ export function foldExtra(
   };
 
   return fold(schema, args, []) as JsonObject;
+}
+
+/** Most declarations use no `extra`, and so need no copy. */
+function holdsExtra(value: Value): boolean {
+  return typeof value === "object" && value !== null && ("extra" in value || Object.values(value).some(holdsExtra));
 }
 
 /** Where a path into the arguments leads once `extra` is folded in. */

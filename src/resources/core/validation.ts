@@ -52,7 +52,7 @@ export function faultsIn<Args>(subject: Subject<Args>, args: JsonObject, lenienc
     const keeper = ignored.find((text) => keepsInExtra(subject.schema, parsePath(text), holder, path.map(String)));
     report(path, keeper === undefined ? "is declared in extra as well. Remove it there." : keptInExtra(keeper));
   });
-  for (const issue of issuesIn(subject.schema, folded)) {
+  for (const issue of folded === args ? [] : issuesIn(subject.schema, folded)) {
     if (issue.code === "invalid_type") report(issue.path as (string | number)[], `(given in extra) ${issue.message}`);
   }
   if (faults.length > 0) return faults;

@@ -1,3 +1,4 @@
+import { memoize } from "lodash";
 import type { z } from "zod";
 import { isObject, type Json, type JsonObject, member, type Value } from "../../diff";
 import { fieldsOf, partOf } from "./shapes";
@@ -25,10 +26,13 @@ export function toWire(schema: Schema, value: JsonObject): JsonObject {
 /** The reverse of {@link toWire}. */
 export function fromWire(schema: Schema, value: object): JsonObject {
   return renameKeys(schema, value as JsonObject, (fields, key) => {
-    const name = camelCase(key);
+    const name = fieldNameOf(key);
     return Object.hasOwn(fields, name) ? [name, name] : [key, key];
   }) as JsonObject;
 }
+
+/** The objects of a list all have the same few keys. */
+const fieldNameOf = memoize(camelCase);
 
 function renameKeys(
   schema: Schema,
@@ -39,11 +43,11 @@ function renameKeys(
   if (Array.isArray(value))
     return value.map((entry, index) => renameKeys(partOf(schema, index), entry, rename) as Json);
   if (!isObject(value)) return value;
-  const fields = fieldsOf(schema) ?? {};
+  const fields = fieldsOf(schema);
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => {
-      const [field, name] = rename(fields, key);
-      return [name, renameKeys(partOf(schema, field), item, rename)];
+      const [field, name] = fields ? rename(fields, key) : [key, key];
+      return [name, typeof item === "object" ? renameKeys(partOf(schema, field), item, rename) : item];
     }),
   );
 }
