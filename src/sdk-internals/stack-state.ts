@@ -1,17 +1,23 @@
 import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
-import { cloneDeepWith, pickBy } from "lodash";
+import { pickBy } from "lodash";
+import { readInvokeAnswer } from "./invoke-answer";
 
 /** What a backend without organisations calls its only one. */
 const NO_ORGANIZATION = "organization";
 
-interface Struct {
-  toJavaScript(): unknown;
-}
+const INVOKE = "/pulumirpc.ResourceMonitor/Invoke";
 
+/** The SDK's gRPC client, as far as it is used here. */
 interface Monitor {
-  invoke(request: object, reply: (error: Error | null, response: { getReturn(): Struct }) => void): void;
+  makeUnaryRequest(
+    path: string,
+    write: () => Buffer,
+    read: (bytes: Buffer) => unknown,
+    request: object,
+    reply: (error: Error | null, answer: unknown) => void,
+  ): void;
 }
 
 type StoredStack = Record<string, { readonly type: string; readonly outputs: Record<string, unknown> }>;
@@ -35,13 +41,7 @@ export async function readStackState(typePrefix: string): Promise<StoredStack> {
   request.setArgs(Struct.fromJavaScript({ stackName }));
 
   const monitor = pulumi.runtime.getMonitor() as unknown as Monitor;
-  const response = await promisify(monitor.invoke.bind(monitor))(request);
-  const { outputs } = response.getReturn().toJavaScript() as { outputs: StoredStack };
-  return revealed(pickBy(outputs, ({ type }) => type.startsWith(typePrefix)));
-}
-
-function revealed<T>(value: T): T {
-  return cloneDeepWith(value, (part: unknown) =>
-    pulumi.runtime.isRpcSecret(part) ? revealed<unknown>(pulumi.runtime.unwrapRpcSecret(part)) : undefined,
-  ) as T;
+  const write = (): Buffer => Buffer.from(request.serializeBinary());
+  const answer = await promisify(monitor.makeUnaryRequest.bind(monitor))(INVOKE, write, readInvokeAnswer, request);
+  return pickBy((answer as { outputs: StoredStack }).outputs, ({ type }) => type.startsWith(typePrefix));
 }
