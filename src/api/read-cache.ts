@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { Batches } from "./batches";
 import { backOff } from "./http";
 import { limit } from "./limits";
@@ -75,7 +76,8 @@ export class ReadCache<T> {
     const { singleReadsFirst = FEW } = this.source;
     this.asked.set(id, this.asked.get(id));
     // Reads that are asked for together are counted together, so that none is made singly before a list that they all need.
-    await Promise.resolve();
+    // The engine sends each as a message of its own, and those that have arrived are taken in by the event loop's next turn.
+    if (!this.snapshot) await setImmediate();
     const listed = this.snapshot || this.asked.size > singleReadsFirst ? await this.keptIfPossible() : undefined;
     return listed?.get(id) ?? (this.changing.has(id) ? this.one(id, {}) : (this.asked.get(id) ?? this.keptOne(id)));
   }
