@@ -5,7 +5,7 @@
 // value, its secrecy, its dependencies and whether it is known are what they would have been.
 import { createRequire } from "node:module";
 import * as pulumi from "@pulumi/pulumi";
-import { attempt } from "lodash";
+import { attempt, noop } from "lodash";
 import { pauseStackTraces } from "./stack-traces";
 
 type Resolver = (...outcome: unknown[]) => void;
@@ -69,6 +69,8 @@ function transferLazily(transfer: Transfer, ...[resource, label, props]: Paramet
     Reflect.set(resource, key, lazyOutput(make));
     // The SDK would wait for each absent input twice, only to leave it out.
     if (input === undefined) Reflect.deleteProperty(props, key);
+    // It formats a stack trace whenever it comes to a promise, before the engine's answer and after it.
+    if (input instanceof Promise) input.then((value: unknown) => (props[key] = value), noop);
   }
   return resolvers;
 }

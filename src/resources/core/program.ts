@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { attempt, isError, mapValues, noop } from "lodash";
 import { compact, type JsonObject } from "../../diff";
 import { currentRun, isMocked } from "../../sdk-internals/monitor";
@@ -69,6 +70,7 @@ export class Program {
   private readonly names = new Set<string>();
   private readonly families = new Map<ClaimsByType | undefined, Declared[]>();
   private count = 0;
+  private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(state: Promise<StackState>) {
     this.stored = state.then(
@@ -83,6 +85,14 @@ export class Program {
     this.names.add(`${type} ${name}`);
     if (family && !this.families.get(family)?.push(declared)) this.families.set(family, [declared]);
     return declared;
+  }
+
+  /**
+   * Resolves in a turn of the event loop that no other caller has. Pulumi sends nothing while promises keep resolving, so
+   * the engine would otherwise get no resource, and start no provider, until the work on the last one was done.
+   */
+  nextTurn(): Promise<unknown> {
+    return (this.lastTurn = this.lastTurn.then(() => setImmediate()));
   }
 
   /** State may still know a resource by one of its aliases. */
