@@ -10,8 +10,15 @@ export interface Page<T> {
   readonly next?: string | undefined;
 }
 
+/** Is shown the items of each page as it arrives. */
+export type OnPage<T> = (items: readonly T[]) => void;
+
 /** Gathers a paged list. `what` names it in messages. */
-export async function allPages<T>(what: string, fetchPage: (token?: string) => Promise<Page<T>>): Promise<T[]> {
+export async function allPages<T>(
+  what: string,
+  fetchPage: (token?: string) => Promise<Page<T>>,
+  onPage?: OnPage<T>,
+): Promise<T[]> {
   const pages: (readonly T[])[] = [];
   const seen = new Set<string>();
   const repeats = new Map<string, number>();
@@ -23,6 +30,7 @@ export async function allPages<T>(what: string, fetchPage: (token?: string) => P
   };
   for (let page = await fetchPage(); ; page = await fetchPage(page.next)) {
     pages.push(page.items);
+    onPage?.(page.items);
     if (!page.next) return pages.flat();
     if (seen.has(page.next) || isStuck(page.items))
       throw new Error(`The list of ${what} never ends: the service keeps sending the same page. Try again later.`);

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { Batches } from "./batches";
 import { backOff } from "./http";
 import { limit } from "./limits";
+import type { OnPage } from "./pages";
 import type { Runtime } from "./runtime";
 
 /** A source passes these on to its calls. */
@@ -16,8 +17,8 @@ export interface ReadOptions {
 export interface Source<T> {
   /** `undefined` only if the service says that the object is not there. */
   one(id: string, readOptions: ReadOptions): Promise<T | undefined>;
-  /** Without it, every read is a single call. */
-  all?(readOptions: ReadOptions): Promise<T[]>;
+  /** Without it, every read is a single call. If it shows `onPage` each page, reads need not wait for the last. */
+  all?(readOptions: ReadOptions, onPage?: OnPage<T>): Promise<T[]>;
   idOf(item: T): string;
   /** How many objects one call of `all` gives. Default: all of them. */
   readonly pageSize?: number;
@@ -47,6 +48,9 @@ const LAG_MS = 60_000;
  */
 export class ReadCache<T> {
   private snapshot: Promise<Map<string, T>> | undefined;
+  /** What the pages of that list have shown so far, and the reads that are waiting for a later page. */
+  private readonly arrived = new Map<string, T>();
+  private readonly waiting = new Map<string, () => void>();
   private hasListFailed = false;
   /** The objects that a refresh has asked for, each with its single read once that has found it or is under way. */
   private readonly asked = new Map<string, Promise<T | undefined> | undefined>();
@@ -78,8 +82,8 @@ export class ReadCache<T> {
     // Reads that are asked for together are counted together, so that none is made singly before a list that they all need.
     // The engine sends each as a message of its own, and those that have arrived are taken in by the event loop's next turn.
     if (!this.snapshot) await setImmediate();
-    const listed = this.snapshot || this.asked.size > singleReadsFirst ? await this.keptIfPossible() : undefined;
-    return listed?.get(id) ?? (this.changing.has(id) ? this.one(id, {}) : (this.asked.get(id) ?? this.keptOne(id)));
+    const listed = this.snapshot || this.asked.size > singleReadsFirst ? await this.inKeptList(id) : undefined;
+    return listed ?? (this.changing.has(id) ? this.one(id, {}) : (this.asked.get(id) ?? this.keptOne(id)));
   }
 
   /** The object as this run's one list shows it, for a caller to whom its absence there is an answer too. */
@@ -159,15 +163,29 @@ export class ReadCache<T> {
     return this.ifPossible((optional) => this.kept(optional));
   }
 
+  /** The object, as soon as a page of this run's one list shows it. */
+  private async inKeptList(id: string): Promise<T | undefined> {
+    if (this.arrived.has(id)) return this.arrived.get(id);
+    const arrival = new Promise<undefined>((resolve) => this.waiting.set(id, () => resolve(undefined)));
+    const whole = await Promise.race([arrival, this.keptIfPossible()]);
+    this.waiting.delete(id);
+    return (whole ?? this.arrived).get(id);
+  }
+
   private kept(readOptions: ReadOptions): Promise<Map<string, T>> {
-    return (this.snapshot ??= this.list(readOptions).catch((error: unknown) => {
+    const onPage: OnPage<T> = (items) =>
+      this.byId(items).forEach((item, id) => {
+        this.arrived.set(id, item);
+        this.waiting.get(id)?.();
+      });
+    return (this.snapshot ??= this.list(readOptions, onPage).catch((error: unknown) => {
       this.snapshot = undefined;
       throw error;
     }));
   }
 
-  private async list(readOptions: ReadOptions): Promise<Map<string, T>> {
-    const items = (await this.source.all?.(readOptions)) ?? [];
+  private async list(readOptions: ReadOptions, onPage?: OnPage<T>): Promise<Map<string, T>> {
+    const items = (await this.source.all?.(readOptions, onPage)) ?? [];
     this.pages = Math.max(1, Math.ceil(items.length / (this.source.pageSize ?? Infinity)));
     return this.byId(items);
   }

@@ -3,7 +3,7 @@ import { ReadCache, type ReadOptions } from "./read-cache";
 import { isMissing } from "./databricks";
 import { type Call, type Http, path, type Query } from "./http";
 import { unlessMissing } from "./missing";
-import { allPages } from "./pages";
+import { allPages, type OnPage, type Page } from "./pages";
 import { perClient } from "./per-client";
 import type { AccountAddress } from "./sign-in/address";
 
@@ -51,7 +51,7 @@ export class RestCollection<T extends RestObject = RestObject> {
     this.schema = routes.schema ?? (z.looseObject({ [routes.idField]: z.string() }) as unknown as z.ZodType<T>);
     this.cache = new ReadCache(http.runtime, {
       one: (id, readOptions) => this.get(id, readOptions),
-      all: (readOptions) => this.list(readOptions),
+      all: (readOptions, onPage) => this.list(readOptions, onPage),
       idOf: (object) => this.idOf(object),
       pageSize: routes.pageSize,
       singleReadsFirst: routes.singleReadsFirst,
@@ -93,19 +93,20 @@ export class RestCollection<T extends RestObject = RestObject> {
     await unlessMissing(isMissing, this.http.send({ ...this.at("DELETE", id), query, retry: this.routes.retryDelete }));
   }
 
-  list(readOptions?: ReadOptions): Promise<T[]> {
+  list(readOptions?: ReadOptions, onPage?: OnPage<T>): Promise<T[]> {
     const { listField, listQuery } = this.routes;
     const call = { method: "GET", path: this.path, ...readOptions } as const;
     const objects = z.array(this.schema);
     if (listField === undefined) return this.http.json({ ...call, query: listQuery }, objects);
     const page = NextPage.extend({ [listField]: objects.optional() });
-    return allPages(listField.replaceAll("_", " "), async (page_token) => {
+    const fetchPage = async (page_token?: string): Promise<Page<T>> => {
       const answer = await this.http.json({ ...call, query: { ...listQuery, page_token } }, page);
       return {
         items: answer[listField] ?? [],
         next: (answer.next_page_token ?? undefined) as string | undefined,
       };
-    });
+    };
+    return allPages(listField.replaceAll("_", " "), fetchPage, onPage);
   }
 
   private wrapped(fields: object): object {

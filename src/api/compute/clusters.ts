@@ -4,7 +4,7 @@ import { isMissing } from "../databricks";
 import { ServiceError } from "../errors";
 import type { Http, Query } from "../http";
 import { unlessMissing } from "../missing";
-import { allPages } from "../pages";
+import { allPages, type OnPage, type Page } from "../pages";
 import { perClient } from "../per-client";
 
 const BASE = "/api/2.1/clusters";
@@ -35,7 +35,7 @@ const Details = z.looseObject({
 
 export type ClusterDetails = z.infer<typeof Details>;
 
-const Page = z.object({ clusters: z.array(Details).default([]), next_page_token: z.string().optional() });
+const Listing = z.object({ clusters: z.array(Details).default([]), next_page_token: z.string().optional() });
 
 const Events = z.object({ events: z.array(z.object({ type: z.string() })).default([]) });
 
@@ -70,7 +70,7 @@ export class Clusters {
   constructor(private readonly http: Http) {
     this.cache = new ReadCache(http.runtime, {
       one: (id, readOptions) => this.get(id, readOptions),
-      all: (readOptions) => this.list(ALL_PURPOSE, readOptions),
+      all: (readOptions, onPage) => this.list(ALL_PURPOSE, readOptions, onPage),
       busy: (readOptions) => this.list({ ...ALL_PURPOSE, "filter_by.cluster_states": BUSY_STATES }, readOptions),
       idOf: (cluster) => cluster.cluster_id,
       pageSize: PAGE_SIZE,
@@ -122,12 +122,13 @@ export class Clusters {
     }
   }
 
-  private list(filter: Query, readOptions: ReadOptions): Promise<ClusterDetails[]> {
-    return allPages("clusters", async (token) => {
+  private list(filter: Query, readOptions: ReadOptions, onPage?: OnPage<ClusterDetails>): Promise<ClusterDetails[]> {
+    const fetchPage = async (token?: string): Promise<Page<ClusterDetails>> => {
       const query = { ...filter, page_size: PAGE_SIZE, page_token: token };
-      const page = await this.http.json({ method: "GET", path: `${BASE}/list`, query, ...readOptions }, Page);
+      const page = await this.http.json({ method: "GET", path: `${BASE}/list`, query, ...readOptions }, Listing);
       return { items: page.clusters, next: page.next_page_token };
-    });
+    };
+    return allPages("clusters", fetchPage, onPage);
   }
 }
 
