@@ -15,7 +15,9 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 export function holdsUnknown(value: unknown): boolean {
-  return typeof value === "object" && value !== null ? Object.values(value).some(holdsUnknown) : value === UNKNOWN;
+  if (typeof value !== "object" || value === null) return value === UNKNOWN;
+  for (const key in value) if (holdsUnknown((value as JsonObject)[key])) return true;
+  return false;
 }
 
 /** An own member, so that a map key such as `constructor` is only ever a key. `null` reads as absent. */
@@ -29,14 +31,23 @@ export function compact(value: Json): Json;
 export function compact(value: Json): Json {
   if (Array.isArray(value)) return value.filter((item) => item != null).map((item) => compact(item));
   if (!isObject(value)) return value;
-  // Every call from the engine comes here several times. Unlike assignment, a spread keeps a key named `__proto__`.
-  const copy = { ...value };
-  for (const key of Object.keys(copy)) {
-    const item = copy[key];
-    if (item == null) Reflect.deleteProperty(copy, key);
-    else if (typeof item === "object") copy[key] = compact(item);
+  return compactWithout(value, []);
+}
+
+/** The same as {@link compact} after {@link withoutKeys}, in one pass. Every call from the engine comes here. */
+export function compactWithout(object: JsonObject, keys: readonly string[]): JsonObject {
+  const copy: JsonObject = {};
+  for (const key of Object.keys(object)) {
+    const item = object[key];
+    if (item != null && !keys.includes(key)) setMember(copy, key, typeof item === "object" ? compact(item) : item);
   }
   return copy;
+}
+
+/** Unlike plain assignment, this takes `__proto__` for a key like any other. */
+function setMember(object: JsonObject, key: string, value: Value): void {
+  if (key !== "__proto__") object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 /** JSON text in which the order of keys does not show. */
@@ -48,6 +59,7 @@ export function stableText(value: Value): string {
 
 /** A copy of the object without these keys. Lodash's `omit` takes each for a path, which makes it several times slower. */
 export function withoutKeys<T extends object>(object: T, keys: readonly string[]): T {
-  if (keys.length === 0) return { ...object };
-  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key))) as T;
+  const copy: JsonObject = {};
+  for (const key of Object.keys(object)) if (!keys.includes(key)) setMember(copy, key, (object as JsonObject)[key]);
+  return copy as T;
 }

@@ -1,9 +1,11 @@
-import { isEmpty, omitBy, partition, pick } from "lodash";
-import { compact, type Drift, type JsonObject, type Path, withoutKeys } from "../../diff";
+import { isEmpty, omitBy, partition } from "lodash";
+import { compact, compactWithout, type Drift, type JsonObject, type Path } from "../../diff";
 import { CONTEXT, type Definition, NOTES, type Notes } from "../../resources/core";
 
 /** The version of the stored outputs. A change to their shape raises it, and migrates older ones in `readState`. */
 export const STATE_VERSION = 2;
+
+const HIDDEN = [NOTES, CONTEXT, "__provider"];
 
 /** What a program declares for one resource. */
 export interface Declaration {
@@ -41,7 +43,7 @@ export function notesIn(inputs: JsonObject): Notes {
 }
 
 export function readInputs(inputs: JsonObject): Declaration {
-  return { args: compact(withoutKeys(inputs, [NOTES, CONTEXT, "__provider"])), notes: notesIn(inputs) };
+  return { args: compactWithout(inputs, HIDDEN), notes: notesIn(inputs) };
 }
 
 export function readState<Args>(definition: Definition<Args>, stored: JsonObject): State {
@@ -58,13 +60,13 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
   } = stored[NOTES] as unknown as StoredNotes;
   if (version > STATE_VERSION)
     throw new Error("its state was written by a newer pulumi-plumbline. Upgrade the package.");
-  const { drift: entries = [], ...rest } = readInputs(stored).args;
+  const entries = compact(stored.drift ?? []);
   const [tasks, drift] = partition(entries as unknown as (Drift | { task: string })[], (entry) => "task" in entry);
   const names = definition.outputs ?? [];
   return {
-    args: withoutKeys(rest, names),
+    args: compactWithout(stored, [...HIDDEN, "drift", ...names]),
     notes,
-    outputs: pick(rest, names),
+    outputs: compact(Object.fromEntries(names.map((name) => [name, stored[name]]))),
     drift,
     tasks: tasks.map(({ task }) => task),
     immutableHashes,

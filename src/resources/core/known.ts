@@ -1,12 +1,12 @@
-import { UNKNOWN } from "../../diff";
+import { holdsUnknown, UNKNOWN } from "../../diff";
 
 class UnknownValue extends Error {}
 
-/** A copy in which reading an unknown value ends the surrounding {@link whenKnown}. Checks need no guards of their own. */
+/** The same value, in which reading an unknown one ends the surrounding {@link whenKnown}. Checks need no guards of their own. */
 export function guarded<T>(value: T): T {
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || !holdsUnknown(value)) return value;
   const copy = (Array.isArray(value) ? [...(value as unknown[])] : { ...value }) as Record<string, unknown>;
-  for (const [key, item] of Object.entries(value)) {
+  for (const [key, item] of Object.entries(value as object)) {
     if (item === UNKNOWN) Object.defineProperty(copy, key, { get: refuse });
     else copy[key] = guarded<unknown>(item);
   }

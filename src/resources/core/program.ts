@@ -70,7 +70,7 @@ export class Program {
   private readonly names = new Set<string>();
   private readonly families = new Map<ClaimsByType | undefined, Declared[]>();
   private count = 0;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private firstSent: Promise<void> | undefined;
 
   constructor(state: Promise<StackState>) {
     this.stored = state.then(
@@ -88,11 +88,13 @@ export class Program {
   }
 
   /**
-   * Resolves in a turn of the event loop that no other caller has. Pulumi sends nothing while promises keep resolving, so
-   * the engine would otherwise get no resource, and start no provider, until the work on the last one was done.
+   * Lets the first resource that is ready go ahead of the others. The engine starts a provider when it gets that one, and
+   * Pulumi sends nothing while promises keep resolving. So that start and the work on the others can overlap.
    */
-  nextTurn(): Promise<unknown> {
-    return (this.lastTurn = this.lastTurn.then(() => setImmediate()));
+  async afterTheFirst(): Promise<void> {
+    if (this.firstSent) return this.firstSent;
+    // The SDK makes its request in this turn of the event loop, and Node.js writes it in the next.
+    this.firstSent = setImmediate().then(() => setImmediate());
   }
 
   /** State may still know a resource by one of its aliases. */

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { attempt, isEmpty, isError, noop, omitBy } from "lodash";
-import type { Path } from "../../diff";
+import { type Path, withoutKeys } from "../../diff";
 import { isMocked } from "../../sdk-internals/monitor";
 import { secretInput } from "../../sdk-internals/wire-values";
 import { CONTEXT, type Context } from "./context";
@@ -99,7 +99,7 @@ async function stackContext(
   self: Declared,
 ): Promise<Context> {
   const [names, { stack, error }] = await Promise.all([urns, program.stored, self.resolved]);
-  await program.nextTurn();
+  await program.afterTheFirst();
   const own = names.map((urn = "") => stack.get(urn)).find(Boolean);
   // The arguments are not validated yet. If they are faulty, `check` says how and stops the deploy.
   const others = attempt((): Context => {
@@ -114,7 +114,7 @@ async function stackContext(
   const found = isError(others) ? { stateError: others.message } : { ...others, stateError: error };
   return {
     serial: self.serial,
-    stored: own?.outputs,
+    stored: own && withoutKeys(own.outputs, ["__provider"]),
     referred: await referredUrns(definition.references, args),
     ...found,
   };
