@@ -2,6 +2,7 @@ import _ from "lodash";
 import { ReadCache } from "../../src/api/read-cache";
 import { librariesOf } from "../../src/api/compute/libraries";
 import { workspaceClient } from "../../src/api/databricks";
+import { allPages } from "../../src/api/pages";
 import { ok, reply, reset, serve } from "./server";
 import { instantClock, runtimeWith } from "./setting";
 
@@ -88,4 +89,52 @@ test("a refresh shares its single read of an object, until a deploy works on tha
   await cache.read("a", { phase: "update" });
   version = 2;
   expect(await cache.read("a", REFRESH)).toMatchObject({ version: 2 });
+});
+
+describe("a refresh of many objects", () => {
+  const one = jest.fn(async (id) => ({ id, from: "a single read" }));
+  const listed = (ids) => ids.map((id) => ({ id, from: "the list" }));
+  afterEach(() => one.mockClear());
+
+  /** A list whose first page holds half of the objects, and whose second comes as the test says. */
+  function pagedCache(secondPage) {
+    const fetchPage = async (token) =>
+      token ? { items: await secondPage } : { items: listed(IDS.slice(0, 4)), next: "2" };
+    const all = (_options, onPage) => allPages("things", fetchPage, onPage);
+    return new ReadCache(runtimeWith(), { one, all, idOf: ({ id }) => id, pageSize: 4 });
+  }
+
+  test("makes no single read, though its reads are asked for one after another", async () => {
+    const cache = pagedCache(listed(IDS.slice(4)));
+    const reads = [];
+    for (const id of IDS) {
+      reads.push(cache.read(id, REFRESH));
+      await new Promise((resolve) => process.nextTick(resolve));
+    }
+    expect(await Promise.all(reads)).toEqual(listed(IDS));
+    expect(one).not.toHaveBeenCalled();
+  });
+
+  test("answers from the first page while the second is under way, and looks for what no page has", async () => {
+    let send;
+    const cache = pagedCache(new Promise((resolve) => (send = resolve)));
+    const reads = IDS.map((id) => cache.read(id, REFRESH));
+    expect(await Promise.all(reads.slice(0, 4))).toEqual(listed(IDS.slice(0, 4)));
+    expect(one).not.toHaveBeenCalled();
+
+    const again = cache.read("4", REFRESH);
+    send(listed(["4", "5", "6"]));
+    expect(await Promise.all([...reads.slice(4), again])).toEqual([
+      ...listed(["4", "5", "6"]),
+      { id: "7", from: "a single read" },
+      ...listed(["4"]),
+    ]);
+  });
+
+  test("reads singly what a page that fails would have held", async () => {
+    const cache = pagedCache({ then: (_resolve, reject) => reject(new Error("no second page")) });
+    const found = await Promise.all(IDS.map((id) => cache.read(id, REFRESH)));
+    expect(_.map(found, "id")).toEqual(IDS);
+    expect(_.map(one.mock.calls, 0)).toEqual(IDS.slice(4));
+  });
 });
