@@ -30,8 +30,10 @@ function readValue(reader: Reader): unknown {
   return valuesIn(reader, VALUE)[0];
 }
 
+/** The engine writes the keys in another order each time, and what is made of them must be the same in every run. */
 function readStruct(reader: Reader): unknown {
-  const struct = Object.fromEntries(valuesIn(reader, STRUCT) as [key: string, value: unknown][]);
+  const entries = valuesIn(reader, STRUCT) as [key: string, value: unknown][];
+  const struct = Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
   return pulumi.runtime.isRpcSecret(struct) ? struct.value : struct;
 }
 

@@ -40,6 +40,13 @@ test("a key named __proto__ is only a key", () => {
   expect(JSON.stringify(readInvokeAnswer(bytes))).toBe('{"tags":{"__proto__":{"team":"data"}}}');
 });
 
+test("keys come in order, however the engine wrote them", () => {
+  const bytes = bytesOf({ outputs: { key1: 1, key2: 2, key3: 3 } });
+  bytes.write("key4", bytes.indexOf("key1"));
+
+  expect(JSON.stringify(readInvokeAnswer(bytes))).toBe('{"outputs":{"key2":2,"key3":3,"key4":1}}');
+});
+
 test("a field that a later engine adds is passed over", () => {
   const field = Buffer.from([(15 << 3) | 2, 2, 1, 1]);
 
