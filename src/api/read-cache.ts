@@ -50,7 +50,7 @@ export class ReadCache<T> {
   private snapshot: Promise<Map<string, T>> | undefined;
   /** What the pages of that list have shown so far, and the reads that are waiting for a later page. */
   private readonly arrived = new Map<string, T>();
-  private readonly waiting = new Map<string, () => void>();
+  private readonly waiting = new Map<string, (() => void)[]>();
   private hasListFailed = false;
   /** The objects that a refresh has asked for, each with its single read once that has found it or is under way. */
   private readonly asked = new Map<string, Promise<T | undefined> | undefined>();
@@ -74,7 +74,7 @@ export class ReadCache<T> {
     if (source.pageSize === undefined) this.pages = 1;
   }
 
-  /** A refresh may use a list or a read that was made earlier in this run. Any other phase reads anew. */
+  /** A refresh may use a list or a read from earlier in this run, until a deploy works on the object. Other phases read anew. */
   async read(id: string, { phase }: { readonly phase: string }): Promise<T | undefined> {
     if (phase !== "read") return this.fresh(id);
     const { singleReadsFirst = FEW } = this.source;
@@ -83,7 +83,7 @@ export class ReadCache<T> {
     // The engine sends each as a message of its own, and those that have arrived are taken in by the event loop's next turn.
     if (!this.snapshot) await setImmediate();
     const listed = this.snapshot || this.asked.size > singleReadsFirst ? await this.inKeptList(id) : undefined;
-    return listed ?? (this.changing.has(id) ? this.one(id, {}) : (this.asked.get(id) ?? this.keptOne(id)));
+    return this.changing.has(id) ? this.one(id, {}) : (listed ?? this.asked.get(id) ?? this.keptOne(id));
   }
 
   /** The object as this run's one list shows it, for a caller to whom its absence there is an answer too. */
@@ -165,8 +165,12 @@ export class ReadCache<T> {
 
   /** The object, as soon as a page of this run's one list shows it. */
   private async inKeptList(id: string): Promise<T | undefined> {
+    // The read that starts the list waits for all of it, so the list never outlasts the refresh and meets a deploy's writes.
+    if (!this.snapshot) return (await this.keptIfPossible())?.get(id);
     if (this.arrived.has(id)) return this.arrived.get(id);
-    const arrival = new Promise<undefined>((resolve) => this.waiting.set(id, () => resolve(undefined)));
+    const arrival = new Promise<undefined>((resolve) => {
+      this.waiting.set(id, [...(this.waiting.get(id) ?? []), () => resolve(undefined)]);
+    });
     const whole = await Promise.race([arrival, this.keptIfPossible()]);
     this.waiting.delete(id);
     return (whole ?? this.arrived).get(id);
@@ -176,10 +180,11 @@ export class ReadCache<T> {
     const onPage: OnPage<T> = (items) =>
       this.byId(items).forEach((item, id) => {
         this.arrived.set(id, item);
-        this.waiting.get(id)?.();
+        this.waiting.get(id)?.forEach((wake) => wake());
       });
     return (this.snapshot ??= this.list(readOptions, onPage).catch((error: unknown) => {
       this.snapshot = undefined;
+      this.arrived.clear();
       throw error;
     }));
   }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import _ from "lodash";
 import { ReadCache } from "../../src/api/read-cache";
 import { librariesOf } from "../../src/api/compute/libraries";
@@ -119,22 +120,32 @@ describe("a refresh of many objects", () => {
     let send;
     const cache = pagedCache(new Promise((resolve) => (send = resolve)));
     const reads = IDS.map((id) => cache.read(id, REFRESH));
-    expect(await Promise.all(reads.slice(0, 4))).toEqual(listed(IDS.slice(0, 4)));
+    expect(await Promise.all(reads.slice(1, 4))).toEqual(listed(IDS.slice(1, 4)));
     expect(one).not.toHaveBeenCalled();
+    // The refresh must not end before its list does.
+    expect(await Promise.race([reads[0], setImmediate("waiting")])).toBe("waiting");
 
     const again = cache.read("4", REFRESH);
     send(listed(["4", "5", "6"]));
-    expect(await Promise.all([...reads.slice(4), again])).toEqual([
-      ...listed(["4", "5", "6"]),
+    expect(await Promise.all([...reads, again])).toEqual([
+      ...listed(IDS.slice(0, 7)),
       { id: "7", from: "a single read" },
       ...listed(["4"]),
     ]);
   });
 
-  test("reads singly what a page that fails would have held", async () => {
-    const cache = pagedCache({ then: (_resolve, reject) => reject(new Error("no second page")) });
-    const found = await Promise.all(IDS.map((id) => cache.read(id, REFRESH)));
-    expect(_.map(found, "id")).toEqual(IDS);
-    expect(_.map(one.mock.calls, 0)).toEqual(IDS.slice(4));
+  test("reads singly once a page has failed", async () => {
+    const cache = pagedCache({ then: (_resolve, reject) => setImmediate(new Error("no second page")).then(reject) });
+    expect(_.map(await Promise.all(IDS.map((id) => cache.read(id, REFRESH))), "id")).toEqual(IDS);
+    expect(_.map(one.mock.calls, 0).sort()).toEqual(["0", "4", "5", "6", "7"]);
+    expect(await cache.read("1", REFRESH)).toEqual({ id: "1", from: "a single read" });
+  });
+
+  test("does not go by the list for an object that a deploy has worked on since", async () => {
+    const cache = pagedCache(listed(IDS.slice(4)));
+    await Promise.all(IDS.map((id) => cache.read(id, REFRESH)));
+    await cache.fresh("1");
+    const found = await Promise.all(["1", "2"].map((id) => cache.read(id, REFRESH)));
+    expect(_.map(found, "from")).toEqual(["a single read", "the list"]);
   });
 });
