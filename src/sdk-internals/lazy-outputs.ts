@@ -69,7 +69,7 @@ function transferLazily(transfer: Transfer, ...[resource, label, props]: Paramet
     Reflect.set(resource, key, lazyOutput(make));
     // The SDK would wait for each absent input twice, only to leave it out.
     if (input === undefined) Reflect.deleteProperty(props, key);
-    // It formats a stack trace whenever it comes to a promise, before the engine's answer and after it.
+    // The SDK formats a stack trace each time that it comes to a promise, so a promise gives way to its value.
     if (input instanceof Promise) input.then((value: unknown) => (props[key] = value), noop);
   }
   return resolvers;

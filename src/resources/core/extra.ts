@@ -6,7 +6,7 @@ import { fromWire, type Spelling } from "./wire";
 /**
  * Merges each `extra` into the object that holds it. A field that the schema knows takes its typed name, so it makes no
  * difference on which side a program declares it. `onClash` is told of values that are declared on both, and of the
- * object that holds that `extra`.
+ * object that holds that `extra`. Arguments without one are given back as they are, not copied.
  */
 export function foldExtra(
   schema: z.core.$ZodType,

@@ -2,7 +2,10 @@ import { holdsUnknown, UNKNOWN } from "../../diff";
 
 class UnknownValue extends Error {}
 
-/** The same value, in which reading an unknown one ends the surrounding {@link whenKnown}. Checks need no guards of their own. */
+/**
+ * A view of the value in which reading an unknown part ends the surrounding {@link whenKnown}, so checks need no guards
+ * of their own. What is all known is not copied, so the view must not be changed.
+ */
 export function guarded<T>(value: T): T {
   if (typeof value !== "object" || !holdsUnknown(value)) return value;
   const copy = (Array.isArray(value) ? [...(value as unknown[])] : { ...value }) as Record<string, unknown>;

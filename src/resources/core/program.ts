@@ -91,7 +91,7 @@ export class Program {
    * Lets the first resource that is ready go ahead of the others. The engine starts a provider when it gets that one, and
    * Pulumi sends nothing while promises keep resolving. So that start and the work on the others can overlap.
    */
-  async afterTheFirst(): Promise<void> {
+  async letFirstGoAhead(): Promise<void> {
     if (this.firstSent) return this.firstSent;
     // The SDK makes its request in this turn of the event loop, and Node.js writes it in the next.
     this.firstSent = setImmediate().then(() => setImmediate());

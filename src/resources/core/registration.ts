@@ -99,7 +99,7 @@ async function stackContext(
   self: Declared,
 ): Promise<Context> {
   const [names, { stack, error }] = await Promise.all([urns, program.stored, self.resolved]);
-  await program.afterTheFirst();
+  await program.letFirstGoAhead();
   const own = names.map((urn = "") => stack.get(urn)).find(Boolean);
   // The arguments are not validated yet. If they are faulty, `check` says how and stops the deploy.
   const others = attempt((): Context => {
