@@ -93,7 +93,7 @@ const FIXES: readonly [RegExp, string][] = [
   [/no stack named/i, "There is no stack of that name. Pass --stack one of those that `pulumi stack ls` lists."],
   [/no stack selected/i, "No stack is selected. Pass --stack, or run `pulumi stack select`."],
   [
-    /no (Pulumi\.yaml|project file)|no current project/i,
+    /no (Pulumi\.yaml|project file)|no current project|pass the fully qualified name/i,
     "There is no Pulumi project here. Run the command in the folder that holds Pulumi.yaml.",
   ],
   [/PULUMI_ACCESS_TOKEN must be set/, "Pulumi is not logged in. Run `pulumi login`, or set PULUMI_ACCESS_TOKEN."],
