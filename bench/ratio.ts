@@ -2,7 +2,7 @@ import _ from "lodash";
 import { summaryOf } from "./summary.js";
 import { clusters, type Measures, type Trial, unchangedDeploy, withTrial } from "./trial.js";
 
-const DEPLOY_REPEATS = 5;
+const DEPLOY_REPEATS = 11;
 const DRIFT_REPEATS = 3;
 
 /** The median unchanged deploy of each side. */
