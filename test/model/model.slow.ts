@@ -1,6 +1,6 @@
 import _ from "lodash";
-import * as planning from "../../src/diff/plan.js";
 import * as reconciling from "../../src/diff/reconcile.js";
+import { Operation } from "../../src/providers/lifecycle/operation.js";
 import type { Subject } from "../contract/subject.js";
 import { allSubjects } from "../contract/subjects.js";
 import { LAWS } from "./play.js";
@@ -56,10 +56,11 @@ describe("a broken diff is caught, and the sequence shrunk", () => {
       type: "ClusterPolicy",
       law: LAWS.quiet,
       prepare() {
-        const { plan } = planning;
+        // An unchanged resource never reaches the diff's own `plan`, so the flaw goes where every plan comes from.
+        const plan = Reflect.get(Operation.prototype, "plan");
         const change = { path: ["name"], kind: "drifted", effect: "inPlace" } as const;
-        jest.spyOn(planning, "plan").mockImplementation((...args) => {
-          const { changes, left } = plan(...args);
+        jest.spyOn(Operation.prototype, "plan").mockImplementation(function (this: Operation) {
+          const { changes, left } = plan.call(this);
           return { changes: [...changes, change], left };
         });
       },
