@@ -137,7 +137,6 @@ export function immutableHashesOf(rules: Rules, declared: JsonObject, live: Json
     const own = partsOf(at, mine);
     const parts = partsOf(at, theirs);
     for (const name of new Set([...[...parts.values()].map((part) => part.name), ...at.named])) {
-      if (at.field(name).worst.effect !== "replace") continue;
       const key = keyOf(at, name);
       visit(at.field(name), [...path, name], own.get(key)?.value, parts.get(key)?.value);
     }
