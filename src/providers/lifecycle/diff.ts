@@ -1,6 +1,6 @@
 import type { dynamic } from "@pulumi/pulumi";
 import { isEqual } from "lodash";
-import { holdsUnknown, type Plan, type PlannedChange, replacements } from "../../diff";
+import { holdsUnknown, type Plan, type PlannedChange, replacements, withoutKeys } from "../../diff";
 import { identityOf, listed } from "../../resources/core";
 import { needsReplacingToRemake, replacedAncestor } from "./ancestors";
 import { Refusal } from "./failure";
@@ -66,6 +66,9 @@ function answer(op: Operation, plan: Plan, replacing: readonly PlannedChange[]):
     return { changes: true, replaces, deleteBeforeReplace: mustDeleteFirst(op) };
   }
   // An alias changes the URN, which is worth no update of its own.
-  const areNotesNew = !isEqual({ ...lastingNotes(op.declaration.notes), urn: "" }, { ...op.state?.notes, urn: "" });
+  const areNotesNew = !isEqual(
+    withoutKeys(lastingNotes(op.declaration.notes), ["urn"]),
+    withoutKeys(op.state?.notes ?? {}, ["urn"]),
+  );
   return { changes: plan.changes.length > 0 || op.tasks.size > 0 || areNotesNew };
 }

@@ -1,4 +1,4 @@
-import { isEmpty, omitBy, partition } from "lodash";
+import { isEmpty, omitBy, partition, pick } from "lodash";
 import { compact, compactWithout, type Drift, type JsonObject, type Path } from "../../diff";
 import { CONTEXT, type Definition, NOTES, type Notes } from "../../resources/core";
 
@@ -57,7 +57,7 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
     holders = [],
     formerSecrets = [],
     ...notes
-  } = stored[NOTES] as unknown as StoredNotes;
+  } = notesIn(stored) as StoredNotes;
   if (version > STATE_VERSION)
     throw new Error("its state was written by a newer pulumi-plumbline. Upgrade the package.");
   const entries = compact(stored.drift ?? []);
@@ -66,7 +66,7 @@ export function readState<Args>(definition: Definition<Args>, stored: JsonObject
   return {
     args: compactWithout(stored, [...HIDDEN, "drift", ...names]),
     notes,
-    outputs: compact(Object.fromEntries(names.map((name) => [name, stored[name]]))),
+    outputs: compact(pick(stored, names)),
     drift,
     tasks: tasks.map(({ task }) => task),
     immutableHashes,
